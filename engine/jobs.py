@@ -5,6 +5,7 @@ again if its worker dies, so it should take all that it needs as arguments and r
 """
 
 import contextlib
+import itertools
 import multiprocessing
 import multiprocessing.util
 import os
@@ -12,10 +13,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, InvalidStateError, ProcessPoolExecutor, wait
 from contextvars import ContextVar
 from multiprocessing.connection import Connection
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
+
+from engine.interrupts import interrupts_deferred
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,6 +27,8 @@ Arguments = ParamSpec("Arguments")
 # Jobs in flight for each worker. Results that must come in order wait behind a slow one, so they need more slack.
 IN_FLIGHT_AS_COMPLETED = 2
 IN_FLIGHT_IN_ORDER = 4
+# The longest that Ctrl-C goes unnoticed while results are awaited.
+WAIT_SECONDS = 0.05
 # The most processes that a pool can wait for on Windows.
 MAX_WINDOWS_WORKERS = 61
 
@@ -65,14 +70,12 @@ def stream(
     in_flight: list[Future[Result]] = []
 
     def finished(*, block: bool) -> Iterator[Result]:
-        if block:
-            wait(in_flight[:1] if ordered else in_flight, return_when=FIRST_COMPLETED)
-        for future in in_flight.copy():
-            if future.done():
-                in_flight.remove(future)
-                yield future.result()
-            elif ordered:
-                break
+        done = _done(in_flight, ordered, 0)
+        while block and not done:
+            done = _done(in_flight, ordered, WAIT_SECONDS)
+        for future in done:
+            in_flight.remove(future)
+            yield future.result()
 
     try:
         for item in items:
@@ -83,6 +86,16 @@ def stream(
     finally:
         for future in in_flight:
             future.cancel()
+
+
+def _done(futures: list[Future[Result]], ordered: bool, seconds: float) -> list[Future[Result]]:
+    """The futures whose results are due, after waiting up to this long for one."""
+    # An interrupt could leave a future locked, and its executor would then never shut down.
+    with interrupts_deferred():
+        if seconds:
+            wait(futures[:1] if ordered else futures, seconds, FIRST_COMPLETED)
+        select = itertools.takewhile if ordered else filter
+        return list(select(lambda future: future.done(), futures))
 
 
 def worker_count(executor: Executor) -> int:
@@ -158,10 +171,11 @@ class _Pool(ProcessPoolExecutor):
     def submit(
         self, job: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Result]:
-        with _interrupts_held():
+        with interrupts_deferred(), _sigint_masked():
             future = super().submit(job, *args, **kwargs)
-        self._unfinished.add(future)
-        future.add_done_callback(self._unfinished.discard)
+            future.__class__ = _PoolFuture
+            self._unfinished.add(future)
+            future.add_done_callback(self._unfinished.discard)
         return future
 
     def close(self) -> None:
@@ -172,8 +186,16 @@ class _Pool(ProcessPoolExecutor):
         self._workers_end.close()
 
 
+class _PoolFuture(Future[Any]):
+    """When its workers end, Python 3.11's pool fails every job, and its thread would die of one that is cancelled."""
+
+    def set_exception(self, exception: BaseException | None) -> None:
+        with contextlib.suppress(InvalidStateError):
+            super().set_exception(exception)
+
+
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _sigint_masked() -> Iterator[None]:
     """A process started in this block inherits the mask, so Ctrl-C cannot break into its imports."""
     if sys.platform == "win32":
         yield

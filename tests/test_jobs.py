@@ -1,15 +1,18 @@
 import itertools
 import os
+import signal
 import threading
 import time
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from engine.errors import InputError
 from engine.jobs import discard, kept, open_executor, stream
-from tests.processes import eventually, has_ended
+from tests.processes import PATIENCE_SECONDS, eventually, has_ended
 
 
 class Marker:
@@ -83,6 +86,29 @@ def test_leaving_the_block_ends_a_running_job_and_closes_what_it_kept(tmp_path):
         eventually(future.running)
     assert has_ended(int(name.partition("-")[0]))
     assert not (tmp_path / name).exists()
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_worker_that_dies_beside_cancelled_jobs_still_fails_the_others(tmp_path):
+    with open_executor(2) as executor:
+        futures = [executor.submit(keep_and_sleep, tmp_path) for _ in range(12)]
+        eventually(lambda: len(os.listdir(tmp_path)) == 2)
+        assert futures[-2].cancel()
+        psutil.Process(int(os.listdir(tmp_path)[0].partition("-")[0])).kill()
+        assert isinstance(futures[-1].exception(PATIENCE_SECONDS), BrokenExecutor)
+
+
+def test_ctrl_c_leaves_no_future_locked():
+    class Interrupting(threading.Condition):
+        def __init__(self):
+            super().__init__(lock := threading.RLock())
+            self.acquire = lambda: (lock.acquire(), signal.raise_signal(signal.SIGINT))
+
+    future = Future()
+    future._condition = Interrupting()
+    with pytest.raises(KeyboardInterrupt):
+        list(stream(SimpleNamespace(submit=lambda *_: future), abs, [1]))
+    assert not future._condition._is_owned()
 
 
 def test_a_worker_that_dies_is_an_error_and_no_hang():

@@ -2,10 +2,8 @@
 
 import contextlib
 import itertools
-import signal
-import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from engine.cli.match_report import Standing
 from engine.errors import InputError
 from engine.formats.pgn_output import GameLog
 from engine.formats.records import Skipped
+from engine.interrupts import interrupts_deferred, termination_as_interrupt
 from engine.jobs import open_executor
 from engine.measure.match import record, runner
 from engine.measure.match.clocks import TimeControl
@@ -98,7 +97,7 @@ def match(
         _resume(standing, record.games_so_far(pgn, signature), games)
 
     try:
-        with _termination_as_interrupt(), open_executor(jobs, cluster) as executor:
+        with termination_as_interrupt(), open_executor(jobs, cluster) as executor:
             standing.match = runner.introduced(executor, standing.match)
             to_play = range(standing.tally.games + 1, 0 if standing.is_decided() else games + 1)
             with contextlib.closing(
@@ -152,9 +151,10 @@ def _follow(standing: Standing, played: Iterable[GameResult], games: int, log: G
     last_note = time.monotonic()
     with output.progress("Games", None if standing.sprt else games, standing.tally.games) as advance:
         for game in played:
-            if log:
-                log.append(game.pgn)
-            standing.tally.add(game)
+            with interrupts_deferred():
+                if log:
+                    log.append(game.pgn)
+                standing.tally.add(game)
             if game.offender is not None:
                 name = standing.match.sides[game.offender].name
                 output.warn(f"game {game.number}: {name} forfeits, {game.ending.words}: {game.detail}")
@@ -164,16 +164,3 @@ def _follow(standing: Standing, played: Iterable[GameResult], games: int, log: G
                 output.note(f"After {game.number} games: {standing.brief()}")
             if standing.is_decided():
                 break
-
-
-@contextlib.contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """A match in the background is out of Ctrl-C's reach, so `kill` gets the result so far too."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

@@ -1,3 +1,5 @@
+import gc
+import itertools
 import json
 import os
 import re
@@ -5,10 +7,13 @@ import signal
 import subprocess
 import sys
 
+import chess.engine
 import pytest
 
 from engine.cli.app import invoke
+from engine.formats.pgn_output import GameLog
 from engine.measure.match import seat
+from engine.measure.match.protocol import MatchProtocol
 from tests.fake_engine import FAKE
 from tests.matches import A_WINS, games_in, moves_in
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
@@ -168,9 +173,42 @@ def test_a_stopped_match_keeps_its_games_and_leaves_no_engine_behind(tmp_path, j
     if how != "SIGKILL":
         result = json.loads(out)
         assert (process.returncode, result["interrupted"]) == (130, True)
-        # The signal may fall between saving a game and counting it.
-        assert result["games"] in (len(games), len(games) - 1)
+        assert result["games"] == len(games)
         assert err == "The same command with --resume plays the rest.\n"
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize(
+    ("owner", "step", "call", "games"),
+    [
+        pytest.param(MatchProtocol, "connection_made", 1, 0, id="as an engine starts"),
+        pytest.param(MatchProtocol, "_isready", 1, 0, id="before readyok"),
+        pytest.param(chess.engine, "_parse_uci_bestmove", 15, 2, id="as a move is read"),
+        pytest.param(MatchProtocol, "_go", 15, 2, id="as a move is asked for"),
+        pytest.param(GameLog, "append", 2, 2, id="between saving a game and counting it"),
+    ],
+)
+def test_a_match_stops_cleanly_wherever_the_signal_falls(
+    owner, step, call, games, how, tmp_path, monkeypatch, capsys, caplog
+):
+    original, calls = getattr(owner, step), itertools.count(1)
+
+    def then_signal(*args, **kwargs):
+        result = original(*args, **kwargs)
+        if next(calls) == call:
+            signal.raise_signal(getattr(signal, how))
+        return result
+
+    monkeypatch.setattr(owner, step, then_signal)
+    pgn, log = tmp_path / "out.pgn", tmp_path / "log"
+    assert invoke(["match", FAKE, FAKE, f"--pgn={pgn}", f"--option=Log={log}", "--json", *A_WINS]) == 130
+    # asyncio reports a future that nobody heard from only when it is collected.
+    gc.collect()
+    assert not caplog.text
+    assert all(has_ended(pid) for pid, _ in heard(log))
+    if games:
+        assert json.loads(capsys.readouterr().out)["games"] == len(games_in(pgn)) == games
 
 
 @pytest.mark.parametrize(

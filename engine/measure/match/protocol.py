@@ -35,6 +35,10 @@ class MatchProtocol(chess.engine.UciProtocol):
         kind = chess.engine.Cp if score[1] == b"cp" else chess.engine.Mate
         return kind(int(score[2])), int(depth[1]) if depth else None
 
+    def drop_commands(self) -> None:
+        """python-chess fails on a late `readyok`, or on the engine's end, while it holds a cancelled command."""
+        self.command = self.next_command = None
+
     def send_line(self, line: str) -> None:
         if line.startswith("position "):
             # A `go` follows at once. Written together, they wake the engine only once.

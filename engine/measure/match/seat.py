@@ -104,6 +104,11 @@ class Seat:
             return False
         return True
 
+    def abandon(self) -> None:
+        """Await no answer to what the engine was last asked. After this it can only leave."""
+        if self._running is not None:
+            self._running.drop_commands()
+
     async def leave(self) -> None:
         if self._running is not None and not self._running.returncode.done():
             with contextlib.suppress(TimeoutError):
@@ -166,6 +171,7 @@ class Seat:
                 watch.cancel()
 
     async def _dismiss(self) -> None:
+        self.abandon()
         self.kill()
         engine, self._running = self._running, None
         if engine is not None and engine.transport is not None:

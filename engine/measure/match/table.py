@@ -2,12 +2,13 @@
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError
 from typing import Any, TypeVar
 
 import chess
 
+from engine.interrupts import interrupts_deferred
 from engine.jobs import kept
 from engine.measure.match.openings import Start
 from engine.measure.match.record import as_pgn
@@ -36,7 +37,7 @@ def introduce(match: Match) -> list[str]:
                 await seat.check_node_limit()
         return given
 
-    return table.run(names())
+    return table.run(names)
 
 
 def play_game(match: Match, signature: str | None, fixture: tuple[int, Start]) -> GameResult:
@@ -56,7 +57,7 @@ def play_game(match: Match, signature: str | None, fixture: tuple[int, Start]) -
         pgn = "" if signature is None else as_pgn(match, signature, number, referee, verdict)
         return GameResult(number, verdict.result, verdict.ending, offender, verdict.detail, pgn)
 
-    return table.run(game())
+    return table.run(game)
 
 
 class _Table:
@@ -66,11 +67,12 @@ class _Table:
         self.seats = [Seat(player) for player in players]
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._in_use = threading.Lock()
+        self._task: asyncio.Task[Any] | None = None
         self._closed = False
 
-    def run(self, work: Coroutine[Any, Any, Result]) -> Result:
+    def run(self, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
         with self._in_use:
-            result = self._runner.run(work)
+            result = self._run_until_interrupted(work)
         if self._closed:
             # The engines were killed under this game, and did not forfeit it.
             raise CancelledError
@@ -81,20 +83,33 @@ class _Table:
         self._closed = True
         while not self._in_use.acquire(timeout=KILL_INTERVAL_SECONDS):
             self._kill()
-        try:
-            self._runner.run(self._clear())
-        finally:
-            self._kill()
-            self._runner.close()
-            self._in_use.release()
+        with interrupts_deferred(self._kill):
+            try:
+                self._runner.run(self._clear())
+            finally:
+                self._kill()
+                self._runner.close()
+                self._in_use.release()
+
+    def _run_until_interrupted(self, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+        """Ctrl-C waits its turn on the loop. asyncio's own handler would cancel a move while its answer is read."""
+        with interrupts_deferred():
+            loop = self._runner.get_loop()
+        with interrupts_deferred(lambda: loop.call_soon_threadsafe(self._abandon)):
+            self._task = task = loop.create_task(work())
+            return loop.run_until_complete(task)
+
+    def _abandon(self) -> None:
+        for seat in self.seats:
+            seat.abandon()
+        if self._task is not None:
+            self._task.cancel()
 
     def _kill(self) -> None:
         for seat in self.seats:
             seat.kill()
 
     async def _clear(self) -> None:
-        for interrupted in asyncio.all_tasks() - {asyncio.current_task()}:
-            interrupted.cancel()
         await asyncio.gather(*(seat.leave() for seat in self.seats))
 
 
