@@ -8,6 +8,7 @@ import chess
 import chess.engine
 
 from engine.formats.tactics import Problem
+from engine.interrupts import interrupts_deferred
 from engine.jobs import discard, kept
 from engine.measure.players import Player
 
@@ -133,7 +134,9 @@ def _ask(engine: chess.engine.SimpleEngine, board: chess.Board, limit: chess.eng
     if limit.time is not None:
         watchdog.start()
     try:
-        return _search(engine, board, limit, game)
+        # Ctrl-C ends the search by closing the engine, so that it cannot break into a call between threads.
+        with interrupts_deferred(lambda: engine.protocol.loop.call_soon_threadsafe(engine.close)):
+            return _search(engine, board, limit, game)
     except (chess.engine.EngineTerminatedError, CancelledError):
         raise chess.engine.EngineError(faults[0] if faults else "the engine's process died") from None
     finally:

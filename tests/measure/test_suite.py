@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import chess
@@ -101,3 +102,20 @@ def test_an_engine_that_fails_loses_the_problem_even_where_any_move_would_do(att
 def test_an_engine_that_hangs_is_given_up(attempt, monkeypatch):
     monkeypatch.setattr(suite, "GRACE_SECONDS", 0.1)
     assert attempt("info string thinking", best=(E4,)).error == "the engine did not answer"
+
+
+def test_ctrl_c_ends_a_search_but_breaks_into_no_call_to_the_engine(attempt, monkeypatch):
+    analysis, steps = chess.engine.SimpleEngine.analysis, []
+
+    def then_signal(*args, **kwargs):
+        result = analysis(*args, **kwargs)
+        signal.raise_signal(signal.SIGINT)
+        steps.append("returned")
+        return result
+
+    monkeypatch.setattr(chess.engine.SimpleEngine, "analysis", then_signal)
+    # With no watchdog to speak of, only the interrupt can end this search.
+    monkeypatch.setattr(suite, "GRACE_SECONDS", 3600)
+    with pytest.raises(KeyboardInterrupt):
+        attempt("info string thinking", best=(E4,))
+    assert steps == ["returned"]
