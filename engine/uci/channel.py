@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import threading
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from engine.errors import InputError, refuse_unless_regular
 MAX_LINE_BYTES = 1 << 20
 MAX_NOTICE_LETTERS = 1000
 READ_BYTES = 1 << 16
+SIGNAL_CHECK_SECONDS = 0.25
 STDIN, STDOUT = 0, 1
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -79,6 +81,9 @@ class Channel:
 
 def _read() -> bytes:
     try:
+        # A Ctrl-C that comes just before a wait does not end it. Python acts on that one only between waits.
+        while os.name == "posix" and not select.select([STDIN], [], [], SIGNAL_CHECK_SECONDS)[0]:
+            pass
         return os.read(STDIN, READ_BYTES)
     except OSError:
         return b""

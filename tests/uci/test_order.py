@@ -174,3 +174,20 @@ def test_ctrl_c_ends_it_without_a_traceback():
     with started(b"go infinite\n") as process:
         process.send_signal(signal.SIGINT)
         assert (process.wait(PATIENCE_SECONDS), process.stderr.read()) == (130, b"")
+
+
+# `interrupt_main` leaves a signal pending without breaking into a system call, as one that comes just before it does.
+LATE_SIGNAL = """
+import _thread, threading
+from engine.uci.loop import Loop, serve
+
+run = Loop.run
+Loop.run = lambda loop: (threading.Timer(0.2, _thread.interrupt_main).start(), run(loop))
+serve()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="cannot wait on a pipe with a timeout")
+def test_ctrl_c_just_before_it_waits_for_input_is_not_lost():
+    with subprocess.Popen([sys.executable, "-c", LATE_SIGNAL], stdin=subprocess.PIPE) as process:
+        assert process.wait(PATIENCE_SECONDS) == 130
