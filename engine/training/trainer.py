@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.interrupts import interrupts_deferred
 from engine.network.file import INPUTS, OUTPUT_BUCKETS
 from engine.training._layers import RUN_LENGTH, TILE_COLUMNS, Learner, aligned_zeros, step_tile
 from engine.training.dataset import Dataset, Records, as_bytes
@@ -84,23 +85,27 @@ def train(progress: Progress, plan: Plan, dataset: Dataset, threads: int) -> Ite
     model, optimiser, share = progress.model, Optimiser(), -(-plan.batch // threads)
     learners = [Learner(model.weights, model.regions) for _ in range(threads)]
     batches = [dataset.batches(share, np.random.default_rng([plan.seed, progress.step, i])) for i in range(threads)]
+
+    def take_step(pool: ThreadPoolExecutor) -> float:
+        parts = list(pool.map(lambda learner, source: learn(model, learner, next(source)), learners, batches))
+        taken = progress.step + 1
+        # Adam's moments start at zero; this makes up for it.
+        rate = plan.rate_at(progress.step) * math.sqrt(1 - optimiser.memory**taken) / (1 - optimiser.momentum**taken)
+        tiles = [
+            pool.submit(step_tile, learners, tile, moments, rate, optimiser)
+            for tile, moments in enumerate(progress.moments)
+        ]
+        _step_biases(progress, np.sum([gradient for _, gradient in parts], axis=0), rate, optimiser)
+        for tile in tiles:
+            tile.result()
+        progress.step = taken
+        return sum(total for total, _ in parts) / (share * threads)
+
     with ThreadPoolExecutor(threads) as pool:
         while progress.step < plan.steps:
-            parts = list(pool.map(lambda learner, source: learn(model, learner, next(source)), learners, batches))
-            taken = progress.step + 1
-            # Adam's moments start at zero; this makes up for it.
-            rate = (
-                plan.rate_at(progress.step) * math.sqrt(1 - optimiser.memory**taken) / (1 - optimiser.momentum**taken)
-            )
-            tiles = [
-                pool.submit(step_tile, learners, tile, moments, rate, optimiser)
-                for tile, moments in enumerate(progress.moments)
-            ]
-            _step_biases(progress, np.sum([gradient for _, gradient in parts], axis=0), rate, optimiser)
-            for tile in tiles:
-                tile.result()
-            progress.step = taken
-            yield sum(total for total, _ in parts) / (share * threads)
+            with interrupts_deferred():
+                batch_loss = take_step(pool)
+            yield batch_loss
 
 
 def _step_biases(progress: Progress, gradient: NDArray[np.float64], rate: float, optimiser: Optimiser) -> None:

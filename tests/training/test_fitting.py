@@ -1,4 +1,5 @@
 import json
+import signal
 
 import numpy as np
 import pytest
@@ -98,6 +99,14 @@ def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
     resume(tmp_path / "run", resumed, plan)
     assert [len(list(train(run, plan, dataset, threads=1))) for run in (killed, resumed)] == [4, 4]
     assert np.array_equal(resumed.model.weights, killed.model.weights)
+
+
+def test_ctrl_c_waits_for_the_step_in_hand(dataset, monkeypatch):
+    monkeypatch.setattr("engine.training.trainer._step_biases", lambda *_: signal.raise_signal(signal.SIGINT))
+    run = Progress.start(Model.random(128, 1, seed=0))
+    with pytest.raises(KeyboardInterrupt):
+        list(train(run, Plan(steps=10, batch=200, rate=0.01, seed=0), dataset, threads=2))
+    assert run.step == 1
 
 
 def test_fitted_terms_value_a_queen_above_a_knight_above_a_pawn(data, tmp_path):

@@ -15,7 +15,7 @@ from engine.measure.match.table import introduce, play_game
 
 def introduced(executor: Executor, match: Match) -> Match:
     """The match with a name of its own for each side, once a worker has seen that both engines can play it."""
-    given = executor.submit(introduce, match).result()
+    [given] = stream(executor, introduce, [match])
     names = [side.name or name for side, name in zip(match.sides, given, strict=True)]
     if names[0] == names[1]:
         names = [f"{names[0]} (A)", f"{names[1]} (B)"]
