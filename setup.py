@@ -25,6 +25,7 @@ from setuptools.command.build_ext import build_ext
 BUILDS = ("profiled", "plain", "checked")
 BUILD = os.environ.get("ZERMELO_BUILD") or BUILDS[0]
 CHECKED = BUILD == "checked"
+PACKAGES = ("engine", "zermelo")
 HEADERS = Path("engine/native")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer"]
 
@@ -164,7 +165,8 @@ class BuildCore(build_ext):
         """Run it on a copy of the package, so that it meets the new modules and leaves nothing behind."""
         shutil.copytree("engine", Path(folder, "engine"), ignore=shutil.ignore_patterns("*.so", "__pycache__"))
         for extension in self.extensions:
-            shutil.copy(self.product(extension), Path(folder, *extension.name.split(".")).parent)
+            if extension.name.startswith("engine."):
+                shutil.copy(self.product(extension), Path(folder, *extension.name.split(".")).parent)
         command = [sys.executable, "-E", "-S", shutil.copy(WORKLOAD, folder)]
         subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=WORKLOAD_SECONDS)
 
@@ -184,6 +186,6 @@ if sys.maxsize < 1 << 32 or sys.byteorder != "little":
 if BUILD not in BUILDS:
     sys.exit(f"ZERMELO_BUILD is {BUILD!r}, but the builds are {', '.join(BUILDS)}")
 setup(
-    ext_modules=[extension_for(source) for source in sorted(Path("engine").rglob("*.pyx"))],
+    ext_modules=[extension_for(source) for package in PACKAGES for source in sorted(Path(package).rglob("*.pyx"))],
     cmdclass={"build_ext": BuildCore},
 )

@@ -12,8 +12,8 @@ import chess
 from chess.engine import Limit, SimpleEngine
 
 import zermelo
-from engine.measure.match.openings import made_up
-from engine.measure.players import Player
+from zermelo.measure.match.openings import made_up
+from zermelo.measure.players import Player
 
 SHALLOW, DEEP = Limit(depth=1), Limit(depth=10)
 PLIES_FROM_A_GAME = 100

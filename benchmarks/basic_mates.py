@@ -6,17 +6,17 @@ import random
 import chess
 import chess.engine
 
-from engine.measure.players import Player
+from zermelo.measure.players import Player
 
 ENDINGS = ("Q", "R", "BB", "BN")
 
 
-def random_ending(men: str, dice: random.Random) -> chess.Board:
-    """White is to move, no man is attacked, and two bishops stand on different colours."""
+def random_ending(pieces: str, dice: random.Random) -> chess.Board:
+    """White is to move, no piece is attacked, and two bishops stand on different colours."""
     while True:
         board = chess.Board(None)
-        squares = dice.sample(range(64), len(men) + 2)
-        for square, symbol in zip(squares, "kK" + men, strict=True):
+        squares = dice.sample(range(64), len(pieces) + 2)
+        for square, symbol in zip(squares, "kK" + pieces, strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(symbol))
         safe = all(chess.square_distance(squares[0], square) > 1 for square in squares[1:])
         if safe and board.is_valid() and not board.is_insufficient_material():
@@ -36,18 +36,20 @@ def main() -> None:
         chess.WHITE: chess.engine.Limit(nodes=flags.nodes),
         chess.BLACK: chess.engine.Limit(nodes=flags.nodes // 5),
     }
-    print("| Men | Mated | Most moves |\n|---|--:|--:|")
+    print("| Pieces | Mated | Most moves |\n|---|--:|--:|")
     with Player().open() as attacker, Player(flags.defender).open() as defender:
-        for men in ENDINGS:
+        for pieces in ENDINGS:
             lengths = []
             for game in range(flags.games):
-                board = random_ending(men, dice)
+                board = random_ending(pieces, dice)
                 while not board.is_game_over() and not board.is_fifty_moves() and not board.is_repetition(3):
-                    move = (attacker if board.turn else defender).play(board, limits[board.turn], game=(men, game)).move
+                    move = (
+                        (attacker if board.turn else defender).play(board, limits[board.turn], game=(pieces, game)).move
+                    )
                     assert move is not None
                     board.push(move)
                 lengths += [board.fullmove_number] * board.is_checkmate()
-            print(f"| K{men} v K | {len(lengths)} of {flags.games} | {max(lengths, default='')} |", flush=True)
+            print(f"| K{pieces} v K | {len(lengths)} of {flags.games} | {max(lengths, default='')} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import chess
 from chess.engine import INFO_SCORE, ConfigMapping, Limit, SimpleEngine
 
-from engine.api import Engine
-from engine.api._convert import core_board
-from engine.measure.match.adjudication import Adjudicator
-from engine.measure.players import Player
+from zermelo.api import Engine
+from zermelo.api._convert import core_board
+from zermelo.measure.match.adjudication import Adjudicator
+from zermelo.measure.players import Player
 
 MATE_CENTIPAWNS = 100_000
 # Stockfish 15.1 turns UCI_Elo into a skill by this curve, and picks its move at the depth of 1 + that skill.

@@ -12,10 +12,10 @@ import chess
 from chess.engine import Limit
 from games import Side, half_points, stockfish, zermelo
 
-from engine.measure.match.adjudication import Adjudicator, DrawRule, ResignRule
-from engine.measure.match.openings import made_up
-from engine.measure.match.statistics import PAIR_SCORES, estimate
 from engine.searcher.levels import HIGHEST_ELO, LOWEST_ELO
+from zermelo.measure.match.adjudication import Adjudicator, DrawRule, ResignRule
+from zermelo.measure.match.openings import made_up
+from zermelo.measure.match.statistics import PAIR_SCORES, estimate
 
 STEP = 400
 STEPS = [f"{elo + STEP}:{elo}" for elo in range(LOWEST_ELO, HIGHEST_ELO - STEP + 1, STEP)]

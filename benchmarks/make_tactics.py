@@ -1,4 +1,4 @@
-"""Makes the built-in tactical suite: `python benchmarks/make_tactics.py > engine/measure/tactics.epd`.
+"""Makes the built-in tactical suite: `python benchmarks/make_tactics.py > zermelo/measure/tactics.epd`.
 
 Stockfish plays itself carelessly from seeded random openings. A position is kept when a long search finds one move far
 better than every other, unless that move just takes material on offer. Needs Stockfish, and about three minutes.
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import chess
 import chess.engine
 
-from engine.measure.players import Player
+from zermelo.measure.players import Player
 
 SEED = 1913
 WANTED = Counter(mate=10, win=16, save=4)

@@ -11,11 +11,11 @@ from collections.abc import Callable
 import chess
 import chess.engine
 
-from engine.jobs import open_executor
-from engine.measure.match import runner
-from engine.measure.match.openings import Start, made_up
-from engine.measure.match.settings import Allowance, Match, Rules, Side
-from engine.measure.players import Player
+from zermelo.jobs import open_executor
+from zermelo.measure.match import runner
+from zermelo.measure.match.openings import Start, made_up
+from zermelo.measure.match.settings import Allowance, Match, Rules, Side
+from zermelo.measure.players import Player
 
 MICROSECONDS = 1e6
 

@@ -17,8 +17,8 @@ from functools import partial
 
 import psutil
 
-from engine.measure.players import Player
 from engine.searcher.bench import POSITIONS
+from zermelo.measure.players import Player
 
 # The start, and a position of the bench from each phase of the game, with depths that take a second or so.
 PERFTS = (("startpos", 6), (f"fen {POSITIONS[1]}", 5), (f"fen {POSITIONS[4]}", 5), (f"fen {POSITIONS[-1]}", 6))

@@ -15,12 +15,12 @@ from itertools import pairwise
 import chess.pgn
 from chess.engine import Limit
 
-from engine.api import Engine
-from engine.coach.notation import numbered_san, score_text
-from engine.coach.review.reviewer import DEFAULT_LIMIT, Reviewer
-from engine.coach.review.verdicts import FAULT_MARKS, Verdict, judge
 from engine.errors import InputError
-from engine.formats.pgn import GameRecord, read_games
+from zermelo.api import Engine
+from zermelo.coach.notation import numbered_san, score_text
+from zermelo.coach.review.reviewer import DEFAULT_LIMIT, Reviewer
+from zermelo.coach.review.verdicts import FAULT_MARKS, Verdict, judge
+from zermelo.formats.pgn import GameRecord, read_games
 
 KINDS = [Verdict.GOOD, *FAULT_MARKS]
 COLUMN = 12

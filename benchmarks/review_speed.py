@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from engine.formats.pgn import GameRecord, read_games
-from engine.formats.pgn_output import game_text
+from zermelo.formats.pgn import GameRecord, read_games
+from zermelo.formats.pgn_output import game_text
 
 PLIES = 80
 SCALE = 10
@@ -52,7 +52,7 @@ def review(pgn: str, flags: list[str]) -> Cost:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "games.pgn").write_text(pgn, encoding="utf-8")
-        command = [sys.executable, "-c", "from engine.cli.app import run; run()", "review", "games.pgn", *flags]
+        command = [sys.executable, "-c", "from zermelo.cli.app import run; run()", "review", "games.pgn", *flags]
         started = time.perf_counter()
         with (
             (folder / "out.json").open("w") as output,

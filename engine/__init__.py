@@ -1,3 +1,3 @@
-"""Zermelo's implementation. It is private: programs import `zermelo`."""
+"""What plays: all that a GUI runs, and nothing else. It is private: programs import `zermelo`."""
 
 __version__ = "1.0.0"

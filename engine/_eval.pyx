@@ -23,7 +23,7 @@ from engine.board._bitboards cimport (
     west,
 )
 from engine.board._board cimport Board
-from engine.board._position cimport king_square, men, occupancy, officers
+from engine.board._position cimport king_square, non_pawns, occupancy, pieces_of
 from engine.board.types cimport (
     BISHOP,
     BLACK,
@@ -60,7 +60,7 @@ cdef struct Terms:
     Pair mobility[4 * 32]  # by kind and the number of safe squares
     Pair king_shelter[2 * 8]  # on or beside the king's file, by the rank of the nearest own pawn
     Pair king_storm[2 * 8]  # the nearest enemy pawn there, free or blocked
-    Pair king_attackers[2 * 8]  # without or with a queen, by the officers that reach the king's ring
+    Pair king_attackers[2 * 8]  # without or with a queen, by the non-pawn pieces that reach the king's ring
     Pair king_weak_squares[8]
     Pair safe_check[4]
     Pair doubled_pawn[1]
@@ -131,18 +131,18 @@ cdef inline void material_and_placement(Ledger* ledger, const Position* position
     cdef int kind, square, flip = seen_by(us, 7 if file_of(king_square(position, us)) < 4 else 0)
     cdef Bitboard group = position.colours[us]
     for kind in range(KING):
-        add(ledger, us, &terms.material[kind], popcount(men(position, kind, us)))
-    add(ledger, us, terms.bishop_pair, several(men(position, BISHOP, us)))
+        add(ledger, us, &terms.material[kind], popcount(pieces_of(position, kind, us)))
+    add(ledger, us, terms.bishop_pair, several(pieces_of(position, BISHOP, us)))
     while group:
         square = pop_square(&group)
         add(ledger, us, &terms.placement[kind_of(position.squares[square]) * 64 + (square ^ flip)], 1)
 
 
-cdef inline void officer_activity(Ledger* ledger, const Position* position, int us, Reach* reach) noexcept nogil:
+cdef inline void piece_activity(Ledger* ledger, const Position* position, int us, Reach* reach) noexcept nogil:
     """Mobility and good squares. It also maps this side's attacks, for the terms that follow."""
-    cdef Bitboard pawns = men(position, PAWN, us), their_pawns = men(position, PAWN, us ^ 1), group, attacks
+    cdef Bitboard pawns = pieces_of(position, PAWN, us), their_pawns = pieces_of(position, PAWN, us ^ 1), group, attacks
     cdef Bitboard occupied = occupancy(position), ring = geometry.king[king_square(position, us ^ 1)]
-    cdef Bitboard in_the_way = pawns & advance(us ^ 1, occupied) | men(position, KING, us)
+    cdef Bitboard in_the_way = pawns & advance(us ^ 1, occupied) | pieces_of(position, KING, us)
     cdef Bitboard safe = ~(pawn_cover(us ^ 1, their_pawns) | in_the_way)
     cdef Bitboard outposts = pawn_cover(us, pawns) & ~beside(ahead_of(us ^ 1, their_pawns))
     cdef int kind, square
@@ -151,7 +151,7 @@ cdef inline void officer_activity(Ledger* ledger, const Position* position, int 
     extend(reach, PAWN, advance(us, east(pawns)))
     extend(reach, KING, geometry.king[king_square(position, us)])
     for kind in range(KNIGHT, KING):
-        group = men(position, kind, us)
+        group = pieces_of(position, kind, us)
         if kind <= BISHOP:
             add(ledger, us, &terms.outpost[kind - KNIGHT], popcount(group & outposts))
         while group:
@@ -186,7 +186,7 @@ cdef inline void king_cover(Ledger* ledger, const Position* position, int us) no
 
 cdef inline void king_danger(Ledger* ledger, const Position* position, int us, const Reach* reach) noexcept nogil:
     cdef const Reach* theirs = &reach[us ^ 1]
-    cdef int king = king_square(position, us), has_queen = men(position, QUEEN, us ^ 1) != 0, kind
+    cdef int king = king_square(position, us), has_queen = pieces_of(position, QUEEN, us ^ 1) != 0, kind
     cdef Bitboard weak = theirs.once & ~reach[us].twice & (~reach[us].once | reach[us].by_kind[KING])
     cdef Bitboard safe = ~position.colours[us ^ 1] & (~reach[us].once | weak & theirs.twice)
     cdef Bitboard checks[4]
@@ -201,7 +201,7 @@ cdef inline void king_danger(Ledger* ledger, const Position* position, int us, c
 
 
 cdef inline void pawn_structure(Ledger* ledger, const Position* position, int us) noexcept nogil:
-    cdef Bitboard pawns = men(position, PAWN, us), front = ahead_of(us, pawns)
+    cdef Bitboard pawns = pieces_of(position, PAWN, us), front = ahead_of(us, pawns)
     cdef Bitboard supported = pawns & pawn_cover(us, pawns), abreast = pawns & west(pawns)
     add(ledger, us, terms.doubled_pawn, popcount(pawns & front))
     add(ledger, us, terms.isolated_pawn, popcount(pawns & ~beside(front | ahead_of(us ^ 1, front))))
@@ -212,7 +212,7 @@ cdef inline void pawn_structure(Ledger* ledger, const Position* position, int us
 
 
 cdef inline void passed_pawns(Ledger* ledger, const Position* position, int us, const Reach* reach) noexcept nogil:
-    cdef Bitboard pawns = men(position, PAWN, us), opposed = ahead_of(us ^ 1, men(position, PAWN, us ^ 1))
+    cdef Bitboard pawns = pieces_of(position, PAWN, us), opposed = ahead_of(us ^ 1, pieces_of(position, PAWN, us ^ 1))
     cdef Bitboard passers = pawns & ~(opposed | beside(opposed) | ahead_of(us ^ 1, pawns))
     cdef int stop, rank, freedom
     while passers:
@@ -227,16 +227,17 @@ cdef inline void passed_pawns(Ledger* ledger, const Position* position, int us, 
 cdef inline void threats(Ledger* ledger, const Position* position, int us, const Reach* reach) noexcept nogil:
     cdef const Reach* ours = &reach[us]
     cdef const Reach* theirs = &reach[us ^ 1]
-    cdef Bitboard victims, pushes = advance(us, men(position, PAWN, us)) & ~occupancy(position) & ~theirs.by_kind[PAWN]
+    cdef Bitboard victims
+    cdef Bitboard pushes = advance(us, pieces_of(position, PAWN, us)) & ~occupancy(position) & ~theirs.by_kind[PAWN]
     cdef int kind
     for kind in range(KING):
-        victims = men(position, kind, us ^ 1)
+        victims = pieces_of(position, kind, us ^ 1)
         add(ledger, us, &terms.pawn_threat[kind], popcount(victims & ours.by_kind[PAWN]))
         add(ledger, us, &terms.minor_threat[kind], popcount(victims & (ours.by_kind[KNIGHT] | ours.by_kind[BISHOP])))
         add(ledger, us, &terms.rook_threat[kind], popcount(victims & ours.by_kind[ROOK]))
     victims = position.colours[us ^ 1] & ~position.kinds[KING]
     add(ledger, us, terms.hanging, popcount(victims & ours.once & ~theirs.once))
-    add(ledger, us, terms.pawn_push_threat, popcount(pawn_cover(us, pushes) & officers(position, us ^ 1)))
+    add(ledger, us, terms.pawn_push_threat, popcount(pawn_cover(us, pushes) & non_pawns(position, us ^ 1)))
 
 
 cdef inline void one_side(Ledger* ledger, const Position* position, int us, const Reach* reach) noexcept nogil:
@@ -250,15 +251,15 @@ cdef inline void one_side(Ledger* ledger, const Position* position, int us, cons
 
 cdef inline void all_terms(Ledger* ledger, const Position* position) noexcept nogil:
     cdef Reach reach[2]
-    officer_activity(ledger, position, WHITE, &reach[WHITE])
-    officer_activity(ledger, position, BLACK, &reach[BLACK])
+    piece_activity(ledger, position, WHITE, &reach[WHITE])
+    piece_activity(ledger, position, BLACK, &reach[BLACK])
     one_side(ledger, position, WHITE, reach)
     one_side(ledger, position, BLACK, reach)
     add(ledger, position.turn, terms.tempo, 1)
 
 
 cdef inline int phase_of(const Position* position) noexcept nogil:
-    """FULL_PHASE with all officers on the board, and 0 with none."""
+    """FULL_PHASE with all non-pawn pieces on the board, and 0 with none."""
     cdef int minors = popcount(position.kinds[KNIGHT] | position.kinds[BISHOP])
     return min(minors + 2 * popcount(position.kinds[ROOK]) + 4 * popcount(position.kinds[QUEEN]), <int>FULL_PHASE)
 

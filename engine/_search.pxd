@@ -1,4 +1,4 @@
-from engine.heuristics.state cimport State
+from engine.search.state cimport State
 
 
 cdef struct Goal:  # when iterative deepening may end of its own accord

@@ -1,7 +1,7 @@
 """The search: quiescence, alpha-beta and iterative deepening, in that order.
 
-Scores are for the side to move, so a child's score is negated (negamax). `engine/textbook` has the same ideas in plain
-Python, and `engine/heuristics` the detail of each step named here.
+Scores are for the side to move, so a child's score is negated (negamax). `zermelo/textbook` has the same ideas in plain
+Python, and `engine/search` the detail of each step named here.
 """
 
 from libc.stdint cimport uint64_t
@@ -10,13 +10,13 @@ from libc.string cimport memcpy
 from engine._eval cimport evaluate
 from engine.board._movegen cimport count_moves
 from engine.board._position cimport is_noisy, key_after, make_move, make_null_move
-from engine.board.exchange cimport exchange_reaches
+from engine.board.see cimport see_reaches
 from engine.board.types cimport MAX_PLY, NO_MOVE, Move
-from engine.heuristics._clock cimport patience, thought_enough
-from engine.heuristics._table cimport UNSEARCHED, Entry, no_entry, prefetch_entry, probe, store
-from engine.heuristics.history cimport (
+from engine.search._clock cimport patience, thought_enough
+from engine.search._table cimport UNSEARCHED, Entry, no_entry, prefetch_entry, probe, store
+from engine.search.history cimport (
     correction,
-    landing_of,
+    piece_to_of,
     learn_correction,
     learn_from_cutoff,
     learn_from_fail_low,
@@ -26,10 +26,10 @@ from engine.heuristics.history cimport (
     quiet_cell,
     quiet_history,
 )
-from engine.heuristics.outcomes cimport can_repeat, is_draw, tablebase_score
-from engine.heuristics.picker cimport Picker, forgo_ordering, next_move, start_picking, survey
-from engine.heuristics.root cimport record_variation, root_hint, root_index, salvage, settle
-from engine.heuristics.scores cimport (
+from engine.search.outcomes cimport can_repeat, is_draw, tablebase_score
+from engine.search.picker cimport Picker, forgo_ordering, next_move, start_picking, survey
+from engine.search.root cimport record_variation, root_tt_move, root_index, salvage, settle
+from engine.search.scores cimport (
     AT_LEAST,
     AT_MOST,
     DRAW,
@@ -38,12 +38,12 @@ from engine.heuristics.scores cimport (
     MATE,
     NO_BOUND,
     NO_SCORE,
-    PER_EXCHANGE_UNIT,
+    PER_SEE_UNIT,
     PROVEN,
     bound_passes,
     is_proven,
 )
-from engine.heuristics.selectivity cimport (
+from engine.search.selectivity cimport (
     Candidate,
     depth_after_pass,
     fails_high_on_static_score,
@@ -59,8 +59,8 @@ from engine.heuristics.selectivity cimport (
     skips_in_quiescence,
     skips_move,
 )
-from engine.heuristics.state cimport GAME_KEYS, NO_LANDING, TRIED_LIMIT, Node, Root, Tried, frame_at
-from engine.heuristics.watch cimport DEPTH_DONE, MOVE_BEGUN, WINDOW_MISSED, poll, tell
+from engine.search.state cimport GAME_KEYS, NO_PIECE_TO, TRIED_LIMIT, Node, Root, Tried, frame_at
+from engine.search.watch cimport DEPTH_DONE, MOVE_BEGUN, WINDOW_MISSED, poll, tell
 from engine.native.system cimport shared_load
 from engine.terms.endings cimport BARE_KING_WIN
 
@@ -167,9 +167,9 @@ cdef inline Picker pick_moves(const Mode* _mode, State* state, const Node* node,
     return picker
 
 
-cdef inline void note_move(State* state, const Node* node, Move move, int landing) noexcept nogil:
-    node.frame.move, node.frame.landing = move, landing
-    node.frame.continuation = state.histories.continuation[landing]
+cdef inline void note_move(State* state, const Node* node, Move move, int piece_to) noexcept nogil:
+    node.frame.move, node.frame.piece_to = move, piece_to
+    node.frame.continuation = state.histories.continuation[piece_to]
     node.frame.quiet_history = NULL
     node.frame.reduction = 0
     state.keys[GAME_KEYS + node.ply + 1] = state.positions[node.ply + 1].key
@@ -180,7 +180,7 @@ cdef inline void note_move(State* state, const Node* node, Move move, int landin
 
 cdef inline void play(State* state, const Node* node, Move move) noexcept nogil:
     make_move(node.position, move, &state.positions[node.ply + 1])
-    note_move(state, node, move, landing_of(node.position, move))
+    note_move(state, node, move, piece_to_of(node.position, move))
 
 
 cdef inline bint cuts_off(State* state, Node* node, Move move, int score) noexcept nogil:
@@ -285,7 +285,7 @@ cdef inline int null_move_score(const Mode* mode, State* state, const Node* node
     """If we could pass and still reach beta, a real move will too. NO_SCORE if we could not."""
     cdef int depth = depth_after_pass(&state.tunables, node), verified
     make_null_move(node.position, &state.positions[node.ply + 1])
-    note_move(state, node, NO_MOVE, NO_LANDING)
+    note_move(state, node, NO_MOVE, NO_PIECE_TO)
     cdef int score = scout(mode, state, node, depth, node.beta, False)
     if score < node.beta:
         return NO_SCORE
@@ -307,7 +307,7 @@ cdef inline int probcut_score(const Mode* mode, State* state, const Node* node) 
     cdef Picker picker = pick_moves(mode, state, node, False)
     cdef Move move
     while (move := next_move(state, node, &picker)) != NO_MOVE:
-        if not exchange_reaches(node.position, move, (goal - node.frame.static_score) // PER_EXCHANGE_UNIT):
+        if not see_reaches(node.position, move, (goal - node.frame.static_score) // PER_SEE_UNIT):
             continue
         play(state, node, move)
         score = scout(mode, state, node, 0, goal, False)
@@ -338,18 +338,19 @@ cdef inline int forward_pruning_score(const Mode* mode, State* state, const Node
     return score
 
 
-cdef inline int singular_extension(const Mode* mode, State* state, Node* node, Candidate hint) noexcept nogil:
-    """Search the node without its stored move. If all the others fall well short, that one deserves more plies.
+cdef inline int singular_extension(const Mode* mode, State* state, Node* node, Candidate tt_move) noexcept nogil:
+    """Search the node without its TT move. If all the others fall well short, that one deserves more plies.
 
     If instead another reaches beta too, the node has two refutations, and its best score is set to cut it off.
     """
     cdef int margin = node.depth * state.tunables.singular_margin * (1 + (node.was_principal and not node.principal))
     cdef int goal = max(node.entry.score - margin // SIXTEENTHS, 1 - PROVEN)
-    cdef int score = alpha_beta(mode, state, node.ply, (node.depth - 1) // 2, goal - 1, goal, node.cut_node, hint.move)
+    cdef int depth = (node.depth - 1) // 2
+    cdef int score = alpha_beta(mode, state, node.ply, depth, goal - 1, goal, node.cut_node, tt_move.move)
     if score < goal:
         if node.principal or score >= goal - state.tunables.double_extension_margin:
             return 1
-        return 2 + (not hint.noisy and score < goal - state.tunables.triple_extension_margin)
+        return 2 + (not tt_move.noisy and score < goal - state.tunables.triple_extension_margin)
     if score >= node.beta and not node.principal and not is_proven(score):
         node.best_score = score
     return -state.tunables.negative_extension if node.entry.score >= node.beta or node.cut_node else 0
@@ -358,11 +359,12 @@ cdef inline int singular_extension(const Mode* mode, State* state, Node* node, C
 # Alpha-beta
 
 cdef inline int reduced_scout(
-    const Mode* mode, State* state, const Node* node, Candidate move, int* depth, bint noisy_hint
+    const Mode* mode, State* state, const Node* node, Candidate move, int* depth, bint noisy_tt_move
 ) noexcept nogil:
     """Scout a late move at less depth, and again at full depth only if it surprises us. The result may alter that."""
     cdef bint gives_check = (node.position + 1).checkers != 0
-    cdef int reduced = max(1, depth[0] - late_move_reduction(&state.tunables, node, move, noisy_hint, gives_check))
+    cdef int plies = late_move_reduction(&state.tunables, node, move, noisy_tt_move, gives_check)
+    cdef int reduced = max(1, depth[0] - plies)
     node.frame.reduction = max(0, depth[0] - reduced)
     cdef int score = scout(mode, state, node, reduced, node.alpha + 1, True)
     node.frame.reduction = 0
@@ -376,7 +378,7 @@ cdef inline int reduced_scout(
 
 
 cdef inline int search_move(
-    const Mode* mode, State* state, const Node* node, Candidate move, int depth, bint noisy_hint
+    const Mode* mode, State* state, const Node* node, Candidate move, int depth, bint noisy_tt_move
 ) noexcept nogil:
     """Principal variation search: the first move is presumed best, and the others only have to be shown worse."""
     cdef bint scouts = node.move_count > 1 or not node.principal, reduces = False
@@ -390,7 +392,7 @@ cdef inline int search_move(
         scouts = scouts and state.switches.windows
     if scouts:
         if reduces:
-            score = reduced_scout(mode, state, node, move, &depth, noisy_hint)
+            score = reduced_scout(mode, state, node, move, &depth, noisy_tt_move)
         else:
             score = scout(mode, state, node, depth, node.alpha + 1, not node.cut_node)
         if not node.principal or score <= node.alpha:
@@ -415,7 +417,7 @@ cdef inline Candidate consider(State* state, const Node* node, Move move) noexce
 cdef inline bint search_moves(const Mode* mode, State* state, Node* node, Tried* tried) noexcept nogil:
     """Try the moves until one cuts off. False if the node ended early, with a best score not worth storing."""
     cdef Picker picker = pick_moves(mode, state, node, True)
-    cdef bint noisy_hint = picker.hint != NO_MOVE and is_noisy(node.position, picker.hint), cut
+    cdef bint noisy_tt_move = picker.tt_move != NO_MOVE and is_noisy(node.position, picker.tt_move), cut
     cdef Candidate candidate
     cdef Move move
     cdef int extension, score
@@ -435,7 +437,7 @@ cdef inline bint search_moves(const Mode* mode, State* state, Node* node, Tried*
         if node.ply == 0:
             score = search_root_move(mode, state, node, candidate)
         else:
-            score = search_move(mode, state, node, candidate, node.depth - 1 + extension, noisy_hint)
+            score = search_move(mode, state, node, candidate, node.depth - 1 + extension, noisy_tt_move)
         if state.stopped:
             return False
         cut = cuts_off(state, node, move, score)
@@ -479,8 +481,8 @@ cdef int alpha_beta(
     if table_decides(mode, state, &node) and ply and excluded == NO_MOVE:
         return node.entry.score
     if ply == 0:
-        node.entry.move = root_hint(&state.root, node.entry.move)
-    elif state.tablebase_men and excluded == NO_MOVE:
+        node.entry.move = root_tt_move(&state.root, node.entry.move)
+    elif state.tablebase_pieces and excluded == NO_MOVE:
         score = tablebase_score(state, node.position, ply)
         if score != NO_SCORE:
             node.raw_score = node.entry.static_score

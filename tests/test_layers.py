@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-ENGINE = ROOT / "engine"
-LAYERS, APART, NO_LIBRARY = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"][
-    "contracts"
-][:3]
+CONTRACTS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+LAYERS = {contract["containers"][0]: contract["layers"] for contract in CONTRACTS if "containers" in contract}
+FORBIDDEN = {
+    source: contract["forbidden_modules"] for contract in CONTRACTS for source in contract.get("source_modules", ())
+}
+UNSEEN = ("engine._eval", "engine._search")
 IMPORT = re.compile(r"^[ \t]*(?:from\s+([\w.]+)\s+)?c?import\s+(\([^)]*\)|[\w., ]+)", re.MULTILINE)
 
 
@@ -23,51 +25,53 @@ def imported(source):
     ]
 
 
-def layer_of(part):
-    return next(index for index, layer in enumerate(LAYERS["layers"]) if part in re.findall(r"\w+", layer))
+def layer_of(package, part):
+    return next(index for index, layer in enumerate(LAYERS[package]) if part in re.findall(r"\w+", layer))
 
 
-def may_import(part, name):
-    """Whether `engine.<part>` may import the module or the object with this full name."""
-    package, _, rest = name.partition(".")
-    if package != "engine":
-        # A relative import would slip past this test, so a Cython module may have none.
-        return bool(package) and not (
-            f"engine.{part}" in NO_LIBRARY["source_modules"] and package in NO_LIBRARY["forbidden_modules"]
-        )
-    other = rest.partition(".")[0]
+def may_import(importer, name):
+    """Whether `importer`, such as `engine.board`, may import the module or the object with this full name."""
+    home, part = importer.split(".")
+    package, other, *_ = f"{name}.".split(".")
+    forbidden = FORBIDDEN.get(importer, ())
+    # A relative import would slip past this test, so a Cython module may have none.
+    if not package or package in forbidden or f"{package}.{other}" in forbidden:
+        return False
+    if package != home:
+        return package != "zermelo" and not ("engine.board" in forbidden and name.startswith(UNSEEN))
     if other in (part, "__version__"):
         return True
-    if f"engine.{part}" in APART["source_modules"] and other in ("_eval", "_search"):
-        return False
-    above, below = layer_of(part), layer_of(other)
-    return above < below or (above == below and ":" in LAYERS["layers"][above])
+    above, below = layer_of(home, part), layer_of(home, other)
+    return above < below or (above == below and ":" in LAYERS[home][above])
 
 
 def test_cimports_point_one_way():
     imports = [
-        (path.relative_to(ENGINE), name)
-        for path in ENGINE.rglob("*.p[yx]*")
+        (".".join(path.relative_to(ROOT).with_suffix("").parts[:2]), name)
+        for package in LAYERS
+        for path in (ROOT / package).rglob("*.p[yx]*")
         if path.suffix in (".py", ".pyx", ".pxd")
         for name in imported(path.read_text("utf-8"))
-        if path.suffix != ".py" or name.startswith(("engine._eval", "engine._search"))
+        if path.suffix != ".py" or name.startswith(UNSEEN)
     ]
-    assert (Path("_search.pyx"), "engine._eval.evaluate") in imports
-    assert [(path, name) for path, name in imports if not may_import(path.parts[0].partition(".")[0], name)] == []
+    assert ("engine._search", "engine._eval.evaluate") in imports
+    assert [(importer, name) for importer, name in imports if not may_import(importer, name)] == []
 
 
 @pytest.mark.parametrize(
-    ("part", "source"),
+    ("importer", "source"),
     [
-        ("board", "from engine.network.features cimport INPUTS"),
-        ("board", "import chess"),
-        ("network", "cimport engine._eval as evaluation"),
-        ("heuristics", "from engine cimport (\n    _eval,\n)"),
-        ("_eval", "    from engine.searcher import Core"),
-        ("textbook", "from engine._eval import Evaluator"),
-        ("board", "from .._eval cimport evaluate"),
+        ("engine.board", "from engine.network.features cimport INPUTS"),
+        ("engine.board", "import chess"),
+        ("engine.network", "cimport engine._eval as evaluation"),
+        ("engine.search", "from engine cimport (\n    _eval,\n)"),
+        ("engine._eval", "    from engine.searcher import Searcher"),
+        ("zermelo.textbook", "from engine._eval import Evaluator"),
+        ("engine.board", "from .._eval cimport evaluate"),
+        ("engine.searcher", "from zermelo.training.records cimport Record"),
+        ("zermelo.api", "from zermelo.training.records cimport Record"),
     ],
 )
-def test_an_import_against_the_layers_is_caught(part, source):
+def test_an_import_against_the_layers_is_caught(importer, source):
     (name,) = imported(source)
-    assert not may_import(part, name)
+    assert not may_import(importer, name)

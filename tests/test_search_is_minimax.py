@@ -45,13 +45,13 @@ def after_random_moves(seed, plies):
     return board
 
 
-def scattered(seed, men, kinds="PPPPNBRQ"):
-    """Two kings and other men anywhere, now and then close to the fifty-move limit."""
+def scattered(seed, pieces, kinds="PPPPNBRQ"):
+    """Two kings and other pieces anywhere, now and then close to the fifty-move limit."""
     rng = random.Random(seed)
     while True:
         board = chess.Board.empty()
-        symbols = ["K", "k", *(rng.choice(kinds + kinds.lower()) for _ in range(men - 2))]
-        for square, symbol in zip(rng.sample(chess.SQUARES, men), symbols, strict=True):
+        symbols = ["K", "k", *(rng.choice(kinds + kinds.lower()) for _ in range(pieces - 2))]
+        for square, symbol in zip(rng.sample(chess.SQUARES, pieces), symbols, strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(symbol))
         board.turn, board.halfmove_clock, board.fullmove_number = rng.random() < 0.5, rng.choice([0, 0, 0, 97, 98]), 80
         if board.is_valid() and not board.is_game_over():

@@ -34,7 +34,7 @@ cdef Bitboard walk_rays(int square, Bitboard occupied, bint diagonal) noexcept n
 
 
 cdef Slider slider_at(int square, bint diagonal, Bitboard* attacks) noexcept nogil:
-    # A man at the end of a ray blocks nothing.
+    # A piece at the end of a ray blocks nothing.
     cdef Bitboard edges = (rank_mask(0) | rank_mask(7)) & ~rank_mask(rank_of(square))
     edges |= (file_mask(0) | file_mask(7)) & ~file_mask(file_of(square))
     cdef Bitboard blockers = walk_rays(square, 0, diagonal) & ~edges

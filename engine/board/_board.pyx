@@ -15,11 +15,11 @@ from engine.board._position cimport (
     king_square,
     make_move,
     make_null_move,
-    men,
+    pieces_of,
     occupancy,
     place,
 )
-from engine.board.exchange cimport exchange_reaches
+from engine.board.see cimport see_reaches
 from engine.board.types cimport (
     BLACK,
     FIFTY_MOVES,
@@ -47,29 +47,29 @@ MAX_GAME_PLIES = 40_000  # twice what a file may hold, so that any game that is 
 cdef tuple COLOUR_NAMES = ("White", "Black")
 
 cdef enum:
-    MOST_MEN = 16
+    MOST_PIECES = 16
 
 
-cdef void place_men(Position* position, const uint64_t* boards) except *:
+cdef void place_pieces(Position* position, const uint64_t* boards) except *:
     cdef int kind, colour
     cdef Bitboard group
     for kind in range(6):
         for colour in range(2):
             group = boards[kind] & boards[6 + colour]
             if group & occupancy(position):
-                raise PositionError("two men stand on one square")
+                raise PositionError("two pieces stand on one square")
             while group:
                 place(position, piece_of(kind, colour), pop_square(&group))
 
 
-cdef void check_men(const Position* position) except *:
+cdef void check_pieces(const Position* position) except *:
     cdef int colour, kings, waiting = position.turn ^ 1
     for colour in range(2):
-        kings = popcount(men(position, KING, colour))
+        kings = popcount(pieces_of(position, KING, colour))
         if kings != 1:
             raise PositionError(f"{COLOUR_NAMES[colour]} has {f'{kings} kings' if kings else 'no king'}")
-        if popcount(position.colours[colour]) > MOST_MEN:
-            raise PositionError(f"{COLOUR_NAMES[colour]} has more than {<int>MOST_MEN} men")
+        if popcount(position.colours[colour]) > MOST_PIECES:
+            raise PositionError(f"{COLOUR_NAMES[colour]} has more than {<int>MOST_PIECES} pieces")
     if position.kinds[PAWN] & (rank_mask(0) | rank_mask(7)):
         raise PositionError("a pawn stands on the first or last rank")
     if attackers(position, king_square(position, waiting), occupancy(position)) & position.colours[position.turn]:
@@ -81,8 +81,8 @@ cdef Bitboard possible_castling(const Position* position, Bitboard claimed) noex
     cdef Bitboard kept = 0, rooks, king, left, right
     cdef int colour
     for colour in range(2):
-        king = men(position, KING, colour) & own_rank(colour, 0)
-        rooks = claimed & men(position, ROOK, colour) & own_rank(colour, 0) if king else 0
+        king = pieces_of(position, KING, colour) & own_rank(colour, 0)
+        rooks = claimed & pieces_of(position, ROOK, colour) & own_rank(colour, 0) if king else 0
         left, right = rooks & (king - 1), rooks & ~(king - 1)
         kept |= (0 if several(left) else left) | (0 if several(right) else right)
     return kept
@@ -94,7 +94,7 @@ cdef bint was_just_passed(const Position* position, int square) noexcept:
     return (
         0 <= square < NO_SQUARE
         and bit(square) & own_rank(us, 5) != 0
-        and men(position, PAWN, us ^ 1) & bit(square - forward(us)) != 0
+        and pieces_of(position, PAWN, us ^ 1) & bit(square - forward(us)) != 0
         and not occupancy(position) & (bit(square) | bit(square + forward(us)))
     )
 
@@ -104,9 +104,9 @@ cdef void set_up(
 ) except *:
     """Build a position from eight bitboards (pawns to kings, then White and Black), or raise PositionError."""
     clear_position(position)
-    place_men(position, boards)
+    place_pieces(position, boards)
     position.turn = WHITE if white_to_move else BLACK
-    check_men(position)
+    check_pieces(position)
     position.castling_rooks = possible_castling(position, castling_rooks)
     if was_just_passed(position, en_passant):
         position.en_passant = en_passant
@@ -141,7 +141,7 @@ cdef class Board:
     def from_bitboards(
         bitboards, white_to_move, castling_rooks=0, en_passant=None, halfmove_clock=0, fullmove_number=1, chess960=False
     ):
-        """A board from eight bitboards: pawns, knights, bishops, rooks, queens, kings, White's men, Black's men."""
+        """A board from eight bitboards: pawns, knights, bishops, rooks, queens, kings, White's, Black's."""
         board = Board.__new__(Board)
         board._start(bitboards, white_to_move, castling_rooks, en_passant, halfmove_clock, fullmove_number, chess960)
         return board
@@ -233,9 +233,9 @@ cdef class Board:
         """Whether the move is a capture or a promotion to a queen: one that quiescence searches."""
         return is_noisy(self.now(), self.checked(move))
 
-    def exchange_reaches(self, move, int threshold):
+    def see_reaches(self, move, int threshold):
         """Whether the captures that the move starts on its square net at least this many centipawns."""
-        return exchange_reaches(self.now(), self.checked(move), threshold)
+        return see_reaches(self.now(), self.checked(move), threshold)
 
     def occurrences(self):
         """How often the present position has stood in this game, counting now."""
@@ -291,5 +291,5 @@ cdef class Board:
         return self.first_ply + self.length - 1
 
     @property
-    def men(self):
+    def piece_count(self):
         return popcount(occupancy(self.now()))

@@ -20,7 +20,7 @@ from engine.board._position cimport (
     diagonal_sliders,
     en_passant_is_legal,
     king_square,
-    men,
+    pieces_of,
     occupancy,
     straight_sliders,
 )
@@ -119,8 +119,9 @@ cdef inline Bitboard threats_to(const Side* side, const Position* position) noex
     cdef int them = colour(side) ^ 1
     cdef Bitboard theirs = position.colours[them], group
     # Sliders see through our king, who cannot escape a check by stepping back along its line.
-    cdef Bitboard occupied = occupancy(position) ^ men(position, KING, colour(side))
-    cdef Bitboard threatened = pawn_cover(them, men(position, PAWN, them)) | geometry.king[king_square(position, them)]
+    cdef Bitboard occupied = occupancy(position) ^ pieces_of(position, KING, colour(side))
+    cdef Bitboard threatened = pawn_cover(them, pieces_of(position, PAWN, them))
+    threatened |= geometry.king[king_square(position, them)]
     group = position.kinds[KNIGHT] & theirs
     while group:
         threatened |= geometry.knight[pop_square(&group)]
@@ -137,7 +138,7 @@ cdef inline void pawn_moves(
     const Side* side, Sink* sink, const Position* position, int king, Bitboard allowed
 ) noexcept nogil:
     cdef int us = colour(side), up = forward(us), origin
-    cdef Bitboard pawns = men(position, PAWN, us), empty = ~occupancy(position), last_rank = own_rank(us, 7)
+    cdef Bitboard pawns = pieces_of(position, PAWN, us), empty = ~occupancy(position), last_rank = own_rank(us, 7)
     cdef Bitboard free = pawns & ~position.pinned, pinned = pawns & position.pinned, line
     cdef Bitboard pushed = advance(us, free), to_west = west(pushed), to_east = east(pushed)
     while pinned:
@@ -168,7 +169,7 @@ cdef inline void pawn_moves(
         emit_promotions(sink, to_east & last_rank, up + 1)
 
 
-cdef inline void officer_moves(
+cdef inline void piece_moves(
     const Side* side, Sink* sink, const Position* position, int king, Bitboard targets
 ) noexcept nogil:
     cdef Bitboard occupied = occupancy(position), free = position.colours[colour(side)] & ~position.pinned, group
@@ -212,7 +213,7 @@ cdef inline void castling_moves(
 
 
 cdef inline Bitboard check_answers(const Position* position, int king) noexcept nogil:
-    """Where a man other than the king may go: anywhere, or in check only onto the checker or into its way."""
+    """Where a piece other than the king may go: anywhere, or in check only onto the checker or into its way."""
     if not position.checkers:
         return ~<Bitboard>0
     if several(position.checkers):
@@ -235,7 +236,7 @@ cdef inline void generate(const Side* side, Sink* sink, const Position* position
         targets = ~position.colours[us]
 
     pawn_moves(side, sink, position, king, allowed)
-    officer_moves(side, sink, position, king, targets & allowed)
+    piece_moves(side, sink, position, king, targets & allowed)
 
     steps = geometry.king[king] & targets
     if Sink is Noisy:  # a king seldom has a capture, so asking square by square is cheaper than mapping all threats

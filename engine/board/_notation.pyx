@@ -48,7 +48,7 @@ cdef inline char* write_square(char* end, int square) noexcept nogil:
     return write_letter(write_letter(end, c"a" + file_of(square)), c"1" + rank_of(square))
 
 
-cdef char* write_men(const Position* position, char* end) noexcept nogil:
+cdef char* write_pieces(const Position* position, char* end) noexcept nogil:
     cdef int index, piece, gap = 0
     for index in range(64):
         piece = position.squares[index ^ 56]
@@ -78,7 +78,7 @@ cdef char* write_castling(const Position* position, bint chess960, char* end) no
 
 cdef int write_fen(const Position* position, bint chess960, char* text) noexcept nogil:
     """Write the first four fields, with Shredder's castling letters in Chess960, and return their length."""
-    cdef char* end = write_letter(write_men(position, text), c" ")
+    cdef char* end = write_letter(write_pieces(position, text), c" ")
     end = write_letter(write_letter(end, c"w" if position.turn == WHITE else c"b"), c" ")
     end = write_letter(write_castling(position, chess960, end), c" ")
     end = write_letter(end, c"-") if position.en_passant == NO_SQUARE else write_square(end, position.en_passant)

@@ -33,17 +33,17 @@ cdef struct Position:
     uint8_t squares[64]
     Bitboard castling_rooks
     Bitboard checkers
-    Bitboard pinned  # men of the side to move that shield their king
+    Bitboard pinned  # pieces of the side to move that shield their king
     Key key
     Key pawn_key
-    uint32_t piece_keys[2]  # each side's men other than pawns
+    uint32_t piece_keys[2]  # each side's pieces other than pawns
     int turn
     int en_passant  # NO_SQUARE unless the capture is legal
     int halfmove_clock
     int reversible  # earlier positions that this one could repeat
 
 cdef struct Zobrist:
-    Key men[12][64]
+    Key pieces[12][64]
     Key castling_rook[64]
     Key en_passant[8]
     Key black_to_move
@@ -63,12 +63,12 @@ cdef inline Bitboard occupancy(const Position* position) noexcept nogil:
     return position.colours[WHITE] | position.colours[BLACK]
 
 
-cdef inline Bitboard men(const Position* position, int kind, int colour) noexcept nogil:
+cdef inline Bitboard pieces_of(const Position* position, int kind, int colour) noexcept nogil:
     return position.kinds[kind] & position.colours[colour]
 
 
-cdef inline Bitboard officers(const Position* position, int colour) noexcept nogil:
-    """That side's men other than pawns and the king."""
+cdef inline Bitboard non_pawns(const Position* position, int colour) noexcept nogil:
+    """That side's pieces other than pawns and the king."""
     return position.colours[colour] & ~(position.kinds[PAWN] | position.kinds[KING])
 
 
@@ -81,7 +81,7 @@ cdef inline Bitboard straight_sliders(const Position* position) noexcept nogil:
 
 
 cdef inline int king_square(const Position* position, int colour) noexcept nogil:
-    return lowest_bit(men(position, KING, colour))
+    return lowest_bit(pieces_of(position, KING, colour))
 
 
 cdef inline int castled_king_square(int king, int rook) noexcept nogil:
@@ -93,10 +93,10 @@ cdef inline int castled_rook_square(int king, int rook) noexcept nogil:
 
 
 cdef inline Bitboard attackers(const Position* position, int square, Bitboard occupied) noexcept nogil:
-    """The men of both sides that attack a square, were the board occupied like this."""
+    """The pieces of both sides that attack a square, were the board occupied like this."""
     return (
-        geometry.pawn[WHITE][square] & men(position, PAWN, BLACK)
-        | geometry.pawn[BLACK][square] & men(position, PAWN, WHITE)
+        geometry.pawn[WHITE][square] & pieces_of(position, PAWN, BLACK)
+        | geometry.pawn[BLACK][square] & pieces_of(position, PAWN, WHITE)
         | geometry.knight[square] & position.kinds[KNIGHT]
         | geometry.king[square] & position.kinds[KING]
         | bishop_attacks(square, occupied) & diagonal_sliders(position)
@@ -105,7 +105,7 @@ cdef inline Bitboard attackers(const Position* position, int square, Bitboard oc
 
 
 cdef inline Bitboard shields(const Position* position, int colour) noexcept nogil:
-    """The men of that side that alone stand between their king and an enemy slider."""
+    """The pieces of that side that alone stand between their king and an enemy slider."""
     cdef int king = king_square(position, colour)
     cdef Bitboard found = 0, between
     cdef Bitboard snipers = position.colours[colour ^ 1] & (
@@ -138,8 +138,8 @@ cdef inline Key key_after(const Position* position, Move move) noexcept nogil:
     """The next key, right for all but special moves: good enough to fetch its table entry early."""
     cdef int piece = moved_piece(position, move), victim = position.squares[target_of(move)]
     cdef Key key = position.key ^ zobrist.black_to_move
-    key ^= zobrist.men[piece][origin_of(move)] ^ zobrist.men[piece][target_of(move)]
-    return key if victim == NO_PIECE else key ^ zobrist.men[victim][target_of(move)]
+    key ^= zobrist.pieces[piece][origin_of(move)] ^ zobrist.pieces[piece][target_of(move)]
+    return key if victim == NO_PIECE else key ^ zobrist.pieces[victim][target_of(move)]
 
 
 cdef inline bint is_insufficient_material(const Position* position) noexcept nogil:

@@ -43,12 +43,12 @@ fill_zobrist()
 
 
 cdef inline void toggle(const Hashing* _mode, Position* position, int piece, int square) noexcept nogil:
-    """Put a man on the bitboards and in the keys, or take him off."""
+    """Put a piece on the bitboards and in the keys, or take it off."""
     cdef Key key, pawn_part
     position.kinds[kind_of(piece)] ^= bit(square)
     position.colours[colour_of(piece)] ^= bit(square)
     if Hashing is Hashed:
-        key = zobrist.men[piece][square]
+        key = zobrist.pieces[piece][square]
         pawn_part = key if kind_of(piece) == PAWN else 0
         position.key ^= key
         position.pawn_key ^= pawn_part
@@ -84,7 +84,7 @@ cdef inline void find_checks_and_pins(Position* position) noexcept nogil:
 
 
 cdef bint en_passant_is_legal(const Position* position, int origin, int target) noexcept nogil:
-    """Two men leave one rank at once, which no pin shows, so play it out on the occupancy."""
+    """Two pieces leave one rank at once, which no pin shows, so play it out on the occupancy."""
     cdef int us = position.turn
     cdef Bitboard occupied = occupancy(position) ^ bit(origin) ^ bit(target) ^ bit(target - forward(us))
     return not attackers(position, king_square(position, us), occupied) & occupied & position.colours[us ^ 1]
@@ -92,7 +92,7 @@ cdef bint en_passant_is_legal(const Position* position, int origin, int target) 
 
 cdef void offer_en_passant(Position* position, int target) noexcept nogil:
     """Record the square only when the capture is legal, so that equal positions get equal keys."""
-    cdef Bitboard capturers = geometry.pawn[position.turn ^ 1][target] & men(position, PAWN, position.turn)
+    cdef Bitboard capturers = geometry.pawn[position.turn ^ 1][target] & pieces_of(position, PAWN, position.turn)
     while capturers:
         if en_passant_is_legal(position, pop_square(&capturers), target):
             position.en_passant = target
@@ -136,7 +136,7 @@ cdef inline void play(const Hashing* mode, const Position* before, Move move, Po
             after.halfmove_clock = after.reversible = 0
             if flag_of(move) == EN_PASSANT:
                 lift(mode, after, piece ^ 1, target - forward(us))
-            elif origin ^ target == 16 and geometry.pawn[us][target ^ 8] & men(before, PAWN, us ^ 1):
+            elif origin ^ target == 16 and geometry.pawn[us][target ^ 8] & pieces_of(before, PAWN, us ^ 1):
                 offer_en_passant(after, target ^ 8)
 
     lost_rights &= before.castling_rooks
@@ -173,7 +173,7 @@ cdef void place(Position* position, int piece, int square) noexcept nogil:
 
 
 cdef void finish_setup(Position* position) noexcept nogil:
-    """Complete a position whose men, turn, castling rooks and en passant square have been entered."""
+    """Complete a position whose pieces, turn, castling rooks and en passant square have been entered."""
     cdef int target = position.en_passant
     if position.turn == BLACK:
         position.key ^= zobrist.black_to_move

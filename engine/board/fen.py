@@ -6,7 +6,7 @@ PIECE_LETTERS = "PpNnBbRrQqKk"
 FILE_LETTERS = "abcdefgh"
 MAX_COUNTER = 1_000_000
 _ROOK, _KING = 3, 5
-_FIELDS = ("men", "side to move", "castling rights", "en passant square")
+_FIELDS = ("pieces", "side to move", "castling rights", "en passant square")
 
 
 class PositionError(InputError):
@@ -25,7 +25,7 @@ class Setup:
         self.kinds = [0] * 6
         self.colours = [0, 0]
         self.warnings: list[str] = []
-        self._read_men(fields[0])
+        self._read_pieces(fields[0])
         if fields[1].lower() not in ("w", "b"):
             raise PositionError(f"the side to move in a FEN is w or b, not {quoted(fields[1])}")
         self.white_to_move = fields[1].lower() == "w"
@@ -34,7 +34,7 @@ class Setup:
         self.halfmove_clock = _read_counter(fields[4], "halfmove clock") if len(fields) > 4 else 0
         self.fullmove_number = _read_counter(fields[5], "move number") if len(fields) > 5 else 1
 
-    def _read_men(self, field: str) -> None:
+    def _read_pieces(self, field: str) -> None:
         rows = field.split("/")
         if len(rows) != 8:
             raise PositionError(f"a FEN has 8 ranks, not {len(rows)}")

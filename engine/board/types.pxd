@@ -59,7 +59,7 @@ cdef inline int rank_of(int square) noexcept nogil:
 
 
 cdef inline int seen_by(int colour, int square) noexcept nogil:
-    """The square as that side sees it, with its own men starting on the first rank."""
+    """The square as that side sees it, with its own pieces starting on the first rank."""
     return square ^ (56 * colour)
 
 

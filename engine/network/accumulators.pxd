@@ -13,7 +13,7 @@ from engine.board._position cimport Position, clear_position, king_square, occup
 from engine.board.types cimport BLACK, KING, MAX_PLY, WHITE, Bitboard, Key
 from engine.native.system cimport allocate_aligned, popcount
 from engine.network._network cimport Weights
-from engine.network.features cimport KING_SQUARES, MOST_MEN, View, input_of, output_bucket, view_from
+from engine.network.features cimport KING_SQUARES, MOST_PIECES, View, input_of, output_bucket, view_from
 
 
 cdef struct Remembered:
@@ -60,8 +60,8 @@ cdef inline void carry_over(
     const Weights* weights, View view, const Position* old, const int16_t* old_sums, const Position* new, int16_t* sums
 ) noexcept nogil:
     """Turn one position's sums into another's by the difference between their boards."""
-    cdef const int16_t* added[MOST_MEN]
-    cdef const int16_t* removed[MOST_MEN]
+    cdef const int16_t* added[MOST_PIECES]
+    cdef const int16_t* removed[MOST_PIECES]
     cdef Bitboard changed = changed_squares(old, new)
     cdef Bitboard come = changed & occupancy(new), gone = changed & occupancy(old)
     cdef int additions = 0, removals = 0, square

@@ -1,7 +1,7 @@
 """The network's inputs, which the engine and the trainer must agree on.
 
-Each side sees the board from its own edge, mirrored so that its king is on files a to d. An input is a man on a square.
-There is a set of input weights for each region that the king may stand in, and output weights by the number of men.
+Each side sees the board from its own edge, mirrored so that its king is on files a to d. An input is a piece on a
+square. There is a set of input weights for each king bucket, and of output weights by the number of pieces.
 """
 
 from libc.stdint cimport uint8_t
@@ -13,7 +13,7 @@ cdef enum:
     INPUTS = 768
     KING_SQUARES = 32
     OUTPUT_BUCKETS = 8
-    MOST_MEN = 32
+    MOST_PIECES = 32
 
 cdef struct View:
     int colour
@@ -30,5 +30,5 @@ cdef inline int input_of(View view, int piece, int square) noexcept nogil:
     return view.region * INPUTS + (piece ^ view.colour) * 64 + (square ^ view.flip)
 
 
-cdef inline int output_bucket(int men) noexcept nogil:
-    return (men - 1) >> 2
+cdef inline int output_bucket(int pieces) noexcept nogil:
+    return (pieces - 1) >> 2

@@ -1,6 +1,6 @@
 """One typed Python face on the core, which UCI and the Python API both use."""
 
-from engine.heuristics._clock import Control
+from engine.search._clock import Control
 from engine.searcher.core import Core
 from engine.searcher.limits import Limits, Techniques
 from engine.searcher.lines import Line

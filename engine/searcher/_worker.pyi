@@ -3,8 +3,8 @@ from typing import Literal
 
 from engine._eval import Evaluator
 from engine.board import Board
-from engine.heuristics._clock import Control
-from engine.heuristics._table import Table
+from engine.search._clock import Control
+from engine.search._table import Table
 
 MATE_SCORE: int
 SLOWEST_MATE_SCORE: int

@@ -11,14 +11,14 @@ from engine._search cimport Goal, iterative_deepening
 from engine.board._board cimport Board
 from engine.board._movegen cimport legal_moves
 from engine.board.types cimport MAX_MOVES, MAX_PLY, NO_MOVE, Move
-from engine.heuristics._clock cimport Control
-from engine.heuristics._table cimport Table
-from engine.heuristics.scores cimport AT_LEAST, EXACT, MATE, NO_SCORE, PROVEN, SLOWEST_MATE
-from engine.heuristics.selectivity cimport fill_reductions
-from engine.heuristics.state cimport (
+from engine.search._clock cimport Control
+from engine.search._table cimport Table
+from engine.search.scores cimport AT_LEAST, EXACT, MATE, NO_SCORE, PROVEN, SLOWEST_MATE
+from engine.search.selectivity cimport fill_reductions
+from engine.search.state cimport (
     GAME_KEYS,
     LOOK_BACK,
-    NO_LANDING,
+    NO_PIECE_TO,
     Frame,
     Histories,
     Root,
@@ -27,7 +27,7 @@ from engine.heuristics.state cimport (
     TablebaseProbe,
     Variation,
 )
-from engine.heuristics.watch cimport DEPTH_DONE, HEARTBEAT_MICROSECONDS, MOVE_BEGUN, POLL_NODES, WINDOW_MISSED
+from engine.search.watch cimport DEPTH_DONE, HEARTBEAT_MICROSECONDS, MOVE_BEGUN, POLL_NODES, WINDOW_MISSED
 from engine.native.system cimport allocate_aligned, free_aligned, shared_load, shared_store
 
 MATE_SCORE = MATE
@@ -91,7 +91,7 @@ cdef class Worker:
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
         state.table, state.accumulators, state.signals = table.clusters, &evaluator.accumulators, &control.signals
-        address, state.tablebase_men = tablebase or (0, 0)
+        address, state.tablebase_pieces = tablebase or (0, 0)
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
         state.nodes = state.shared_nodes = state.tablebase_hits = state.shared_tablebase_hits = 0
         state.stopped = state.reports = state.no_null_move_before = 0
@@ -155,7 +155,7 @@ cdef class Worker:
             state.keys[GAME_KEYS - index] = (board.now() - index).key
         for index in range(LOOK_BACK + 2):
             state.frames[index] = Frame(
-                NO_MOVE, NO_MOVE, NO_LANDING, &state.histories.continuation[NO_LANDING][0], NULL, NO_SCORE, 0, 0, 0
+                NO_MOVE, NO_MOVE, NO_PIECE_TO, &state.histories.continuation[NO_PIECE_TO][0], NULL, NO_SCORE, 0, 0, 0
             )
 
     cdef void set_root(self, Board board, root_moves, int lines) except *:

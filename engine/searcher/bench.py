@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.board import Board
-from engine.heuristics._clock import Control
+from engine.search._clock import Control
 from engine.searcher.core import Core
 from engine.searcher.limits import Limits
 from engine.searcher.lines import Line

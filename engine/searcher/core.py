@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from engine._eval import Evaluator
 from engine.board import Board
-from engine.heuristics._clock import Control
-from engine.heuristics._table import Table
-from engine.heuristics.budget import budget
-from engine.heuristics.tunables import DEFAULTS
 from engine.network._network import Network
+from engine.search._clock import Control
+from engine.search._table import Table
+from engine.search.budget import budget
+from engine.search.tunables import DEFAULTS
 from engine.searcher._worker import MATE_SCORE, PROVEN_SCORE, Worker
 from engine.searcher.limits import Limits, Techniques
 from engine.searcher.lines import Line
@@ -50,7 +50,7 @@ class Core:
 
     def __init__(self, network: Network | None, megabytes: int = DEFAULT_MEGABYTES) -> None:
         self.move_overhead = 0.0  # seconds
-        self.tablebase: tuple[int, int] | None = None  # the address of Fathom's WDL probe, and the most men it knows
+        self.tablebase: tuple[int, int] | None = None  # the address of Fathom's WDL probe, and the most pieces it knows
         self._techniques = Techniques()
         self._tunables = dict(DEFAULTS)
         self._table = Table(megabytes)
@@ -83,7 +83,7 @@ class Core:
             self.clear()
 
     def tune(self, changes: Mapping[str, int]) -> None:
-        """Change numbers of `engine.heuristics.tunables`. The caller keeps them within their ranges."""
+        """Change numbers of `engine.search.tunables`. The caller keeps them within their ranges."""
         tunables = {**self._tunables, **changes}
         self._workers, self._tunables = [Worker(tunables) for _ in self._workers], tunables
 

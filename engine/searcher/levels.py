@@ -9,8 +9,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from engine.board import Board
-from engine.heuristics._clock import Control
 from engine.network._network import Network
+from engine.search._clock import Control
 from engine.searcher._worker import MATE_SCORE, PROVEN_SCORE
 from engine.searcher.core import Core
 from engine.searcher.limits import Limits, Techniques
@@ -100,7 +100,7 @@ class LimitedPlayer:
         board = board.copy()
         looks = {}
         for move in board.legal_moves() if limits.root_moves is None else limits.root_moves:
-            if board.exchange_reaches(move, 0) or dice.random() < level.blindness:
+            if board.see_reaches(move, 0) or dice.random() < level.blindness:
                 board.push(move)
                 ending = board.ending()
                 looks[move] = (

@@ -4,7 +4,7 @@ import os
 from typing import Literal, NamedTuple
 
 from engine.errors import InputError, quoted
-from engine.heuristics.tunables import TUNABLES
+from engine.search.tunables import TUNABLES
 from engine.searcher.core import DEFAULT_MEGABYTES
 from engine.searcher.levels import DEFAULT_ELO, HIGHEST_ELO, LOWEST_ELO
 

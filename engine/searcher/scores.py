@@ -5,7 +5,7 @@ from math import exp
 from engine.searcher._worker import MATE_SCORE, PROVEN_SCORE, SLOWEST_MATE_SCORE
 
 # The model that `zermelo train chances` fits on Zermelo's games against itself: the chance of a win is a sigmoid of
-# the score. It is one half at EVEN_CHANCE, which is therefore shown as +1.00, and its spread grows with the men left.
+# the score. It is one half at EVEN_CHANCE, which is therefore shown as +1.00, and its spread grows with the pieces.
 EVEN_CHANCE = 242
 SPREAD = 36.69
 SPREAD_FOR_EACH_MAN = 3.5
@@ -36,9 +36,9 @@ def moves_to_mate(score: int) -> int | None:
     return moves if score > 0 else -moves
 
 
-def chances(score: int, men: int) -> tuple[int, int, int]:
+def chances(score: int, pieces: int) -> tuple[int, int, int]:
     """Wins, draws and losses in a thousand games."""
-    spread = SPREAD + SPREAD_FOR_EACH_MAN * men
+    spread = SPREAD + SPREAD_FOR_EACH_MAN * pieces
     win, loss = (
         round(1000 / (1 + exp(min((EVEN_CHANCE - lead) / spread, _LARGEST_EXPONENT)))) for lead in (score, -score)
     )

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, cast
 from engine._eval import Evaluator
 from engine.board import Board
 from engine.errors import InputError, quoted
-from engine.heuristics._clock import Control
-from engine.heuristics.tunables import TUNABLES
+from engine.search._clock import Control
+from engine.search.tunables import TUNABLES
 from engine.searcher.core import Core, OnLines, OnMove
 from engine.searcher.levels import LimitedPlayer
 from engine.searcher.limits import Limits, Techniques

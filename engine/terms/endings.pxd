@@ -1,7 +1,7 @@
 """Endings that material alone misjudges: those that are drawn in spite of it, and mating a bare king."""
 
 from engine.board._bitboards cimport dark_squares, several
-from engine.board._position cimport Position, king_square, men, officers, straight_sliders
+from engine.board._position cimport Position, king_square, non_pawns, pieces_of, straight_sliders
 from engine.board.types cimport BISHOP, BLACK, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Bitboard, file_of, rank_of
 from engine.native.system cimport lowest_bit, popcount
 
@@ -11,7 +11,7 @@ cdef enum:
     ROOK_UNITS = 5
     QUEEN_UNITS = 9
     FULL_SCALE = 16
-    BARE_KING_WIN = 4000  # above what either evaluation gives for the same men with a defender's pawn left
+    BARE_KING_WIN = 4000  # above what either evaluation gives for the same pieces with a defender's pawn left
     PER_PAWN_UNIT = 150
     PER_EDGE_STEP = 40
     PER_CORNER_STEP = 150
@@ -23,16 +23,16 @@ cdef inline int king_distance(int one, int other) noexcept nogil:
     return max(abs(file_of(one) - file_of(other)), abs(rank_of(one) - rank_of(other)))
 
 
-cdef inline int officer_units(const Position* position, int colour) noexcept nogil:
+cdef inline int non_pawn_units(const Position* position, int colour) noexcept nogil:
     return (
-        MINOR_UNITS * popcount(men(position, KNIGHT, colour) | men(position, BISHOP, colour))
-        + ROOK_UNITS * popcount(men(position, ROOK, colour))
-        + QUEEN_UNITS * popcount(men(position, QUEEN, colour))
+        MINOR_UNITS * popcount(pieces_of(position, KNIGHT, colour) | pieces_of(position, BISHOP, colour))
+        + ROOK_UNITS * popcount(pieces_of(position, ROOK, colour))
+        + QUEEN_UNITS * popcount(pieces_of(position, QUEEN, colour))
     )
 
 
 cdef inline int material_units(const Position* position, int colour) noexcept nogil:
-    return officer_units(position, colour) + popcount(men(position, PAWN, colour))
+    return non_pawn_units(position, colour) + popcount(pieces_of(position, PAWN, colour))
 
 
 cdef inline bint on_both_colours(Bitboard squares) noexcept nogil:
@@ -43,23 +43,23 @@ cdef inline int winning_scale(const Position* position) noexcept nogil:
     """How much of an endgame advantage is real, out of FULL_SCALE."""
     cdef int lead = material_units(position, WHITE) - material_units(position, BLACK)
     cdef int strong = WHITE if lead > 0 else BLACK
-    cdef Bitboard all_officers = officers(position, WHITE) | officers(position, BLACK)
-    if lead and not men(position, PAWN, strong):
-        if officer_units(position, strong) <= MINOR_UNITS or officers(position, strong) & ~position.kinds[KNIGHT] == 0:
+    cdef Bitboard all_non_pawns = non_pawns(position, WHITE) | non_pawns(position, BLACK)
+    if lead and not pieces_of(position, PAWN, strong):
+        if non_pawn_units(position, strong) <= MINOR_UNITS or not non_pawns(position, strong) & ~position.kinds[KNIGHT]:
             return 1
-        if officer_units(position, strong) - officer_units(position, strong ^ 1) <= MINOR_UNITS:
+        if non_pawn_units(position, strong) - non_pawn_units(position, strong ^ 1) <= MINOR_UNITS:
             return FULL_SCALE // 4
     if (
-        all_officers == position.kinds[BISHOP]
-        and popcount(officers(position, WHITE)) == popcount(officers(position, BLACK)) == 1
-        and on_both_colours(all_officers)
+        all_non_pawns == position.kinds[BISHOP]
+        and popcount(non_pawns(position, WHITE)) == popcount(non_pawns(position, BLACK)) == 1
+        and on_both_colours(all_non_pawns)
     ):
         return FULL_SCALE // 2
     return FULL_SCALE
 
 
 cdef inline bint hunts_bare_king(const Position* position, int colour) noexcept nogil:
-    """Whether this side has the officers to force mate, and the other has only a king."""
+    """Whether this side has the non-pawn pieces to force mate, and the other has only a king."""
     if several(position.colours[colour ^ 1]):
         return False
     cdef Bitboard bishops = position.kinds[BISHOP]

@@ -24,7 +24,9 @@ To play, analyse or review games in the terminal, quit and run zermelo --help.""
 
 def diagram(board: Board) -> list[str]:
     fen = board.fen()
-    rows = ("".join("." * int(man) if man.isdigit() else man for man in row) for row in fen.split()[0].split("/"))
+    rows = (
+        "".join("." * int(piece) if piece.isdigit() else piece for piece in row) for row in fen.split()[0].split("/")
+    )
     state = board.ending() or ("check" if board.in_check else None)
     return [
         *(f"{8 - index}  {' '.join(row)}" for index, row in enumerate(rows)),

@@ -30,7 +30,7 @@ def _info_line(board: Board, line: Line, rank: int, show_wdl: bool) -> str:
     if line.bound:
         score += f" {line.bound}bound"
     if show_wdl:
-        score += " wdl {} {} {}".format(*chances(line.score, board.men))
+        score += " wdl {} {} {}".format(*chances(line.score, board.piece_count))
     return (
         f"info depth {line.depth} seldepth {line.selective_depth} multipv {rank} score {score} nodes {line.nodes}"
         f" nps {line.nodes_per_second} hashfull {line.permille_full} tbhits {line.tablebase_hits}"

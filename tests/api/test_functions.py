@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import zermelo
-from engine.api._convert import chess_moves, core_board, core_moves
 from engine.board import Board
 from engine.searcher import Searcher, scores
+from zermelo.api._convert import chess_moves, core_board, core_moves
 
 
 def random_boards(games, chess960=False):

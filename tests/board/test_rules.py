@@ -102,14 +102,14 @@ def test_an_en_passant_square_without_a_legal_capture_counts_as_none():
 )
 def test_an_exchange_nets_what_counting_it_out_gives(fen, move, gain):
     board = Board(fen)
-    assert board.exchange_reaches(board.parse_move(move), gain)
-    assert not board.exchange_reaches(board.parse_move(move), gain + 1)
+    assert board.see_reaches(board.parse_move(move), gain)
+    assert not board.see_reaches(board.parse_move(move), gain + 1)
 
 
 @pytest.mark.parametrize(
     ("fen", "cause"),
     [
-        ("", "ends before its men"),
+        ("", "ends before its pieces"),
         ("8/8/8 w - -", "8 ranks, not 3"),
         ("4k3/9/8/8/8/8/8/4K3 w - -", "'9' on rank 7"),
         ("4k3/44p/8/8/8/8/8/4K3 w - -", "rank 7 of the FEN has 9 squares"),

@@ -3,9 +3,9 @@ import json
 import chess
 import pytest
 
-from engine.cli.app import invoke
 from tests.coach.games import board_after
 from tests.terminal import Terminal
+from zermelo.cli.app import invoke
 
 SCHOLARS_THREAT = "e4 e5 Bc4 Nc6 Qh5"
 

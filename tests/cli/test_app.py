@@ -7,10 +7,10 @@ import pytest
 import typer
 
 from engine import __version__
-from engine.cli import options, output
-from engine.cli.app import COMMANDS, invoke
 from engine.errors import InputError
 from tests.processes import ZERMELO
+from zermelo.cli import options, output
+from zermelo.cli.app import COMMANDS, invoke
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def command(monkeypatch):
     def install(function):
         app = typer.Typer()
         app.command()(function)
-        monkeypatch.setitem(sys.modules, "engine.cli.bench", types.SimpleNamespace(app=app))
+        monkeypatch.setitem(sys.modules, "zermelo.cli.bench", types.SimpleNamespace(app=app))
 
     return install
 

@@ -10,13 +10,13 @@ import sys
 import chess.engine
 import pytest
 
-from engine.cli.app import invoke
-from engine.formats.pgn_output import GameLog
-from engine.measure.match import seat
-from engine.measure.match.protocol import MatchProtocol
 from tests.fake_engine import FAKE
 from tests.matches import A_WINS, games_in, moves_in
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
+from zermelo.cli.app import invoke
+from zermelo.formats.pgn_output import GameLog
+from zermelo.measure.match import seat
+from zermelo.measure.match.protocol import MatchProtocol
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import chess.pgn
 import pytest
 
-from engine.cli.app import invoke
-from engine.coach.play import session
 from engine.errors import InputError
+from zermelo.cli.app import invoke
+from zermelo.coach.play import session
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 

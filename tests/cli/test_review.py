@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.cli.app import invoke
 from tests.coach.games import OPERA, SCHOLARS_MATE
 from tests.terminal import Terminal
+from zermelo.cli.app import invoke
 
 GAMES = f"""[White "Anna \x1b[2J[bold]"]
 [Black "Bela"]

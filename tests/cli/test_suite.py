@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from engine.cli.app import invoke
-from engine.cli.suite import BUILT_IN
-from engine.formats.tactics import read_problems
 from tests.terminal import Terminal
+from zermelo.cli.app import invoke
+from zermelo.cli.suite import BUILT_IN
+from zermelo.formats.tactics import read_problems
 
 STOCKFISH = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
 needs_stockfish = pytest.mark.skipif(not STOCKFISH, reason="Stockfish is not installed")

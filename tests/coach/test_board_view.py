@@ -1,8 +1,8 @@
 import chess
 import pytest
 
-from engine.coach.board_view import LARGE, SMALL, BoardView, Look, moved_squares
 from tests.coach.games import board_after
+from zermelo.coach.board_view import LARGE, SMALL, BoardView, Look, moved_squares
 
 PLAIN = Look(colour=False, unicode=False)
 

@@ -3,7 +3,7 @@ import math
 import pytest
 from chess.engine import Cp, Mate, MateGiven
 
-from engine.coach.chances import move_accuracy, player_accuracy, win_chance
+from zermelo.coach.chances import move_accuracy, player_accuracy, win_chance
 
 
 @pytest.mark.parametrize("centipawns", [-900, -300, -35, 0, 100, 550])

@@ -1,7 +1,7 @@
 import chess
 
-from engine.coach.history import outcome, searchable
 from tests.coach.games import board_after
+from zermelo.coach.history import outcome, searchable
 
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "
 

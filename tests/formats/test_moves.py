@@ -2,8 +2,8 @@ import chess
 import pytest
 from hypothesis import given, settings, strategies
 
-from engine.formats.moves import MoveError, parse_move
 from tests.formats.games import boards
+from zermelo.formats.moves import MoveError, parse_move
 
 START = chess.STARTING_FEN
 CASTLES = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"

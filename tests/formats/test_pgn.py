@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from engine.errors import InputError
-from engine.formats.limits import MAX_GAME_PLIES, MAX_VARIATION_DEPTH
-from engine.formats.pgn import parse_game, read_game_texts, read_games
-from engine.formats.pgn_output import game_text
-from engine.formats.records import Skipped
 from tests.formats.games import boards
+from zermelo.formats.limits import MAX_GAME_PLIES, MAX_VARIATION_DEPTH
+from zermelo.formats.pgn import parse_game, read_game_texts, read_games
+from zermelo.formats.pgn_output import game_text
+from zermelo.formats.records import Skipped
 
 GOOD = '[Event "good"]\n\n1. d4 d5 1/2-1/2\n\n'
 ANNOTATED = r"""[Event "Club \"A\" \\ final"]

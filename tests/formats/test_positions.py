@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from engine.errors import InputError
-from engine.formats.fen import parse_fen
-from engine.formats.positions import parse_position
 from tests.formats.games import boards
+from zermelo.formats.fen import parse_fen
+from zermelo.formats.positions import parse_position
 
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"
 AFTER_NF3 = "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq -"

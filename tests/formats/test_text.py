@@ -5,12 +5,12 @@ import zipfile
 import pytest
 
 from engine.errors import InputError
-from engine.formats import text as text_module
-from engine.formats.openings import read_openings
-from engine.formats.perft_suites import read_perft_suite
-from engine.formats.pgn import read_games
-from engine.formats.tactics import read_problems
-from engine.formats.text import read_lines
+from zermelo.formats import text as text_module
+from zermelo.formats.openings import read_openings
+from zermelo.formats.perft_suites import read_perft_suite
+from zermelo.formats.pgn import read_games
+from zermelo.formats.tactics import read_problems
+from zermelo.formats.text import read_lines
 
 LINES = ["Réti \u2013 Sämisch", "", "1. Nf3 d5"]
 CLEAN = "\n".join(LINES) + "\n"

@@ -1,12 +1,12 @@
 import chess
 import pytest
 
-from engine.formats.perft_suites import PerftCase, read_perft_suite
-from engine.formats.records import Place
-from engine.measure import perft
-from engine.measure.perft import Checker, Mismatch, first_difference
-from engine.measure.perft_reference import count_paths
 from perft_data import files, positions
+from zermelo.formats.perft_suites import PerftCase, read_perft_suite
+from zermelo.formats.records import Place
+from zermelo.measure import perft
+from zermelo.measure.perft import Checker, Mismatch, first_difference
+from zermelo.measure.perft_reference import count_paths
 
 # The published counts of the start position.
 START = PerftCase(Place("suite", 1), "", chess.Board(), {1: 20, 2: 400, 3: 8902, 4: 197281})

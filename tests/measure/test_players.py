@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from engine.errors import InputError
-from engine.measure import players
-from engine.measure.players import Player
 from tests import fake_engine
 from tests.fake_engine import FAKE
 from tests.processes import PATIENCE_SECONDS, heard
+from zermelo.measure import players
+from zermelo.measure.players import Player
 
 
 def test_options_reach_the_engine_in_its_own_spelling(tmp_path):
@@ -52,7 +52,7 @@ def test_a_program_that_stays_silent_is_given_up(monkeypatch):
 
 
 def test_an_engine_left_open_does_not_keep_the_program_from_ending():
-    program = f"from engine.measure.players import Player; engine = Player({FAKE!r}).open()"
+    program = f"from zermelo.measure.players import Player; engine = Player({FAKE!r}).open()"
     assert subprocess.run([sys.executable, "-c", program], timeout=PATIENCE_SECONDS, check=False).returncode == 0
 
 

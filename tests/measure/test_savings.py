@@ -3,9 +3,9 @@ import json
 import pytest
 
 from engine.board import Board
-from engine.cli.app import invoke
-from engine.measure.savings import COLUMNS, savings
 from engine.searcher import Core
+from zermelo.cli.app import invoke
+from zermelo.measure.savings import COLUMNS, savings
 
 ITALIAN = "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
 BLOCKED_PAWNS = "8/3k4/8/p1p1p1p1/P1P1P1P1/8/3K4/8 w - - 0 1"

@@ -5,12 +5,12 @@ import chess
 import chess.engine
 import pytest
 
-from engine.formats.records import Place
-from engine.formats.tactics import Problem
-from engine.jobs import close_kept
-from engine.measure import suite
-from engine.measure.players import Player
-from engine.measure.suite import Tally, attempt_problem
+from zermelo.formats.records import Place
+from zermelo.formats.tactics import Problem
+from zermelo.jobs import close_kept
+from zermelo.measure import suite
+from zermelo.measure.players import Player
+from zermelo.measure.suite import Tally, attempt_problem
 
 # Answers each `go` with its next argument, whose lines are separated by `|`.
 SCRIPTED_ENGINE = """

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 from engine.board import Board
-from engine.heuristics.tunables import TUNABLES
 from engine.network._network import Network
 from engine.network.file import DEFAULT_PATH, read_network
+from engine.search.tunables import TUNABLES
 from engine.searcher import Control, Core, Limits
 from engine.searcher.bench import bench, totals
 from engine.searcher.scores import EVEN_CHANCE, centipawns, chances
@@ -57,9 +57,9 @@ def test_every_reported_line_is_legal_and_every_mate_is_whole(threads, random):
             assert end.is_checkmate() == (line.mate is not None) or line.bound
 
 
-@pytest.mark.parametrize("men", ["Q3K3", "R3K3", "2B1KB2", "1N2KB2"])
-def test_it_mates_a_bare_king_within_the_fifty_moves(men):
-    board, core = Board(f"8/8/8/3k4/8/8/8/{men} w - - 0 1"), Core(NETWORK)
+@pytest.mark.parametrize("pieces", ["Q3K3", "R3K3", "2B1KB2", "1N2KB2"])
+def test_it_mates_a_bare_king_within_the_fifty_moves(pieces):
+    board, core = Board(f"8/8/8/3k4/8/8/8/{pieces} w - - 0 1"), Core(NETWORK)
     while not board.ending():
         board.push(core.search(board, Limits(nodes=60_000 if board.white_to_move else 5000), Control())[0].moves[0])
     assert board.ending() == "checkmate"
@@ -104,10 +104,10 @@ def test_the_search_works_at_either_end_of_every_tunables_range(end):
 
 def test_a_pawn_of_score_is_an_even_chance_of_winning():
     assert centipawns(EVEN_CHANCE) == 100
-    for men in (4, 18, 32):
-        assert chances(EVEN_CHANCE, men)[0] == 500
-        assert chances(-70, men) == chances(70, men)[::-1]
-        assert chances(31_990, men) == (1000, 0, 0)
+    for pieces in (4, 18, 32):
+        assert chances(EVEN_CHANCE, pieces)[0] == 500
+        assert chances(-70, pieces) == chances(70, pieces)[::-1]
+        assert chances(31_990, pieces) == (1000, 0, 0)
 
 
 def test_a_search_of_some_moves_does_not_mislead_a_later_one():

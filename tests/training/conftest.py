@@ -1,6 +1,6 @@
 import pytest
 
-from engine.cli.app import invoke
+from zermelo.cli.app import invoke
 
 
 def generate(folder, *flags):

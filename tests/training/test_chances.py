@@ -6,9 +6,9 @@ import random
 import chess.pgn
 import pytest
 
-from engine.cli.app import invoke
 from engine.searcher.scores import EVEN_CHANCE
-from engine.training.chances import fit_chances, observations
+from zermelo.cli.app import invoke
+from zermelo.training.chances import fit_chances, observations
 
 GAME = '[Result "0-1"]\n\n1. e4 {book} d5 {-1.00/9 0.1s} 2. exd5 {+2.00/9} Qxd5 {+M3/9} 3. Nc3 {+9.00/9} 0-1\n\n'
 
@@ -16,9 +16,9 @@ GAME = '[Result "0-1"]\n\n1. e4 {book} d5 {-1.00/9 0.1s} 2. exd5 {+2.00/9} Qxd5 
 def test_the_fit_finds_the_model_that_made_the_results():
     dice = random.Random(0)
 
-    def observed(score, men):
-        win, loss = (1 / (1 + math.exp((180 - lead) / (40 + 2 * men))) for lead in (score, -score))
-        return score, men, dice.choices([1, -1, 0], [win, loss, 1 - win - loss])[0]
+    def observed(score, pieces):
+        win, loss = (1 / (1 + math.exp((180 - lead) / (40 + 2 * pieces))) for lead in (score, -score))
+        return score, pieces, dice.choices([1, -1, 0], [win, loss, 1 - win - loss])[0]
 
     fitted = fit_chances(observed(dice.randint(-500, 500), dice.randint(4, 32)) for _ in range(20_000))
     assert fitted == pytest.approx((180, 40, 2), rel=0.12)

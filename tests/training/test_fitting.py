@@ -6,17 +6,17 @@ import pytest
 
 from engine._eval import TERM_SIZES, Evaluator
 from engine.board import Board
-from engine.cli.app import invoke
 from engine.network._network import Network, available_kernels
 from engine.network.file import DEFAULT_PATH, SCORE_SCALE, read_network
 from engine.terms.file import read_terms
-from engine.training._layers import Learner
-from engine.training.checkpoint import resume, save_checkpoint
-from engine.training.dataset import Dataset
-from engine.training.model import Model
-from engine.training.shards import RECORD, encode_shard
-from engine.training.trainer import Plan, Progress, learn, loss, outputs, train
 from tests.training.boards import board_of
+from zermelo.cli.app import invoke
+from zermelo.training._layers import Learner
+from zermelo.training.checkpoint import resume, save_checkpoint
+from zermelo.training.dataset import Dataset
+from zermelo.training.model import Model
+from zermelo.training.shards import RECORD, encode_shard
+from zermelo.training.trainer import Plan, Progress, learn, loss, outputs, train
 
 
 @pytest.fixture(scope="module")
@@ -61,21 +61,21 @@ def test_the_engines_integers_agree_with_the_trainers_floats(records):
     assert model.to_file(shipped.credit).encode() == shipped.encode()
 
 
-def scattered_men(count):
-    """Kings and six other men at random, scored by material. Each is a game of its own, so many are held out."""
+def scattered_pieces(count):
+    """Kings and six other pieces at random, scored by material. Each is a game of its own, so many are held out."""
     random, records = np.random.default_rng(0), np.zeros(count, RECORD)
     squares = random.random((count, 64)).argsort()[:, :8].astype(np.uint64)
-    men = random.permuted(np.hstack([random.integers(10, size=(count, 6)), np.tile([10, 11], (count, 1))]), axis=1)
+    pieces = random.permuted(np.hstack([random.integers(10, size=(count, 6)), np.tile([10, 11], (count, 1))]), axis=1)
     records["occupied"] = (np.uint64(1) << squares).sum(axis=1)
-    records["men"][:, :4] = men[:, ::2] | men[:, 1::2] << 4
-    records["score"] = np.array([20, -20, 60, -60, 60, -60, 100, -100, 180, -180, 0, 0])[men].sum(axis=1)
+    records["pieces"][:, :4] = pieces[:, ::2] | pieces[:, 1::2] << 4
+    records["score"] = np.array([20, -20, 60, -60, 60, -60, 100, -100, 180, -180, 0, 0])[pieces].sum(axis=1)
     records["game"] = np.arange(count)
     return records
 
 
 def test_training_lowers_the_loss_and_its_network_loads(tmp_path, capsys):
     data, out = tmp_path / "material.shard", tmp_path / "small.nnue"
-    data.write_bytes(encode_shard(scattered_men(20_000).tobytes(), 0, "go depth 1", "Counter"))
+    data.write_bytes(encode_shard(scattered_pieces(20_000).tobytes(), 0, "go depth 1", "Counter"))
     flags = ["--positions", "100000", "--width", "128", "--regions", "4", "--batch", "500", "--threads", "2"]
     assert invoke(["train", "network", str(data), "--out", str(out), "--json", *flags]) == 0
     result = json.loads(capsys.readouterr().out)
@@ -102,7 +102,7 @@ def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
 
 
 def test_ctrl_c_waits_for_the_step_in_hand(dataset, monkeypatch):
-    monkeypatch.setattr("engine.training.trainer._step_biases", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("zermelo.training.trainer._step_biases", lambda *_: signal.raise_signal(signal.SIGINT))
     run = Progress.start(Model.random(128, 1, seed=0))
     with pytest.raises(KeyboardInterrupt):
         list(train(run, Plan(steps=10, batch=200, rate=0.01, seed=0), dataset, threads=2))

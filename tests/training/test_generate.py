@@ -9,12 +9,12 @@ import pytest
 from engine._eval import Evaluator
 from engine.board import Board
 from engine.errors import InputError
-from engine.measure.players import Player
-from engine.training.dataset import Dataset
-from engine.training.shards import read_shard, shard_path
-from engine.training.teacher import Teacher
 from tests.training.boards import board_of
 from tests.training.conftest import generate
+from zermelo.measure.players import Player
+from zermelo.training.dataset import Dataset
+from zermelo.training.shards import read_shard, shard_path
+from zermelo.training.teacher import Teacher
 
 # Answers for whatever position it was last given when it gets round to it, as an engine that does not queue does.
 HASTY_TEACHER = """

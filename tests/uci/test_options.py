@@ -5,8 +5,8 @@ import chess
 import chess.engine
 import pytest
 
-from engine.heuristics.tunables import TUNABLES
 from engine.network.file import NetworkFile, weights_size
+from engine.search.tunables import TUNABLES
 from tests.processes import ZERMELO
 from tests.uci.client import Client, notices
 

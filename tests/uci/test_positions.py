@@ -91,9 +91,9 @@ def test_a_bad_position_gives_no_move_until_the_next_good_one(zermelo):
         assert zermelo.search("depth 1").move != "(none)"
 
 
-@pytest.mark.parametrize("men", ["nnnnknnn/nnnnnnnn/8/8/8/8/BBBBBBBB/BBBBKBBB", "4k3/8/8/8/8/PPPPPPP1/PPPPPPPP/4K3"])
-def test_sixteen_men_of_any_kind_are_accepted(zermelo, men):
-    assert zermelo.search("nodes 20000", f"{men} w - - 0 1").move != "(none)"
+@pytest.mark.parametrize("pieces", ["nnnnknnn/nnnnnnnn/8/8/8/8/BBBBBBBB/BBBBKBBB", "4k3/8/8/8/8/PPPPPPP1/PPPPPPPP/4K3"])
+def test_sixteen_pieces_of_any_kind_are_accepted(zermelo, pieces):
+    assert zermelo.search("nodes 20000", f"{pieces} w - - 0 1").move != "(none)"
 
 
 def test_a_very_long_game_is_accepted_up_to_the_stated_limit(zermelo):

@@ -22,7 +22,7 @@ MAX_RESULTS = 256  # TB_MAX_MOVES is less
 # Shifts and masks: the outcome, the move's target, origin and promotion, and the distance.
 RESULT_FIELDS = ((0, 0xF), (4, 0x3F), (10, 0x3F), (16, 0x7), (20, 0xFFF))
 PROMOTIONS = ("", "q", "r", "b", "n")
-# No man on a square of the one row could attack a square of the other.
+# No piece on a square of the one row could attack a square of the other.
 _QUIET_SQUARES = (("a2", "b2", "a3", "b3", "a4", "b4"), ("h7", "h6", "h5", "g6", "g5", "f5"))
 
 # The library keeps its tables in globals, so a process has one set of them at a time.
@@ -76,11 +76,11 @@ class Fathom:
         self._library = library
         if not library.tb_init(os.fsencode(self._safe_path(survey))):
             raise Unavailable("libfathom did not start")
-        self.men = ctypes.c_uint.in_dll(library, "TB_LARGEST").value
+        self.piece_count = ctypes.c_uint.in_dll(library, "TB_LARGEST").value
         self.probe_address = ctypes.cast(library.tb_probe_wdl_impl, ctypes.c_void_p).value or 0
         # A table is set up by its first probe, and Debian's build takes no lock for that: so no search may be first.
         for name in survey.tables(WDL):
-            if len(name) - 1 <= self.men:
+            if len(name) - 1 <= self.piece_count:
                 self._result(_quiet_position(name))
 
     def _safe_path(self, survey: Survey) -> str:
@@ -101,7 +101,7 @@ class Fathom:
         results = (ctypes.c_uint * MAX_RESULTS)()
         with _lock:
             best = self._library.tb_probe_root_impl(
-                *_men(board), board.halfmove_clock, board.en_passant or 0, board.white_to_move, results
+                *_pieces(board), board.halfmove_clock, board.en_passant or 0, board.white_to_move, results
             )
         if best == FAILED:
             return self._rough_distances(board.copy(), moves)
@@ -127,11 +127,11 @@ class Fathom:
 
     def _result(self, board: Board) -> int | None:
         """From 2 for a win down to -2."""
-        outcome: int = self._library.tb_probe_wdl_impl(*_men(board), board.en_passant or 0, board.white_to_move)
+        outcome: int = self._library.tb_probe_wdl_impl(*_pieces(board), board.en_passant or 0, board.white_to_move)
         return None if outcome == FAILED else outcome - DRAW
 
 
-def _men(board: Board) -> tuple[int, ...]:
+def _pieces(board: Board) -> tuple[int, ...]:
     """White's, Black's, and then the kinds from kings down to pawns."""
     *kinds, white, black = board.bitboards
     return white, black, *reversed(kinds)
@@ -139,8 +139,8 @@ def _men(board: Board) -> tuple[int, ...]:
 
 def _quiet_position(table: str) -> Board:
     """A position of the table with no capture in it, so that probing it cannot end in another table."""
-    men = chess.Board(None)
+    pieces = chess.Board(None)
     for letters, squares in zip((table.split("v")[0], table.split("v")[1].lower()), _QUIET_SQUARES, strict=True):
         for letter, square in zip(letters, squares, strict=False):
-            men.set_piece_at(chess.parse_square(square), chess.Piece.from_symbol(letter))
-    return Board(men.fen())
+            pieces.set_piece_at(chess.parse_square(square), chess.Piece.from_symbol(letter))
+    return Board(pieces.fen())

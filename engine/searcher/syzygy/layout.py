@@ -16,8 +16,8 @@ CHECKSUM_BYTES = 16
 _PIECE_CODES = " PNBRQK"  # and 8 more for Black
 _PAWN, _BLACK = 1, 8
 _PAWN_SQUARES, _PAWN_FILES = 48, 4  # the other four files are mirrored
-# Placements, up to symmetry, of the men that lead the index: three unlike men, or else the two kings.
-_THREE_MEN, _TWO_KINGS = 31332, 462
+# Placements, up to symmetry, of the pieces that lead the index: three unlike pieces, or else the two kings.
+_THREE_PIECES, _TWO_KINGS = 31332, 462
 _BOTH_SIDES = 1  # a flag of the file
 _MAPPED, _WIDE_MAP, _CONSTANT = 2, 16, 128  # flags of a part
 _PART = struct.Struct("<BBBBIBB")
@@ -42,27 +42,27 @@ def fault_of(path: str, name: str, suffix: str) -> str | None:
 def _fault_in(data: mmap.mmap, name: str, suffix: str) -> str | None:
     if len(data) % ALIGNMENT != CHECKSUM_BYTES:
         return "is cut short"
-    men = len(name) - 1
+    count = len(name) - 1
     order_bytes = 2 if all("P" in side for side in name.split("v")) else 1
-    pieces = [data[5 + order_bytes + index] & 0xF for index in range(men)]
+    pieces = [data[5 + order_bytes + index] & 0xF for index in range(count)]
     if sorted(map(_letters, (pieces, [piece ^ _BLACK for piece in pieces]))) != sorted(map(sorted, name.split("v"))):
         return "holds another table than its name says"
     files = range(_PAWN_FILES if "P" in name else 1)
     sides = 2 if suffix == WDL and data[4] & _BOTH_SIDES else 1
     sizes = [_positions(pieces, file) for file in files for _ in range(sides)]
-    if len(data) < _length(data, _even(5 + len(files) * (order_bytes + men)), sizes, suffix == DTZ):
+    if len(data) < _length(data, _even(5 + len(files) * (order_bytes + count)), sizes, suffix == DTZ):
         return "is cut short"
     # Some downloaders make the file at its full length first.
     return None if any(data[-CHECKSUM_BYTES:]) else "is not downloaded to its end"
 
 
 def _letters(pieces: list[int]) -> list[str]:
-    """White's men."""
+    """White's pieces."""
     return sorted(_PIECE_CODES[piece : piece + 1] for piece in pieces if piece < _BLACK)
 
 
 def _positions(pieces: list[int], file: int) -> int:
-    """The size of the index: the placements of each group of like men on the squares that earlier groups leave."""
+    """The size of the index: the placements of each group of like pieces on the squares that earlier groups leave."""
     groups = Counter(pieces)
     if pieces[0] % _BLACK == _PAWN:
         placed = groups.pop(pieces[0])
@@ -72,7 +72,7 @@ def _positions(pieces: list[int], file: int) -> int:
         count *= comb(_PAWN_SQUARES - placed, enemy_pawns)
         placed += enemy_pawns
     else:
-        placed, count = (3, _THREE_MEN) if list(groups.values()).count(1) >= 3 else (2, _TWO_KINGS)
+        placed, count = (3, _THREE_PIECES) if list(groups.values()).count(1) >= 3 else (2, _TWO_KINGS)
         groups = Counter(pieces[placed:])
     for size in groups.values():
         count *= comb(64 - placed, size)

@@ -7,7 +7,7 @@ import chess
 from chess.syzygy import calc_key, normalize_tablename
 
 from engine.board import Board
-from engine.heuristics._clock import Control
+from engine.search._clock import Control
 from engine.searcher._worker import SLOWEST_MATE_SCORE
 from engine.searcher.core import Core, OnLines, OnMove
 from engine.searcher.limits import Limits
@@ -28,12 +28,12 @@ OPENING_SECONDS = 0.05
 class Tablebases:
     def __init__(self, survey: Survey, notify: Callable[[str], object]) -> None:
         self._notify = notify
-        self._men = max(map(len, survey.tables(WDL))) - 1
+        self._piece_count = max(map(len, survey.tables(WDL))) - 1
         self._uncovered: set[str] = set()
         self._prober: Fathom | Fallback
         try:
             self._prober = open_fathom(survey)
-            self._men = self._prober.men
+            self._piece_count = self._prober.piece_count
             how = "probing through libfathom, at the root and in the tree"
         except Unavailable as cause:
             self._prober = Fallback(survey)
@@ -44,7 +44,7 @@ class Tablebases:
             more = f" and {len(missing) - MOST_FILES_NAMED} more" if len(missing) > MOST_FILES_NAMED else ""
             notify(f"Syzygy: missing {' '.join(missing[:MOST_FILES_NAMED])}{more}")
         counts = f"{len(survey.tables(WDL))} WDL and {len(survey.tables(DTZ))} DTZ"
-        notify(f"Syzygy: found {counts} tablebase files, for up to {self._men} men; {how}")
+        notify(f"Syzygy: found {counts} tablebase files, for up to {self._piece_count} pieces; {how}")
 
     def search(
         self,
@@ -60,7 +60,7 @@ class Tablebases:
         distances = self._probe_root(board, limits, control, core.move_overhead)
         # Once the root's distances keep the win, probes in the tree would only make all winning lines look alike.
         if isinstance(self._prober, Fathom) and not (distances and distances.exact):
-            core.tablebase = self._prober.probe_address, self._men
+            core.tablebase = self._prober.probe_address, self._piece_count
         try:
             if distances is None:
                 return core.search(board, limits, control, lines, on_lines, on_move)
@@ -72,7 +72,7 @@ class Tablebases:
             core.tablebase = None
 
     def _probe_root(self, board: Board, limits: Limits, control: Control, overhead: float) -> Distances | None:
-        if board.men > self._men or board.castling_rooks:
+        if board.piece_count > self._piece_count or board.castling_rooks:
             return None
         moves = [move for move in board.legal_moves() if limits.root_moves is None or move in limits.root_moves]
         if not moves:

@@ -1,8 +1,8 @@
 import chess
 import pytest
 
-from engine.coach.play.clock import Clock, TimeControl, clock_text
 from engine.errors import InputError
+from zermelo.coach.play.clock import Clock, TimeControl, clock_text
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import chess
 import pytest
 
-from engine.coach.play.clock import Clock, TimeControl
-from engine.coach.play.game import Game, Setup
 from tests.coach.games import board_after
+from zermelo.coach.play.clock import Clock, TimeControl
+from zermelo.coach.play.game import Game, Setup
 
 
 def timed_game(moves, fen=chess.STARTING_FEN):

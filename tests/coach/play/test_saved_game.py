@@ -1,11 +1,11 @@
 import chess
 import pytest
 
-from engine.coach.play import saved_game
-from engine.coach.play.clock import Clock, TimeControl
-from engine.coach.play.game import Concession, Game, Setup
 from engine.errors import InputError
 from tests.coach.games import board_after
+from zermelo.coach.play import saved_game
+from zermelo.coach.play.clock import Clock, TimeControl
+from zermelo.coach.play.game import Concession, Game, Setup
 
 FIRST_VERSION = """[TimeControl "300+3"]
 [ZermeloSave "1"]

@@ -5,9 +5,9 @@ import chess.pgn
 import pytest
 from prompt_toolkit.document import Document
 
-from engine.coach.play.terminal import MoveCompleter
 from tests.coach.games import board_after
 from tests.terminal import Terminal
+from zermelo.coach.play.terminal import MoveCompleter
 
 PLAY = ["play", "--depth", "2", "--pgn", "game.pgn"]
 CTRL_C, CTRL_D = "\x03", "\x04"

@@ -3,8 +3,8 @@ import io
 import chess.pgn
 from chess.engine import Limit, Mate
 
-from engine.coach.review.job import review_text
-from engine.formats.pgn import read_game_texts
+from zermelo.coach.review.job import review_text
+from zermelo.formats.pgn import read_game_texts
 
 ANNOTATED = """[White "Anna"]
 [Annotator "Her trainer"]

@@ -1,8 +1,8 @@
 import chess
 import pytest
 
-from engine.cli.app import invoke
 from tests.coach.games import OPERA, SCHOLARS_MATE, board_after
+from zermelo.cli.app import invoke
 
 NAME = "</script><img src=x onerror=alert(1)> & <b>'{{ 7 * 7 }}'</b>"
 COMMENT = "<!-- <script>alert(2)</script> <i>careless</i> &amp;"

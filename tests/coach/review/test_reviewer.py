@@ -5,10 +5,10 @@ import pytest
 from chess.engine import Cp, Limit, Mate, PovScore
 from hypothesis import given, strategies
 
-from engine.api import Engine
-from engine.coach.chances import chance_lost
-from engine.coach.review.reviewer import Reviewer
 from tests.coach.games import OPERA, SCHOLARS_MATE, board_after
+from zermelo.api import Engine
+from zermelo.coach.chances import chance_lost
+from zermelo.coach.review.reviewer import Reviewer
 
 FIRST_LOOK = Limit(nodes=100)
 

@@ -1,7 +1,7 @@
 import pytest
 from chess.engine import Cp, Mate
 
-from engine.coach.review.verdicts import judge
+from zermelo.coach.review.verdicts import judge
 
 
 @pytest.mark.parametrize(

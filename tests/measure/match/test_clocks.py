@@ -1,7 +1,7 @@
 import pytest
 
 from engine.errors import InputError
-from engine.measure.match.clocks import Clock, TimeControl
+from zermelo.measure.match.clocks import Clock, TimeControl
 
 
 @pytest.mark.parametrize(

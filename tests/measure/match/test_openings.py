@@ -3,7 +3,7 @@ from itertools import islice
 import chess
 import pytest
 
-from engine.measure.match.openings import Start, drawn_from, made_up
+from zermelo.measure.match.openings import Start, drawn_from, made_up
 
 
 @pytest.mark.parametrize("chess960", [False, True])

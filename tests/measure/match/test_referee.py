@@ -6,12 +6,12 @@ import chess
 import pytest
 from chess.engine import Cp, Mate
 
-from engine.measure.match.adjudication import DrawRule, ResignRule
-from engine.measure.match.clocks import TimeControl
-from engine.measure.match.referee import Referee
-from engine.measure.match.results import Ending
-from engine.measure.match.seat import Reply
-from engine.measure.match.settings import Allowance, Rules
+from zermelo.measure.match.adjudication import DrawRule, ResignRule
+from zermelo.measure.match.clocks import TimeControl
+from zermelo.measure.match.referee import Referee
+from zermelo.measure.match.results import Ending
+from zermelo.measure.match.seat import Reply
+from zermelo.measure.match.settings import Allowance, Rules
 
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8 " * 2
 NO_CLOCK = Allowance(depth=1)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.measure.match.statistics import Sprt, estimate
+from zermelo.measure.match.statistics import Sprt, estimate
 
 SCORES = np.linspace(0, 1, 5)
 some_pairs = st.lists(st.integers(0, 10**6) | st.just(0), min_size=5, max_size=5).filter(any)

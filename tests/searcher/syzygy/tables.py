@@ -26,14 +26,14 @@ PROBERS = [pytest.param("", id="libfathom", marks=needs_fathom), pytest.param("o
 
 def _file(magic, name, parts, body=b""):
     white, black = name.split("v")
-    codes = [" PNBRQK".index(man) for man in white] + [8 + " PNBRQK".index(man) for man in black]
+    codes = [" PNBRQK".index(piece) for piece in white] + [8 + " PNBRQK".index(piece) for piece in black]
     header = magic + bytes([len(codes) << 4 | 1, 0, *(code * 0x11 for code in codes)])
     header += bytes(len(header) % 2) + parts
     return header + bytes(-len(header) % 64) + body + b"a checksum of 16"
 
 
 def write_table(folder, name, white_to_move=WIN, black_to_move=LOSS, dtz=True):
-    """A table of three men without pawns, in which only the turn matters."""
+    """A table of three pieces without pawns, in which only the turn matters."""
     folder.mkdir(exist_ok=True)
     (folder / f"{name}.rtbw").write_bytes(
         _file(WDL_MAGIC, name, bytes([CONSTANT, white_to_move, CONSTANT, black_to_move]))

@@ -1,4 +1,4 @@
-"""Play with tables. ZERMELO_TEST_SYZYGY may name a folder with the real ones for three and four men."""
+"""Play with tables. ZERMELO_TEST_SYZYGY may name a folder with the real ones for three and four pieces."""
 
 import os
 import random
@@ -117,9 +117,9 @@ def test_the_move_keeps_the_result_of_random_endings(zermelo):
     chance, judged = random.Random(4), 0
     with chess.syzygy.open_tablebase(REAL) as tables:
         while judged < 40:
-            men = map(chess.Piece.from_symbol, ["K", "k", *chance.choices("PPNBRQppnbrq", k=2)])
+            pieces = map(chess.Piece.from_symbol, ["K", "k", *chance.choices("PPNBRQppnbrq", k=2)])
             board = chess.Board(None)
-            board.set_piece_map(dict(zip(chance.sample(chess.SQUARES, 4), men, strict=True)))
+            board.set_piece_map(dict(zip(chance.sample(chess.SQUARES, 4), pieces, strict=True)))
             if board.is_valid() and any(board.legal_moves):
                 result = tables.probe_wdl(board)
                 board.push_uci(zermelo.search("depth 1", board).move)

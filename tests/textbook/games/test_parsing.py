@@ -3,8 +3,8 @@ import re
 import pytest
 
 from engine.errors import InputError
-from engine.textbook.games.parsing import parse_tictactoe, parse_tree
 from zermelo.textbook import TicTacToe, expectimax
+from zermelo.textbook.games.parsing import parse_tictactoe, parse_tree
 
 
 def test_a_tree_pasted_from_a_slide_is_read_as_the_clean_one():

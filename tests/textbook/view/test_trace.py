@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.textbook.view.record import KEPT_NODES
-from engine.textbook.view.steps import steps
-from engine.textbook.view.words import Wording
 from tests.textbook.trees import leaves_of, leaves_read, ragged_trees, uniform_tree, value_of
 from zermelo import textbook
 from zermelo.textbook import Chess, Player, TicTacToe, Tree, to_html, to_json, to_text, trace
+from zermelo.textbook.view.record import KEPT_NODES
+from zermelo.textbook.view.steps import steps
+from zermelo.textbook.view.words import Wording
 
 
 def walk(node):

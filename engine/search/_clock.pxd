@@ -1,0 +1,40 @@
+from libc.stdint cimport uint64_t
+
+from engine.search.tunables cimport Tunables
+from engine.native.system cimport microseconds, shared_load
+
+
+# Times are microseconds. The first three cells are written by other threads while the search runs.
+cdef struct Signals:
+    uint64_t stop
+    uint64_t pondering
+    uint64_t clock_started  # when our own time began to run
+    uint64_t started
+    uint64_t soft  # no new depth is begun after this long
+    uint64_t hard  # the search is cut off after this long
+
+
+cdef class Control:
+    cdef Signals signals
+
+
+cdef inline bint must_stop(const Signals* signals, uint64_t now) noexcept nogil:
+    if shared_load(&signals.stop):
+        return True
+    return not shared_load(&signals.pondering) and now >= shared_load(&signals.clock_started) + signals.hard
+
+
+cdef inline double patience(const Tunables* tunables, double effort, int stable_depths, int score_drop) noexcept nogil:
+    """The factor on the soft limit. A move that took most nodes, stays best and holds its score needs less thought."""
+    cdef double by_effort = tunables.clock_effort_base - tunables.clock_effort_slope * effort
+    cdef double by_stability = tunables.clock_unstable_percent - tunables.clock_stability_slope * min(
+        stable_depths, tunables.clock_stable_depths
+    )
+    cdef double by_score = 100 + <double>tunables.clock_drop_percent * score_drop / tunables.clock_score_drop
+    by_score = max(100.0 - tunables.clock_rise_percent, min(by_score, 100.0 + tunables.clock_drop_percent))
+    return by_effort / 100 * by_stability / 100 * by_score / 100
+
+
+cdef inline bint thought_enough(const Signals* signals, double factor) noexcept nogil:
+    """Time spent pondering counts here, though not against the hard limit."""
+    return microseconds() - signals.started >= signals.soft * factor

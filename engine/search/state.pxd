@@ -1,0 +1,136 @@
+"""All that one thread of the search knows. It lives on the heap, since threads get small stacks on some systems."""
+
+from libc.stdint cimport int16_t, uint64_t
+
+from engine.board._position cimport Position
+from engine.board.types cimport MAX_MOVES, MAX_PLY, Bitboard, Key, Move
+from engine.search._clock cimport Signals
+from engine.search._table cimport Clusters, Entry
+from engine.search.tunables cimport Tunables
+from engine.network.accumulators cimport Accumulators
+
+
+cdef enum:
+    PIECE_TO_COUNT = 12 * 64  # a piece and the square that it moves to
+    NO_PIECE_TO = PIECE_TO_COUNT  # a pass, or a move from before the root
+    CORRECTIONS = 16384
+    LOOK_BACK = 4  # plies that the search looks back at, so frames below the root
+    GAME_KEYS = 104  # positions before the root that could still repeat within the fifty-move rule
+    REDUCTION_LIMIT = 64
+    TRIED_LIMIT = 32
+    ONE_PLY = 1024  # in reductions
+
+cdef struct Histories:
+    int16_t quiet[2][2][2][4096]  # by colour, whether origin and target are threatened, and the two squares
+    int16_t noisy[PIECE_TO_COUNT][8]  # by the kind captured
+    int16_t continuation[PIECE_TO_COUNT + 1][PIECE_TO_COUNT]  # by an earlier move
+    int16_t pawn_correction[CORRECTIONS][2]
+    int16_t piece_correction[2][CORRECTIONS][2]
+    int16_t move_correction[CORRECTIONS * 4]
+
+cdef struct Frame:  # one ply of the line being searched
+    Move move
+    Move killer
+    int piece_to
+    int16_t* continuation  # this move's row of that history
+    int16_t* quiet_history  # this move's cell, or NULL if it is not quiet
+    int static_score
+    int reduction  # plies that this move's search was reduced by
+    int cutoffs  # among this node and its siblings
+    int line_length
+
+cdef struct Lists:  # the bulky part of a ply, apart so that the frames share cache lines
+    int ranks[MAX_MOVES]
+    Move moves[MAX_MOVES]
+    Move line[MAX_PLY + 1]  # the principal variation from here
+
+cdef struct Variation:
+    int depth
+    int selective_depth
+    int score
+    int bound
+    int length
+    Move moves[MAX_PLY + 1]
+
+cdef struct Root:
+    int move_count
+    bint whole  # whether those are all the legal moves
+    int wanted  # lines, for MultiPV
+    int slot  # which of them is being searched
+    int settled_count
+    Move moves[MAX_MOVES]
+    uint64_t nodes[MAX_MOVES]  # spent on each of those moves
+    Variation* current  # this depth's lines so far
+    Variation* settled  # the last depth's
+
+cdef struct Switches:  # with pruning off, each of these can be turned off too, to see what it buys
+    bint capture_order
+    bint killers
+    bint table
+    bint windows
+    bint quiescence
+
+# Fathom's tb_probe_wdl_impl: both colours, kings down to pawns, the en passant square or 0, and whether White moves.
+ctypedef unsigned (*TablebaseProbe)(
+    uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, unsigned, unsigned char
+) noexcept nogil
+
+cdef struct State:
+    uint64_t nodes
+    uint64_t next_poll
+    bint stopped
+    int root_depth
+    int selective_depth
+    int no_null_move_before  # the ply, while a pass is being verified
+    int tablebase_pieces
+    TablebaseProbe probe_tablebase
+    uint64_t tablebase_hits
+    uint64_t shared_nodes  # these two are copies for other threads to read
+    uint64_t shared_tablebase_hits
+    uint64_t node_limit
+    uint64_t next_heartbeat
+    Signals* signals
+    void* worker  # the owner, whom the next two are called with
+    uint64_t (*count_other_nodes)(void* worker) noexcept nogil
+    void (*listener)(void* worker, int event, int first, int second) noexcept nogil
+    bint reports
+    Clusters table
+    Switches switches
+    Tunables tunables
+    Accumulators* accumulators
+    Root root
+    Frame frames[LOOK_BACK + MAX_PLY + 2]
+    Key keys[GAME_KEYS + MAX_PLY + 1]
+    Position positions[MAX_PLY + 1]
+    Lists lists[MAX_PLY + 1]
+    int16_t reductions[REDUCTION_LIMIT][REDUCTION_LIMIT]
+    Histories histories
+
+cdef struct Node:  # what the steps of one call of the search share
+    const Position* position
+    Frame* frame
+    int ply
+    int depth
+    int alpha
+    int beta
+    bint principal  # searched with an open window
+    bint was_principal  # now, or in an earlier search
+    bint cut_node  # expected to fail high
+    bint improving  # better for the side to move than two plies ago
+    Move excluded
+    Entry entry
+    int raw_score  # the evaluation, as the table keeps it
+    int estimate  # corrected, and bettered by the table's score
+    Bitboard threatened
+    Bitboard checking[6]  # where each kind of piece would give check
+    int best_score
+    Move best_move
+    int move_count
+
+cdef struct Tried:  # moves that failed to raise alpha
+    int count
+    Move moves[TRIED_LIMIT]
+
+
+cdef inline Frame* frame_at(State* state, int ply) noexcept nogil:
+    return &state.frames[LOOK_BACK + ply]

@@ -1,0 +1,23 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.search.budget import budget
+from engine.search.tunables import DEFAULTS, TUNABLES
+
+
+@given(st.floats(-1, 10_000), st.floats(-1, 100), st.none() | st.integers(-1, 200), st.floats(0, 5))
+def test_no_move_may_use_the_whole_clock(time_left, increment, moves_to_go, overhead):
+    soft, hard = budget(time_left, increment, moves_to_go, overhead, DEFAULTS)
+    assert 0 <= soft <= hard <= 0.85 * max(0, time_left - overhead)
+
+
+def test_a_long_game_at_the_hard_limit_never_runs_out():
+    clock = 1.0
+    for _ in range(500):
+        clock -= budget(clock, 0.01, None, 0.01, DEFAULTS)[1] + 0.005
+        assert clock > 0.15
+        clock += 0.01
+
+
+def test_each_tunable_lies_within_its_range():
+    assert all(lowest <= default <= highest for default, lowest, highest, _ in TUNABLES.values())

@@ -1,0 +1,303 @@
+"""The searcher in the shape of python-chess's SimpleEngine."""
+
+import concurrent.futures
+import contextlib
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from types import MappingProxyType
+from typing import Any, NoReturn, Self, overload
+
+import chess
+from chess.engine import (
+    INFO_ALL,
+    INFO_NONE,
+    ConfigMapping,
+    EngineError,
+    EngineTerminatedError,
+    Info,
+    InfoDict,
+    Limit,
+    Opponent,
+    Option,
+    PlayResult,
+    SimpleEngine,
+    UciOptionMap,
+)
+
+from engine import __version__
+from engine.board import Board
+from engine.errors import InputError
+from engine.searcher import Limits, Line, Searcher
+from zermelo.api._convert import chess_move, core_board
+from zermelo.api.analysis import Analysis
+from zermelo.api.settings import LOGGER, Settings
+from zermelo.api.stand_ins import ProtocolState, Transport
+from zermelo.api.translation import best_move, infos, is_endless, search_limits
+from zermelo.api.turns import Turns
+
+NO_OPTIONS: ConfigMapping = MappingProxyType({})
+DEFAULT_TIMEOUT = 10.0
+
+
+class Engine(SimpleEngine):
+    """Zermelo in this process. It stands in for `chess.engine.SimpleEngine`, whose documentation holds for it.
+
+    A search runs without the GIL, and engines share nothing, so one engine a thread uses as many cores. `timeout` is
+    kept only for scripts that set it: there is no other process to wait for.
+    """
+
+    def __init__(self, *, timeout: float | None = DEFAULT_TIMEOUT) -> None:
+        self._turns = Turns()
+        self.timeout = timeout
+        self.returncode = concurrent.futures.Future()
+        self._settings: Settings | None = Settings(Searcher(LOGGER.info))
+        self._game: object = None
+
+    @classmethod
+    def popen(
+        cls,
+        Protocol: object = None,
+        command: object = None,
+        *,
+        timeout: float | None = DEFAULT_TIMEOUT,
+        debug: bool | None = None,
+        setpgrp: bool = False,
+        **popen_args: Any,
+    ) -> Self:
+        """Zermelo, whatever the command. `popen_uci` and `popen_xboard` lead here too."""
+        return cls(timeout=timeout)
+
+    @property
+    def id(self) -> Mapping[str, str]:
+        self._turns.check_open()
+        return {"name": f"Zermelo {__version__}", "author": "the Zermelo project"}
+
+    @property
+    def options(self) -> MutableMapping[str, Option]:
+        """The options by name, in any case."""
+        return self._open_settings().declared()
+
+    @property
+    def transport(self) -> Transport:  # type: ignore[override]
+        return Transport(self)
+
+    @property
+    def protocol(self) -> ProtocolState:  # type: ignore[override]
+        settings = self._open_settings()
+        values, configured = settings.searcher.values.items(), settings.configured.items()
+        return ProtocolState(self.id, self.options, UciOptionMap(values), UciOptionMap(configured))
+
+    def configure(self, options: ConfigMapping) -> None:
+        """Set options for all later calls. If one is refused, with EngineError, none is set."""
+        with self._turns:
+            self._open_settings().configure(options)
+
+    def send_opponent_information(self, *, opponent: Opponent | None = None, engine_rating: int | None = None) -> None:
+        """Zermelo plays the board, whoever the opponent is, so this only ends pondering."""
+        self.ping()
+
+    def send_game_result(
+        self,
+        board: chess.Board,
+        winner: chess.Color | None = None,
+        game_ending: str | None = None,
+        game_complete: bool = True,
+    ) -> None:
+        """As with any UCI engine, this only ends pondering."""
+        self.ping()
+
+    def ping(self) -> None:
+        """End any analysis or pondering, and return when the engine is idle."""
+        with self._turns:
+            pass
+
+    def communicate(self, command_factory: Callable[..., object]) -> NoReturn:
+        raise EngineError("Zermelo runs in this process and exchanges no protocol lines: start `zermelo` for those")
+
+    def play(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        game: object = None,
+        info: Info = INFO_NONE,
+        ponder: bool = False,
+        draw_offered: bool = False,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+        opponent: Opponent | None = None,
+    ) -> PlayResult:
+        """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
+        position = core_board(board)
+        with self._turns:
+            searcher, limits = self._set_up(position, limit or Limit(), game, root_moves, options)
+            lines = searcher.search(position, limits, self._turns.begin(is_endless(limits)), lines=1)
+            self._turns.check_open()
+            best = best_move(position, lines[0])
+            result = PlayResult(best.move, best.ponder, _infos(searcher, position, lines, info)[0])
+            # A level would gain strength from a table that pondering had filled.
+            if ponder and best.ponder and not searcher.values["UCI_LimitStrength"]:
+                self._ponder(searcher, position, lines[0], limits)
+        return result
+
+    @overload
+    def analyse(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> InfoDict: ...
+
+    @overload
+    def analyse(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        multipv: int,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> list[InfoDict]: ...
+
+    @overload
+    def analyse(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> InfoDict | list[InfoDict]: ...
+
+    def analyse(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> InfoDict | list[InfoDict]:
+        """The best line and its score; with `multipv`, a list of up to that many."""
+        position = core_board(board)
+        with self._turns:
+            searcher, limits = self._set_up(position, limit or Limit(), game, root_moves, options)
+            count = _line_count(searcher, multipv)
+            control = self._turns.begin(is_endless(limits))
+            lines = searcher.search(position, limits, control, lines=count, analysis=True)
+            self._turns.check_open()
+            found = _infos(searcher, position, lines, info)
+        return found[0] if multipv is None else found
+
+    def analysis(
+        self,
+        board: chess.Board,
+        limit: Limit | None = None,
+        *,
+        multipv: int | None = None,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> Analysis:
+        """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
+        position = core_board(board)
+        with self._turns:
+            searcher, limits = self._set_up(position, limit, game, root_moves, options)
+            count = _line_count(searcher, multipv)
+            control = self._turns.begin(gives_way=True)
+            analysis = Analysis(self, control)
+
+            def on_lines(lines: list[Line]) -> None:
+                analysis._post(_infos(searcher, position, lines, info))
+
+            def on_move(depth: int, move: int, number: int) -> None:
+                current = chess_move(move, position.chess960)
+                analysis._post([{"depth": depth, "currmove": current, "currmovenumber": number}] if info else [])
+
+            def search() -> None:
+                try:
+                    lines = searcher.search(position, limits, control, on_lines, on_move, lines=count, analysis=True)
+                    on_lines(lines)
+                    analysis._finish(best_move(position, lines[0]))
+                except BaseException as error:  # The reader raises it, who would otherwise wait for ever.
+                    analysis._finish(error)
+
+            self._turns.run_in_background(search, "analysis")
+        return analysis
+
+    def quit(self) -> None:
+        self._turns.check_open()
+        self.close()
+
+    def close(self) -> None:
+        """End any search and free the table. Later calls raise EngineTerminatedError."""
+        self._turns.close()
+        self._settings = None
+        with contextlib.suppress(concurrent.futures.InvalidStateError):
+            self.returncode.set_result(0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __del__(self) -> None:
+        """An engine that is dropped while it ponders must not keep a core busy."""
+        if hasattr(self, "_turns"):
+            self._turns.close()
+
+    def __repr__(self) -> str:
+        return f"<zermelo.Engine ({'closed' if self._turns.closed else 'open'})>"
+
+    def _open_settings(self) -> Settings:
+        settings = self._settings
+        if settings is None:
+            raise EngineTerminatedError("the engine has been closed")
+        return settings
+
+    def _set_up(
+        self,
+        position: Board,
+        limit: Limit | None,
+        game: object,
+        root_moves: Iterable[chess.Move] | None,
+        options: ConfigMapping,
+    ) -> tuple[Searcher, Limits]:
+        settings = self._open_settings()
+        settings.use(options)
+        searcher = settings.searcher
+        limits = search_limits(position, limit, root_moves, searcher.core.move_overhead)
+        if game != self._game:
+            self._game = game
+            searcher.new_game()
+        return searcher, limits
+
+    def _ponder(self, searcher: Searcher, position: Board, expected: Line, limits: Limits) -> None:
+        """Search the position after the expected reply. The next call finds that work in the table."""
+        for move in expected.moves[:2]:
+            position.push(move)
+        control = self._turns.begin(gives_way=True, ponder=True)
+        limits = limits._replace(root_moves=None)
+        self._turns.run_in_background(lambda: searcher.search(position, limits, control, lines=1), "ponder")
+
+
+def _line_count(searcher: Searcher, multipv: int | None) -> int:
+    if multipv is None:
+        return 1
+    try:
+        return int(searcher.option("MultiPV").parse(multipv) or 1)
+    except InputError as error:
+        raise EngineError(str(error)) from None
+
+
+def _infos(searcher: Searcher, position: Board, lines: list[Line], wanted: Info) -> list[InfoDict]:
+    return infos(position, lines, int(wanted), searcher.values["UCI_ShowWDL"] is True)

@@ -1,0 +1,166 @@
+"""`zermelo match`: two UCI engines play each other."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+
+import typer
+
+from engine.errors import InputError
+from engine.interrupts import interrupts_deferred, termination_as_interrupt
+from zermelo.cli import match_flags as flags
+from zermelo.cli import options, output
+from zermelo.cli.match_report import Standing
+from zermelo.formats.pgn_output import GameLog
+from zermelo.formats.records import Skipped
+from zermelo.jobs import open_executor
+from zermelo.measure.match import record, runner
+from zermelo.measure.match.clocks import TimeControl
+from zermelo.measure.match.openings import Start, drawn_from, made_up
+from zermelo.measure.match.results import GameResult, Tally
+from zermelo.measure.match.settings import DEFAULT_MOVE_TIMEOUT, Allowance, Match, Rules, Side
+from zermelo.measure.players import Player
+
+DEFAULT_ALLOWANCE = Allowance(TimeControl(8, 0.08))
+DEFAULT_GAMES = 100
+DEFAULT_SPRT_GAMES = 100_000
+# Where there is no terminal for a bar, a log gets a line this often.
+SECONDS_BETWEEN_NOTES = 30
+
+app = typer.Typer()
+
+
+@app.command()
+def match(
+    a: flags.EngineA,
+    b: flags.EngineB,
+    games: flags.Games = None,
+    tc: flags.Control = None,
+    nodes: options.Nodes = None,
+    depth: options.Depth = None,
+    seconds: options.Time = None,
+    sprt: flags.Test = None,
+    openings: flags.Openings = None,
+    seed: flags.Seed = 1,
+    pgn: flags.Pgn = None,
+    resume: flags.Resume = False,
+    threads: options.Threads = None,
+    hash_mb: options.Hash = None,
+    option: options.Options = None,
+    jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+    tc_a: flags.ControlA = None,
+    tc_b: flags.ControlB = None,
+    nodes_a: flags.NodesA = None,
+    nodes_b: flags.NodesB = None,
+    depth_a: flags.DepthA = None,
+    depth_b: flags.DepthB = None,
+    time_a: flags.TimeA = None,
+    time_b: flags.TimeB = None,
+    option_a: flags.OptionsA = None,
+    option_b: flags.OptionsB = None,
+    name_a: flags.NameA = None,
+    name_b: flags.NameB = None,
+    chess960: flags.Chess960 = False,
+    ponder: flags.Ponder = False,
+    resign: flags.Resign = flags.DEFAULT_RESIGN,
+    draw: flags.Draw = flags.DEFAULT_DRAW,
+    no_adjudication: flags.NoAdjudication = False,
+    time_margin: flags.TimeMargin = 0.0,
+    move_timeout: flags.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+) -> None:
+    """Play two UCI engines against each other, each opening once with either colour, and give A's lead in Elo."""
+    shared = flags.allowance("--tc", tc, nodes, depth, seconds) or DEFAULT_ALLOWANCE
+
+    def side(command: str, own: Allowance, own_options: list[str] | None, name: str | None) -> Side:
+        settings = options.engine_options(threads, hash_mb, [*(option or ()), *(own_options or ())])
+        return Side(Player.of(command, settings), own or shared, name or "")
+
+    sides = (
+        side(a, flags.allowance("--tc-a", tc_a, nodes_a, depth_a, time_a), option_a, name_a),
+        side(b, flags.allowance("--tc-b", tc_b, nodes_b, depth_b, time_b), option_b, name_b),
+    )
+    adjudication = (None, None) if no_adjudication else (flags.resign_rule(resign), flags.draw_rule(draw))
+    rules = Rules(*adjudication, ponder, time_margin, move_timeout)
+    standing = Standing(Match(sides, rules, chess960), Tally(), flags.sprt(sprt), skipped=[])
+    games = games or (DEFAULT_SPRT_GAMES if standing.sprt else DEFAULT_GAMES)
+    if resume and pgn is None:
+        raise InputError("--resume needs --pgn, the file that holds the games so far")
+    log = None if pgn is None else GameLog(pgn, [openings] if openings else [])
+    first_start, starts = _starts(standing, openings, games, seed)
+    signature = record.signature_of(standing.match, first_start)
+    if resume and pgn is not None:
+        _resume(standing, record.games_so_far(pgn, signature), games)
+
+    try:
+        with termination_as_interrupt(), open_executor(jobs, cluster) as executor:
+            standing.match = runner.introduced(executor, standing.match)
+            to_play = range(standing.tally.games + 1, 0 if standing.is_decided() else games + 1)
+            with contextlib.closing(
+                runner.play(executor, standing.match, starts, to_play, signature if log else None)
+            ) as played:
+                _follow(standing, played, games, log)
+    except KeyboardInterrupt:
+        if not standing.tally.games:
+            raise
+        standing.interrupted = True
+    except (InputError, BrokenExecutor):
+        if standing.tally.games:
+            output.note(f"Stopped after {standing.tally.games} games: {standing.brief()}")
+        raise
+
+    if as_json:
+        output.print_json(standing.as_json())
+    else:
+        standing.show()
+    if standing.interrupted:
+        if log:
+            output.note("The same command with --resume plays the rest.")
+        raise KeyboardInterrupt
+
+
+def _starts(standing: Standing, path: Path | None, games: int, seed: int) -> tuple[Start, Iterable[Start]]:
+    """The first start, and all of them without end."""
+    if path is None:
+        return next(made_up(seed, standing.match.chess960)), made_up(seed, standing.match.chess960)
+
+    def skip(opening: Skipped) -> None:
+        standing.skipped.append(opening)
+        output.warn(f"skipped {opening}")
+
+    pairs = (games + 1) // 2
+    starts = drawn_from(path, pairs, seed, standing.match.chess960, skip)
+    if len(starts) < pairs and not (standing.sprt and games == DEFAULT_SPRT_GAMES):
+        output.warn(f"{path} has openings for {2 * len(starts)} games; later games repeat them")
+    return starts[0], itertools.cycle(starts)
+
+
+def _resume(standing: Standing, saved: list[GameResult], games: int) -> None:
+    for game in saved[:games]:
+        standing.tally.add(game)
+    if saved:
+        output.note(f"Resuming after game {standing.tally.games}: {standing.brief()}")
+
+
+def _follow(standing: Standing, played: Iterable[GameResult], games: int, log: GameLog | None) -> None:
+    """Save, count and show the games as they come, until they run out or the test is decided."""
+    last_note = time.monotonic()
+    with output.progress("Games", None if standing.sprt else games, standing.tally.games) as advance:
+        for game in played:
+            with interrupts_deferred():
+                if log:
+                    log.append(game.pgn)
+                standing.tally.add(game)
+            if game.offender is not None:
+                name = standing.match.sides[game.offender].name
+                output.warn(f"game {game.number}: {name} forfeits, {game.ending.words}: {game.detail}")
+            advance(status=standing.brief())
+            if not output.stderr.is_terminal and time.monotonic() - last_note >= SECONDS_BETWEEN_NOTES:
+                last_note = time.monotonic()
+                output.note(f"After {game.number} games: {standing.brief()}")
+            if standing.is_decided():
+                break

@@ -1,0 +1,38 @@
+"""Zermelo in this process, set up from the shared flags, for the commands that serve people."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from chess.engine import ConfigValue
+
+from zermelo.api import Engine
+from zermelo.measure.players import OURSELVES, Player
+
+Position = Annotated[
+    list[str] | None, typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both.")
+]
+Chess960 = Annotated[bool, typer.Option("--chess960", help="Castle by the rules of Chess960.")]
+Plain = Annotated[bool, typer.Option("--plain", help="Draw the board in plain text, without colour or figurines.")]
+
+
+@contextmanager
+def open_engine(options: Mapping[str, str]) -> Iterator[Engine]:
+    with Engine() as engine:
+        _configure(engine, options)
+        yield engine
+
+
+def checked_options(options: Mapping[str, str]) -> dict[str, ConfigValue]:
+    """The options in the engine's own types, tried once here so that no worker fails on them."""
+    with Engine() as engine:
+        return _configure(engine, options)
+
+
+def _configure(engine: Engine, options: Mapping[str, str]) -> dict[str, ConfigValue]:
+    player = Player.of(OURSELVES, options)
+    with player.explaining_failure():
+        configuration = player.configuration(engine.options)
+        engine.configure(configuration)
+    return configuration

@@ -1,0 +1,196 @@
+"""`zermelo train`: make labelled positions, and fit the network or the hand-written terms to them."""
+
+import os
+import time
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import typer
+
+from engine.errors import InputError
+from engine.network.file import DEFAULT_PATH, NetworkFile, read_network
+from zermelo.cli.options import MAX_NODES, Cluster, Depth, Hash, Jobs, Json, Nodes, Options, engine_options, from_one_to
+from zermelo.cli.output import note, print_json, progress, say, warn
+from zermelo.formats.output import check_output, whole_file, write_whole
+from zermelo.formats.pgn import read_games
+from zermelo.formats.records import Skipped
+from zermelo.jobs import open_executor
+from zermelo.measure.players import Player
+from zermelo.training._games import MAX_LINES
+from zermelo.training._layers import MAX_THREADS
+from zermelo.training.chances import fit_chances, observations
+from zermelo.training.checkpoint import resume, save_checkpoint
+from zermelo.training.dataset import Dataset
+from zermelo.training.generate import Recipe, generate, missing_seeds
+from zermelo.training.model import Model
+from zermelo.training.term_fit import TermFit
+from zermelo.training.trainer import Plan, Progress, loss, train
+
+MAX_SHARDS = 1_000_000
+MAX_SHARD_POSITIONS = 10_000_000
+MAX_SEED = 2**62
+MAX_ROUNDS = 1000
+CHECKPOINT_SECONDS = 60
+LOSSES_SHOWN = 100  # the last batches, whose mean is the training loss
+
+app = typer.Typer(help="Make labelled positions, and fit the network or the hand-written terms to them.")
+
+Data = Annotated[list[Path], typer.Argument(help="Shards, or folders of them.")]
+Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")]
+
+
+@app.command("generate")
+def generate_command(
+    folder: Annotated[Path, typer.Argument(help="Where the shards go. Those already there are kept.")],
+    teacher: Annotated[str, typer.Option(metavar="CMD", help="The UCI engine that labels.")] = "zermelo",
+    shards: Annotated[
+        int, typer.Option(callback=from_one_to(MAX_SHARDS), metavar="N", help="Shards to end with.")
+    ] = 10,
+    shard_size: Annotated[
+        int, typer.Option(callback=from_one_to(MAX_SHARD_POSITIONS), metavar="N", help="Positions in each shard.")
+    ] = 1_000_000,
+    lines: Annotated[
+        int, typer.Option(callback=from_one_to(MAX_LINES), metavar="N", help="Positions that each search labels.")
+    ] = 4,
+    proposer: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NETWORK", help="Let this network, or `default`, propose the moves in place of the terms."
+        ),
+    ] = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    seed: Seed = 0,
+    hash_mb: Hash = None,
+    option: Options = None,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Have a teacher engine label positions, at depth 1 unless told otherwise. Run it again to go on."""
+    limits = [f"{name} {value}" for name, value in (("depth", depth), ("nodes", nodes)) if value] or ["depth 1"]
+    player = Player.of(teacher, engine_options(None, hash_mb, option))
+    recipe = Recipe(player, " ".join(["go", *limits]), lines, shard_size, named_network(proposer) if proposer else None)
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = missing_seeds(folder, range(seed, seed + shards), warn)
+    started = time.monotonic()
+    with open_executor(jobs, cluster) as executor, progress("Shards", shards, shards - len(missing)) as advance:
+        for made, _ in enumerate(generate(executor, recipe, folder, missing), 1):
+            advance(status=f"{made * shard_size / (time.monotonic() - started):,.0f} positions a second")
+    positions = len(missing) * shard_size
+    if as_json:
+        print_json({"shards": shards, "made": len(missing), "positions": positions})
+    else:
+        say(f"Labelled {positions:,} positions in {len(missing):,} new shards; {folder} has all {shards:,}.")
+
+
+@app.command("network")
+def network_command(
+    data: Data,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Where the network goes; FILE.checkpoint is kept beside it.")
+    ],
+    positions: Annotated[
+        int, typer.Option(callback=from_one_to(MAX_NODES), metavar="N", help="Positions to learn from, with repeats.")
+    ] = 100_000_000,
+    width: Annotated[int, typer.Option(metavar="N", help="Sums in each side's accumulator.")] = 256,
+    regions: Annotated[int, typer.Option(metavar="N", help="Regions for the king: 1, 4 or 8.")] = 1,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="NETWORK", help="Go on from this network, in its shape; `default` is the shipped one."),
+    ] = None,
+    batch: Annotated[
+        int, typer.Option(callback=from_one_to(MAX_SHARD_POSITIONS), metavar="N", help="Positions in each step.")
+    ] = 16384,
+    rate: Annotated[float, typer.Option(metavar="X", help="The highest learning rate.")] = 0.001,
+    threads: Annotated[
+        int | None, typer.Option(callback=from_one_to(MAX_THREADS), metavar="N", help="All cores unless given.")
+    ] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Fit a network. Run it again with the same flags to go on from its checkpoint."""
+    if not 0 < rate < 1:
+        raise InputError(f"the rate is between 0 and 1, not {rate:g}")
+    run = Progress.start(Model.of_file(named_network(start)) if start else Model.random(width, regions, seed))
+    plan = Plan(-(-positions // batch), batch, rate, seed)
+    dataset = Dataset(data, warn)
+    check_output(out, [*dataset.paths, *filter(None, [start])])
+    checkpoint = out.with_name(out.name + ".checkpoint")
+    before = loss(run.model, dataset.held_out)
+    if checkpoint.exists():
+        resume(checkpoint, run, plan)
+        note(f"Going on from step {run.step:,} of {plan.steps:,}.")
+    with progress("Steps", plan.steps, run.step) as advance:
+        losses, saved = [], time.monotonic()
+        for batch_loss in train(run, plan, dataset, threads or os.cpu_count() or 1):
+            losses.append(batch_loss)
+            advance()
+            if (seconds := time.monotonic() - saved) > CHECKPOINT_SECONDS or run.step == plan.steps:
+                save_checkpoint(checkpoint, run, plan)
+                note(
+                    f"step {run.step:,} of {plan.steps:,}: loss {fmean(losses[-LOSSES_SHOWN:]):.6f}, held out "
+                    f"{loss(run.model, dataset.held_out):.6f}, {len(losses) * batch / seconds:,.0f} positions a second"
+                )
+                losses, saved = [], time.monotonic()
+    write_whole(out, run.model.to_file(f"labelled by {', '.join(dataset.teachers)}").encode())
+    report(out, before, loss(run.model, dataset.held_out), as_json)
+
+
+@app.command("terms")
+def terms_command(
+    data: Data,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where the weights go.")],
+    positions: Annotated[
+        int, typer.Option(callback=from_one_to(MAX_SHARD_POSITIONS), metavar="N", help="Positions to fit on.")
+    ] = 1_000_000,
+    rounds: Annotated[int, typer.Option(callback=from_one_to(MAX_ROUNDS), metavar="N", help="Fitting steps.")] = 3,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Fit the weights of the hand-written terms, starting from those in use."""
+    dataset = Dataset(data, warn)
+    check_output(out, dataset.paths)
+    fit = TermFit(dataset, positions, seed)
+    before = fit.held_out_loss()
+    with progress("Fitting", rounds) as advance:
+        for _ in range(rounds):
+            fit.step()
+            advance(status=f"held-out loss {fit.held_out_loss():.6f}")
+    with whole_file(out) as file:
+        file.write(fit.text())
+    report(out, before, fit.held_out_loss(), as_json)
+
+
+@app.command("chances")
+def chances_command(
+    games: Annotated[Path, typer.Argument(help="A PGN of Zermelo against itself, with its scores in the comments.")],
+    as_json: Json = False,
+) -> None:
+    """Fit the model behind UCI_ShowWDL and the scale of scores, and print its three numbers."""
+    observed, count = [], 0
+    for record in read_games(games):
+        if isinstance(record, Skipped):
+            warn(str(record))
+        else:
+            observed += list(observations(record.game))
+            count += 1
+    fitted = fit_chances(observed)._asdict()
+    if as_json:
+        print_json({**fitted, "games": count, "positions": len(observed)})
+        return
+    say(f"From {len(observed):,} positions of {count:,} games:")
+    for name, number in fitted.items():
+        say(f"{name.upper()} = {number:.2f}")
+
+
+def named_network(name: str) -> NetworkFile:
+    return read_network(DEFAULT_PATH if name == "default" else name)
+
+
+def report(out: Path, before: float, after: float, as_json: bool) -> None:
+    if as_json:
+        print_json({"out": str(out), "held_out_loss_before": before, "held_out_loss": after})
+    else:
+        say(f"Wrote {out}. The held-out loss went from {before:.6f} to {after:.6f}.")

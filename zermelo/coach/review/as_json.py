@@ -1,0 +1,56 @@
+"""Reviews as one JSON object, written game by game."""
+
+import json
+from typing import TextIO
+
+import chess
+
+from zermelo.coach.chances import win_chance
+from zermelo.coach.notation import san_line, score_json
+from zermelo.coach.review.report import GameReport, MoveReport, ReviewedGame
+from zermelo.coach.review.verdicts import FAULT_PLURALS
+
+
+class JsonWriter:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._games = 0
+        stream.write('{"games": [')
+
+    def add(self, game: ReviewedGame) -> None:
+        self._stream.write((", " if self._games else "") + json.dumps(game_json(game)))
+        self._games += 1
+
+    def finish(self, skipped: int) -> None:
+        self._stream.write(f'], "reviewed": {self._games}, "skipped": {skipped}}}\n')
+
+
+def game_json(game: ReviewedGame) -> dict[str, object]:
+    report = game.report
+    return {
+        "number": game.number,
+        "tags": game.tags,
+        "fen": report.start.fen(),
+        **{chess.COLOR_NAMES[colour]: _player_json(report, colour) for colour in chess.COLORS},
+        "nodes": report.nodes,
+        "moves": [_move_json(board, move) for board, move in report.replay()],
+    }
+
+
+def _player_json(report: GameReport, colour: chess.Color) -> dict[str, object]:
+    counts = {plural.lower(): report.count(colour, verdict) for verdict, plural in FAULT_PLURALS.items()}
+    return {"accuracy": report.accuracy(colour), **counts}
+
+
+def _move_json(board: chess.Board, move: MoveReport) -> dict[str, object]:
+    return {
+        "number": board.fullmove_number,
+        "side": chess.COLOR_NAMES[move.colour],
+        "san": board.san(move.move),
+        "uci": board.uci(move.move),
+        "verdict": move.verdict,
+        "score": score_json(move.after.white()),
+        "win_chance": win_chance(move.after.white()),
+        "loss": move.loss,
+        "better": san_line(board, move.better),
+    }

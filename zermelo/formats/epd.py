@@ -1,0 +1,86 @@
+"""EPD lines: a position of four or six fields, then operations such as `bm Qg6; id "x";`."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import chess
+
+from engine.errors import InputError
+from zermelo.formats.fen import parse_fen, split_fen
+from zermelo.formats.kinds import TextFile
+from zermelo.formats.limits import MAX_RECORD_CHARACTERS
+from zermelo.formats.records import Place, Record, Skipped
+from zermelo.formats.text import is_remark, plain_symbols
+
+_LABEL = re.compile(r"(?:\d+[.):]?\s+)?(?:(?:fen|epd):?\s+)?", re.IGNORECASE)
+# Looser than a FEN, so that a damaged position is reported and not taken for a title.
+_POSITION_LIKE = re.compile(
+    r"""(?:^|[\s"])(?=\S*[pnbrqk])(?:[pnbrqk1-8]+/){2}  # the first ranks of a FEN
+    | ^\S*/\S*\s+[wb]\s                                # ranks, and the side to move
+    | \b[abd]m\s.*; | ;\s*d\d+\s+\d                     # a solution, or a count""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_START_OF_LINE = 300
+_OPERATION = re.compile(r'(?:"(?:\\.|[^"\\])*+"|[^;])++')
+_TRAILING_REMARK = re.compile(r'\s(?:#(?![-+]?\d)|//)[^"]*$')
+_OPCODE = re.compile(r"([^\s:=]*)[\s:=]*(.*)")
+
+
+@dataclass(frozen=True)
+class Epd:
+    """A position and its operations. Opcodes are in lower case, and operands have lost their quotes."""
+
+    place: Place
+    board: chess.Board
+    operations: list[tuple[str, str]]
+
+    def operand(self, opcode: str) -> str:
+        """All that the line gives for an opcode; empty if it gives nothing."""
+        return " ".join(operand for name, operand in self.operations if name == opcode)
+
+
+def looks_like_position(text: str) -> bool:
+    """Whether a tidy line is meant as a position, sound or not, and is no title or remark."""
+    return not is_remark(text) and bool(_POSITION_LIKE.search(text[:_START_OF_LINE]))
+
+
+def read_epd(file: TextFile, convert: Callable[[Epd], Record], *, chess960: bool = False) -> Iterator[Record | Skipped]:
+    """Convert each position of the file. Titles and remarks are passed over."""
+    for number, text in file.lines:
+        if not looks_like_position(text):
+            continue
+        place = Place(file.name, number)
+        try:
+            yield convert(parse_epd(text, place, chess960=chess960))
+        except InputError as error:
+            yield Skipped(place, str(error))
+
+
+def parse_epd(text: str, place: Place, *, chess960: bool = False) -> Epd:
+    """One line's position and operations."""
+    check_length(text)
+    text = plain_symbols(text)
+    if text.startswith('"') and text.endswith('"'):  # A spreadsheet has saved the line as one cell.
+        text = text[1:-1].replace('""', '"')
+    board, rest = split_fen(_LABEL.sub("", text, count=1), chess960=chess960)
+    parts = (
+        _OPCODE.match(part.lstrip(" \t,-").rstrip(" \t,"))
+        for part in _OPERATION.findall(_TRAILING_REMARK.sub("", " " + rest))
+    )
+    epd = Epd(place, board, [(part[1].lower(), _unquoted(part[2])) for part in parts if part and part[1]])
+    if epd.operand("hmvc") or epd.operand("fmvn"):
+        counters = f"{epd.operand('hmvc') or board.halfmove_clock} {epd.operand('fmvn') or board.fullmove_number}"
+        return replace(epd, board=parse_fen(f"{board.epd()} {counters}", chess960=board.chess960))
+    return epd
+
+
+def check_length(record: str) -> None:
+    if len(record) > MAX_RECORD_CHARACTERS:
+        raise InputError(f"the record is longer than {MAX_RECORD_CHARACTERS:,} characters")
+
+
+def _unquoted(operand: str) -> str:
+    if len(operand) > 1 and operand[0] == operand[-1] == '"':
+        return re.sub(r'\\(["\\])', r"\1", operand[1:-1])
+    return operand

@@ -1,0 +1,85 @@
+"""Output files: written whole or not at all, and never over an input."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+from engine.errors import InputError
+from zermelo.formats.text import FilePath
+
+
+def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
+    """Refuse an output that cannot be written or would destroy an input. Call it before the long work begins."""
+    name = os.fspath(path)
+    target = os.path.realpath(name)
+    for source in inputs:
+        linked = os.path.exists(name) and os.path.exists(source) and os.path.samefile(name, source)
+        if linked or target == os.path.realpath(source):
+            raise InputError(f"cannot write {name}: it is the same file as {os.fspath(source)}; choose another name")
+    if os.path.isdir(target):
+        raise InputError(f"cannot write {name}: it is a folder")
+    if _is_stream(name):
+        return
+    folder = os.path.dirname(target)
+    if not os.path.isdir(folder):
+        raise InputError(f"cannot write {name}: the folder {folder} does not exist")
+    if not os.access(target if os.path.exists(target) else folder, os.W_OK):
+        raise InputError(f"cannot write {name}: permission denied")
+
+
+@contextlib.contextmanager
+def whole_file(path: FilePath, inputs: Iterable[FilePath] = ()) -> Iterator[TextIO]:
+    """A UTF-8 stream that becomes the file when the block ends. If it fails, what was there before stays."""
+    check_output(path, inputs)
+    with _draft_of(path) as draft, open(draft, "w", encoding="utf-8", errors="replace", newline="\n") as stream:
+        yield stream
+
+
+def write_whole(path: FilePath, contents: bytes) -> None:
+    """Write a binary file. If that fails, what was there before stays."""
+    check_output(path)
+    with _draft_of(path) as draft:
+        draft.write_bytes(contents)
+
+
+@contextlib.contextmanager
+def _draft_of(path: FilePath) -> Iterator[Path]:
+    """Where to write what replaces the file when the block ends."""
+    if _is_stream(path):
+        with write_errors(path):
+            yield Path(path)
+        return
+    # A neighbour of the real file, since a rename is atomic only within one file system.
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".zermelo-{secrets.token_hex(6)}.part")
+    try:
+        with write_errors(path):
+            with draft.open("xb") as held:
+                yield draft
+                os.fsync(held.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def write_errors(path: FilePath) -> Iterator[None]:
+    """Turn the system's refusal, such as a full disk, into one line."""
+    try:
+        yield
+    except OSError as error:
+        # Pipes, sockets and timeouts belong to whatever else the caller does while the file is open.
+        if error.errno is None or isinstance(error, ConnectionError | TimeoutError):
+            raise
+        raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+
+
+def _is_stream(path: FilePath) -> bool:
+    """A device or a pipe must be written to, not replaced."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)

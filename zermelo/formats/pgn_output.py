@@ -1,0 +1,78 @@
+"""Writing PGN in which users' text stays text, and a log that grows by whole games."""
+
+import contextlib
+import os
+from collections.abc import Iterable
+
+import chess.pgn
+
+from engine.errors import InputError
+from zermelo.formats.kinds import Kind, open_text
+from zermelo.formats.output import check_output, write_errors
+from zermelo.formats.pgn import RESULTS
+from zermelo.formats.text import FilePath, tidy
+
+_BRACES_TO_PARENTHESES = str.maketrans("{}", "()")
+_GAME_SEPARATOR = b"\n\n"
+
+
+def tag_value(text: str) -> str:
+    """Any text made fit for `game.headers`: one line, without control characters."""
+    return tidy(text).replace("\t", " ")
+
+
+def game_text(game: chess.pgn.Game) -> str:
+    """The game as PGN, with the blank line that separates it from the next."""
+    return game.accept(_Exporter()) + "\n\n"
+
+
+class _Exporter(chess.pgn.StringExporter):
+    """PGN has no way to escape a brace in a comment, and readers take some line starts for tags."""
+
+    def visit_header(self, tagname: str, tagvalue: str) -> None:
+        super().visit_header(tagname, tag_value(tagvalue))
+
+    def visit_comment(self, comment: str | list[str]) -> None:
+        for text in [comment] if isinstance(comment, str) else comment:
+            if safe := tag_value(text).translate(_BRACES_TO_PARENTHESES):
+                super().visit_comment(safe)
+
+    def visit_result(self, result: str) -> None:
+        super().visit_result(result if result in RESULTS else "*")
+
+
+class GameLog:
+    """A PGN file that games are added to, after those that it already holds. It never ends in part of a game."""
+
+    def __init__(self, path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
+        check_output(path, inputs)
+        self._path = path
+        self._separator = b""
+        if os.path.isfile(path) and os.path.getsize(path):
+            self._separator = _separator_after(path)
+
+    def append(self, game: chess.pgn.Game | str) -> None:
+        """Add a game, or the text that `game_text` made of one."""
+        text = game if isinstance(game, str) else game_text(game)
+        data = self._separator + text.rstrip().encode("utf-8", "replace") + _GAME_SEPARATOR
+        with write_errors(self._path), open(self._path, "ab", buffering=0) as log:
+            size = os.fstat(log.fileno()).st_size
+            try:
+                while data:
+                    data = data[log.write(data) :]
+            finally:
+                if data:
+                    with contextlib.suppress(OSError):
+                        log.truncate(size)
+        self._separator = b""
+
+
+def _separator_after(path: FilePath) -> bytes:
+    """What must come between the file's last game and a new one."""
+    open_text(path, {Kind.PGN}, "a PGN file to add games to")
+    with write_errors(path), open(path, "rb") as log:
+        log.seek(max(0, os.path.getsize(path) - len(_GAME_SEPARATOR)))
+        ending = log.read()
+    if b"\0" in ending:
+        raise InputError(f"cannot add games to {os.fspath(path)}: it is not UTF-8 text")
+    return b"" if ending == _GAME_SEPARATOR else _GAME_SEPARATOR

@@ -1,0 +1,55 @@
+"""A POSITION argument: a FEN, moves from the start, or a FEN and then moves."""
+
+import re
+
+import chess
+
+from engine.errors import InputError
+from zermelo.formats.fen import split_fen
+from zermelo.formats.pgn import parse_game, replay
+from zermelo.formats.pgn_tokens import split_games
+from zermelo.formats.records import Skipped
+from zermelo.formats.text import Line, plain_symbols, tidy
+
+# The words of UCI's `position` command are allowed, since people copy positions from engine logs.
+_PREAMBLE = re.compile(r"(?:position\b\s*)?(?:(?:startpos|start)\b\s*|(fen)\b:?\s*)?", re.IGNORECASE)
+_MOVES_KEYWORD = re.compile(r"[;,]?\s*(?:moves\b:?)?", re.IGNORECASE)
+_EPD_OPERATIONS = re.compile(r"(?:bm|am|dm|id|ce|pv|c\d|acd|hmvc|fmvn)\s.*;|(?:bm|am|dm|id)\s|;\s*d\d+\s", re.I)
+_RANKS = re.compile(r"[^\s/]*/[^\s/]*/[^\s/]*/")
+
+
+def parse_position(text: str, *, chess960: bool = False) -> chess.Board:
+    """The position meant, with the moves that led to it on its stack. Empty text is the start position."""
+    board = _end_of_game(text, chess960) if tidy(text).startswith("[") else _fen_and_moves(text, chess960)
+    if not all(board.move_stack):
+        raise InputError("a position cannot be reached through a null move; give its FEN instead")
+    return board
+
+
+def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
+    lines = (Line(number, tidy(line)) for number, line in enumerate(pgn.splitlines(), start=1))
+    games = list(split_games(lines, "the position"))
+    if len(games) != 1:
+        raise InputError(f"a position given as PGN must be one game, not {len(games)}")
+    if chess960:
+        games[0].tags.setdefault("Variant", "Chess960")
+    record = parse_game(games[0])
+    if isinstance(record, Skipped):
+        raise InputError(str(record))
+    return record.game.end().board()
+
+
+def _fen_and_moves(text: str, chess960: bool) -> chess.Board:
+    text = plain_symbols(tidy(text)).strip("\"' ")
+    preamble = _PREAMBLE.match(text)
+    assert preamble is not None
+    text = text[preamble.end() :]
+    if preamble[1] or _RANKS.match(text):
+        board, text = split_fen(text, chess960=chess960)
+        if _EPD_OPERATIONS.match(text):
+            return board
+    else:
+        board = chess.Board(chess960=chess960)
+    keyword = _MOVES_KEYWORD.match(text)
+    assert keyword is not None
+    return replay(board, text[keyword.end() :])

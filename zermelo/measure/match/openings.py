@@ -1,0 +1,119 @@
+"""Where the pairs of games start: drawn from a file, or made up from a seed.
+
+Either way a longer match begins with the openings of a shorter one, so that a match can be extended.
+"""
+
+import heapq
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import chess
+
+from zermelo.formats.openings import read_openings
+from zermelo.formats.records import Skipped
+
+STANDARD_PLIES = 8
+# Its 960 start positions bring most of the variety.
+CHESS960_PLIES = 4
+CHESS960_POSITIONS = 960
+PIECE_VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100}
+# How readily each kind of move is chosen. Pawns go by file, for one step from home and for two.
+SINGLE_STEP_WEIGHTS = (1, 2, 3, 4, 6, 0, 3, 1)
+DOUBLE_STEP_WEIGHTS = (0, 0, 8, 14, 12, 0, 0, 0)
+KNIGHT_WEIGHTS = (0, 1, 8, 3, 3, 12, 1, 0)
+BISHOP_WEIGHTS = (0, 6, 4, 2, 4, 4, 6, 0)
+CASTLING_WEIGHT = 20
+
+
+@dataclass(frozen=True)
+class Start:
+    """A position and the moves played from it, in a form that is cheap to keep and to send."""
+
+    fen: str
+    moves: tuple[str, ...]
+    chess960: bool
+
+    @classmethod
+    def of(cls, board: chess.Board) -> Self:
+        return cls(board.root().fen(), tuple(move.uci() for move in board.move_stack), board.chess960)
+
+    def board(self) -> chess.Board:
+        board = chess.Board(self.fen, chess960=self.chess960)
+        for move in self.moves:
+            board.push_uci(move)
+        return board
+
+
+def drawn_from(path: Path, count: int, seed: int, chess960: bool, on_skip: Callable[[Skipped], None]) -> list[Start]:
+    """Up to `count` of a file's openings, shuffled. Only those are held in memory."""
+    lots = random.Random(seed)
+
+    def boards() -> Iterator[chess.Board]:
+        for record in read_openings(path, chess960=chess960):
+            if isinstance(record, Skipped):
+                on_skip(record)
+            else:
+                yield record.board
+
+    return [Start.of(board) for board in heapq.nsmallest(count, boards(), key=lambda _: lots.random())]
+
+
+def made_up(seed: int, chess960: bool) -> Iterator[Start]:
+    """Different quiet openings, each a few developing moves that leave nothing to be won."""
+    dice = random.Random(seed)
+    seen: set[str] = set()
+    plies = CHESS960_PLIES if chess960 else STANDARD_PLIES
+    while True:
+        board = chess.Board.from_chess960_pos(dice.randrange(CHESS960_POSITIONS)) if chess960 else chess.Board()
+        # A line that has been had is played further, so the supply never runs out.
+        while _develop(board, dice):
+            if board.ply() >= plies and (position := board.epd()) not in seen:
+                seen.add(position)
+                yield Start.of(board)
+                break
+
+
+def _develop(board: chess.Board, dice: random.Random) -> bool:
+    """Play a safe developing move, if there is one."""
+    weights = {move: weight for move in board.legal_moves if (weight := _weight(board, move))}
+    while weights:
+        [move] = dice.choices(list(weights), list(weights.values()))
+        board.push(move)
+        if not board.is_check() and not _leaves_material(board):
+            return True
+        board.pop()
+        del weights[move]
+    return False
+
+
+def _weight(board: chess.Board, move: chess.Move) -> int:
+    if board.is_castling(move):
+        return CASTLING_WEIGHT
+    rank = chess.square_rank(move.from_square if board.turn else chess.square_mirror(move.from_square))
+    file = chess.square_file(move.to_square)
+    match board.piece_type_at(move.from_square), rank:
+        case chess.PAWN, 1:
+            double = chess.square_distance(move.from_square, move.to_square) == 2
+            return (DOUBLE_STEP_WEIGHTS if double else SINGLE_STEP_WEIGHTS)[file]
+        case chess.KNIGHT, 0:
+            return KNIGHT_WEIGHTS[file]
+        case chess.BISHOP, 0:
+            return BISHOP_WEIGHTS[file]
+    return 0
+
+
+def _leaves_material(board: chess.Board) -> bool:
+    """Whether the side to move attacks a piece more often than it is defended, or with a lesser one."""
+    for square in chess.scan_forward(board.occupied_co[not board.turn]):
+        if attackers := board.attackers(board.turn, square):
+            outnumbered = len(attackers) > len(board.attackers(not board.turn, square))
+            if outnumbered or min(_value(board, attacker) for attacker in attackers) < _value(board, square):
+                return True
+    return False
+
+
+def _value(board: chess.Board, square: chess.Square) -> int:
+    return PIECE_VALUES[board.piece_type_at(square) or chess.PAWN]

@@ -1,0 +1,125 @@
+"""Games as PGN, with tags from which a match can be taken up again."""
+
+import dataclasses
+import datetime
+import hashlib
+import json
+from pathlib import Path
+
+import chess.pgn
+
+from engine.errors import InputError
+from zermelo.formats.pgn import read_game_texts
+from zermelo.formats.pgn_output import game_text, tag_value
+from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.measure.match.openings import Start
+from zermelo.measure.match.referee import Referee, Verdict
+from zermelo.measure.match.results import FORFEITS, WHITE_HALF_POINTS, Ending, GameResult
+from zermelo.measure.match.seat import Reply
+from zermelo.measure.match.settings import Match, white_side
+
+MATCH_TAG = "ZermeloMatch"
+FORMAT_VERSION = "1"
+DIGEST_BYTES = 8
+CENTIPAWNS_PER_PAWN = 100
+# The PGN standard's words for the Termination tag.
+TERMINATIONS = {
+    Ending.ADJUDICATED_WIN: "adjudication",
+    Ending.ADJUDICATED_DRAW: "adjudication",
+    Ending.TIME: "time forfeit",
+    Ending.ILLEGAL_MOVE: "rules infraction",
+    Ending.CRASH: "abandoned",
+    Ending.HANG: "abandoned",
+}
+
+
+def signature_of(match: Match, first_start: Start) -> str:
+    """What tells this match's games from others in a file. Its length, and where it is played, may change."""
+    settings = json.dumps([dataclasses.asdict(match), dataclasses.asdict(first_start)], sort_keys=True)
+    return f"{FORMAT_VERSION} {hashlib.blake2b(settings.encode(), digest_size=DIGEST_BYTES).hexdigest()}"
+
+
+def as_pgn(match: Match, signature: str, number: int, referee: Referee, verdict: Verdict) -> str:
+    white, black = match.sides[white_side(number)], match.sides[1 - white_side(number)]
+    game = chess.pgn.Game()
+    game.setup(referee.board.root())
+    tags = {
+        "Event": " v ".join(side.name for side in match.sides),
+        "Date": datetime.date.today().strftime("%Y.%m.%d"),
+        "Round": str(number),
+        "White": white.name,
+        "Black": black.name,
+        "Result": verdict.result,
+    }
+    if white.allowance.control == black.allowance.control:
+        tags["TimeControl"] = str(white.allowance.control or "-")
+    if white.allowance != black.allowance or tags["TimeControl"] != str(white.allowance):
+        tags |= {"WhiteLimit": str(white.allowance), "BlackLimit": str(black.allowance)}
+    tags |= {"Termination": TERMINATIONS.get(verdict.ending, "normal"), "Ending": verdict.ending, MATCH_TAG: signature}
+    if verdict.offender is not None:
+        tags["Forfeit"] = chess.COLOR_NAMES[verdict.offender]
+    game.headers.update({name: tag_value(value) for name, value in tags.items()})
+
+    moves = referee.board.move_stack
+    comments = ["book"] * (len(moves) - len(referee.replies)) + [_comment(reply) for reply in referee.replies]
+    node: chess.pgn.GameNode = game
+    for move, comment in zip(moves, comments, strict=True):
+        node = node.add_variation(move, comment=comment)
+    if verdict.offender is not None:
+        node.comments.append(f"{tags['Forfeit'].title()} forfeits, {verdict.ending.words}: {verdict.detail}")
+    return game_text(game)
+
+
+def _comment(reply: Reply) -> str:
+    """`+0.25/12 0.104s`, from the mover's point of view, as match runners customarily write it."""
+    time = f"{reply.seconds:.3f}s"
+    if reply.score is None:
+        return time
+    mate = reply.score.mate()
+    if mate is None:
+        score = f"{reply.score.score(mate_score=0) / CENTIPAWNS_PER_PAWN:+.2f}"
+    else:
+        score = f"{'+' if mate > 0 else '-'}M{abs(mate)}"
+    return f"{score}/{reply.depth or 0} {time}"
+
+
+def games_so_far(path: Path, signature: str) -> list[GameResult]:
+    """The games of the latest run of this match in a file. A game that was cut short is left to be played again."""
+    if not path.is_file() or not path.stat().st_size:
+        return []
+    games: list[GameResult] = []
+    others = 0
+    for text in read_game_texts(path):
+        if not _is_whole(text):
+            continue
+        if text.tags.get(MATCH_TAG) != signature:
+            others += 1
+            continue
+        game = _result_of(text)
+        if game.number == 1:
+            games = []
+        if game.number != len(games) + 1:
+            raise InputError(f"{text.place}: cannot resume, since round {game.number} follows round {len(games)}")
+        games.append(game)
+    if others and not games:
+        raise InputError(
+            f"{path} holds no game of this match; to resume, give the same engines, options, limits, rules and openings"
+        )
+    return games
+
+
+def _is_whole(text: GameText) -> bool:
+    return text.fault is None and any(token.type is TokenType.RESULT for token in text.tokens)
+
+
+def _result_of(text: GameText) -> GameResult:
+    try:
+        number, result, ending = int(text.tags["Round"]), text.tags["Result"], Ending(text.tags["Ending"])
+        if result not in WHITE_HALF_POINTS:
+            raise ValueError(result)
+        offender = None
+        if ending in FORFEITS:
+            offender = {"white": white_side(number), "black": 1 - white_side(number)}[text.tags["Forfeit"]]
+    except (KeyError, ValueError):
+        raise InputError(f"{text.place}: cannot resume, since the game's tags have been changed") from None
+    return GameResult(number, result, ending, offender)

@@ -1,0 +1,1 @@
+"""Four games to search. Each is a class with the members of `zermelo.textbook.game.Game`."""

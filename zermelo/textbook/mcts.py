@@ -1,0 +1,106 @@
+"""Monte Carlo tree search: play many games at random, and spend more of them on the moves that have done well.
+
+It needs no evaluation function, and its tree grows lopsided, deep along the lines that look best.
+"""
+
+import math
+import random
+from dataclasses import dataclass, field
+from typing import Generic, cast
+
+from zermelo.textbook.game import UNLIMITED, ChanceGame, Game, Move, Player, Result
+
+DEFAULT_PLAYOUTS = 1000
+
+EXPLORATION = 1.0
+"""How much a rarely tried move is favoured, as a share of the gap between the best and worst results seen."""
+
+
+@dataclass(eq=False)
+class Node(Generic[Move]):
+    """A position in the tree, and the results for Max of the playouts that passed through it."""
+
+    game: Game[Move]
+    children: dict[Move, "Node[Move]"] = field(default_factory=dict)
+    visits: int = 0
+    total: float = 0
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.visits
+
+
+def mcts(game: Game[Move], depth: float = UNLIMITED, playouts: int = DEFAULT_PLAYOUTS, seed: int = 0) -> Result[Move]:
+    """An estimate of the value for Max. A playout that is `depth` plies from the root stops and is scored."""
+    if playouts < 1:
+        raise ValueError("mcts needs at least one playout")
+    rng = random.Random(seed)
+    root = Node(game)
+    lowest, highest = math.inf, -math.inf
+    for _ in range(playouts):
+        spread = highest - lowest if highest > lowest else 1
+        path = descend(root, depth, EXPLORATION * spread, rng)
+        result = play_out(path[-1].game, depth - (len(path) - 1), rng)
+        back_up(path, result)
+        lowest, highest = min(lowest, result), max(highest, result)
+
+    line = most_visited_line(root)
+    return Result(root.children[line[0]].mean if line else root.mean, line)
+
+
+def descend(root: Node[Move], depth: float, exploration: float, rng: random.Random) -> list[Node[Move]]:
+    """Selection and expansion: walk down the tree until a move leaves it, and add that position to it."""
+    path = [root]
+    while len(path) <= depth and path[-1].game.moves():
+        node = path[-1]
+        move = select(node, exploration, rng)
+        if move not in node.children:
+            node.children[move] = Node(node.game.play(move))
+            return [*path, node.children[move]]
+        path.append(node.children[move])
+    return path
+
+
+def select(node: Node[Move], exploration: float, rng: random.Random) -> Move:
+    """Every move once, and from then on the one that could plausibly be best (the UCB1 rule)."""
+    if node.game.turn == Player.CHANCE:
+        return random_move(node.game, rng)
+    if untried := [move for move in node.game.moves() if move not in node.children]:
+        return rng.choice(untried)
+
+    def upper_bound(move: Move) -> float:
+        child = node.children[move]
+        doubt = math.sqrt(math.log(node.visits) / child.visits)
+        return node.game.turn * child.mean + exploration * doubt
+
+    return max(node.children, key=upper_bound)
+
+
+def play_out(game: Game[Move], depth: float, rng: random.Random) -> float:
+    """Simulation: finish the game with random moves."""
+    while depth > 0 and game.moves():
+        game = game.play(random_move(game, rng))
+        depth -= 1
+    return game.score()
+
+
+def back_up(path: list[Node[Move]], result: float) -> None:
+    """Backpropagation: every position on the way down learns the result."""
+    for node in path:
+        node.visits += 1
+        node.total += result
+
+
+def random_move(game: Game[Move], rng: random.Random) -> Move:
+    moves = game.moves()
+    if game.turn == Player.CHANCE:
+        return rng.choices(moves, [cast(ChanceGame[Move], game).probability(move) for move in moves])[0]
+    return rng.choice(moves)
+
+
+def most_visited_line(node: Node[Move]) -> tuple[Move, ...]:
+    """Visits are a steadier guide than the mean, which a few lucky playouts can lift."""
+    if not node.children or node.game.turn == Player.CHANCE:
+        return ()
+    move, child = max(node.children.items(), key=lambda item: (item[1].visits, node.game.turn * item[1].mean))
+    return (move, *most_visited_line(child))

@@ -1,0 +1,62 @@
+"""A search as JSON."""
+
+import math
+from typing import Any
+
+from zermelo.textbook.view.record import Node, Pass, Trace, name_line
+from zermelo.textbook.view.words import PLAYERS, Wording, bound
+
+BOUNDS = {"": "exact", "≤": "upper", "≥": "lower"}
+
+
+def to_json(trace: Trace) -> dict[str, Any]:
+    """An object for `json.dumps`. Values are from Max's side, and an infinite one is None."""
+    return {
+        "algorithm": trace.algorithm,
+        **_findings(trace.passes[-1]),
+        "leaves": trace.leaves,
+        "nodes": trace.nodes,
+        "minimax_leaves": trace.minimax.leaves if trace.minimax.is_exact else None,
+        "passes": [{**_findings(one_pass), "leaves": one_pass.root.leaves} for one_pass in trace.passes],
+        "tree": _node(trace.root, Wording(trace)),
+    }
+
+
+def _findings(one_pass: Pass) -> dict[str, Any]:
+    line = [_move(move) for move in one_pass.line]
+    return {
+        "depth": _number(one_pass.depth),
+        "value": _number(one_pass.value),
+        "best": line[0] if line else None,
+        "line": line,
+        "line_names": name_line(one_pass.root.game, one_pass.line),
+    }
+
+
+def _node(node: Node, words: Wording) -> dict[str, Any]:
+    data: dict[str, Any] = {"move": _move(node.move), "name": node.label, "turn": PLAYERS[node.turn].lower()}
+    if node.is_cut:
+        data["cut"] = node.stands_for
+    else:
+        data |= {"value": _number(node.value), "bound": BOUNDS[bound(node)], "leaves": node.leaves}
+    if node.window:
+        data["alpha"], data["beta"] = map(_number, node.window)
+    optional = {
+        "probability": node.probability,
+        "stand_pat": _number(node.stand_pat),
+        "visits": node.visits or None,
+        "folded": node.is_folded or None,
+        "why_cut": words.why_cut(node) if node.moves_cut and not node.is_cut else None,
+    }
+    data |= {key: value for key, value in optional.items() if value is not None}
+    return data | {"children": [_node(child, words) for child in node.children]}
+
+
+def _move(move: Any) -> int | str | None:
+    return move if move is None or isinstance(move, int) else str(move)
+
+
+def _number(value: float | None) -> float | None:
+    if value is None or math.isinf(value):
+        return None
+    return int(value) if value == int(value) else value

@@ -1,0 +1,96 @@
+"""A search as one self-contained HTML page to step through."""
+
+import sys
+from typing import Any
+
+import chess
+import chess.svg
+import jinja2
+
+from engine.errors import InputError
+from zermelo.textbook.game import Player
+from zermelo.textbook.games.chess import Chess
+from zermelo.textbook.games.tictactoe import TicTacToe
+from zermelo.textbook.games.tree import Tree
+from zermelo.textbook.view.record import KEPT_NODES, Node, Trace, bare
+from zermelo.textbook.view.steps import Step, steps
+from zermelo.textbook.view.words import PLAYERS, Wording, plural
+
+
+def to_html(trace: Trace) -> str:
+    """Raises `ValueError` if the root has too many children to draw."""
+    words = Wording(trace)
+    nodes = [node for one_pass in trace.passes for node in one_pass.root.walk()]
+    if (unfolded := sum(not node.is_cut for node in nodes)) > KEPT_NODES:
+        raise InputError(
+            f"folded to one ply, the tree still has {unfolded:,} nodes, and the page can draw {KEPT_NODES:,}: "
+            "give the root fewer moves, or use the text or JSON form"
+        )
+    ids = {node: index for index, node in enumerate(nodes)}
+    search = {
+        "nodes": [_node(node, ids, words) for node in nodes],
+        "steps": [_step(step, ids) for step in steps(words)],
+        "sides": {PLAYERS[player].lower(): words.side(player) for player in Player},
+        "line": words.line(),
+        "grows": trace.algorithm == "mcts",
+        "minimaxLeaves": min(trace.minimax.leaves, sys.float_info.max),
+    }
+    has_pieces = isinstance(words.game, Chess)
+    environment = jinja2.Environment(loader=jinja2.PackageLoader("zermelo.textbook.view"), autoescape=True)
+    return environment.get_template("page.html").render(
+        words=words,
+        search=search,
+        is_folded=any(node.is_folded for node in nodes),
+        turns={PLAYERS[node.turn].lower() for node in nodes if not node.is_leaf},
+        has_window=trace.algorithm == "alphabeta",
+        pieces=chess.svg.PIECES if has_pieces else {},
+    )
+
+
+def _node(node: Node, ids: dict[Node, int], words: Wording) -> dict[str, Any]:
+    is_leaf = node.is_leaf and not (node.visits and node.game.moves())
+    data = {
+        "label": node.label,
+        "turn": PLAYERS[node.turn].lower(),
+        "children": [ids[child] for child in node.children],
+        "isLeaf": is_leaf,
+        "isOver": not node.is_cut and not node.game.moves(),
+        "isPastHorizon": node.is_past_horizon,
+        "window": is_leaf and node.window and words.window(node.window),
+        "tag": _tag(node, words),
+        "given": words.is_typed_tree and is_leaf and words.value(node),
+        "picture": node.stands_for == 1 and _picture(node),
+    }
+    return {key: value for key, value in data.items() if value or key in ("label", "children")}
+
+
+def _tag(node: Node, words: Wording) -> str:
+    """The one fact most worth a line under the node."""
+    if node.probability is not None:
+        return f"p={words.number(node.probability)}"
+    if node.tried_early_as:
+        return node.tried_early_as
+    if node.stand_pat is not None:
+        return f"stand pat {words.number(node.stand_pat)}"
+    return plural(node.leaves, "leaf", "leaves") if node.is_folded and not node.visits else ""
+
+
+def _picture(node: Node) -> dict[str, Any] | None:
+    game = bare(node.game)
+    if isinstance(game, Chess):
+        moved = [node.move.from_square, node.move.to_square] if node.move else []
+        cells = "".join(str(game.board).split())
+        return {"kind": "chess", "cells": cells, "marked": [chess.square_mirror(square) for square in moved]}
+    if isinstance(game, TicTacToe):
+        return {"kind": "tictactoe", "cells": game.cells, "marked": [] if node.move is None else [node.move]}
+    if isinstance(game, Tree) or type(game).__str__ is object.__str__:
+        return None
+    return {"kind": "text", "rows": str(game).splitlines()}
+
+
+def _step(step: Step, ids: dict[Node, int]) -> dict[str, Any]:
+    changes = [
+        (ids[node], change | ({"best": ids.get(change["best"])} if "best" in change else {}))
+        for node, change in step.changes.items()
+    ]
+    return {"node": ids[step.node], "kind": step.kind, "text": step.text, "changes": changes, "leaves": step.leaves}

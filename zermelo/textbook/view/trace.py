@@ -1,0 +1,107 @@
+"""Runs an algorithm by name and keeps a record of it."""
+
+import math
+from functools import partial
+from typing import Any, cast
+
+from engine.errors import InputError
+from zermelo.textbook.game import UNLIMITED, ChanceGame, Game, Player, TacticalGame
+from zermelo.textbook.killers import Killers
+from zermelo.textbook.mcts import DEFAULT_PLAYOUTS
+from zermelo.textbook.quiescence import Quiet
+from zermelo.textbook.search import iterative_deepening
+from zermelo.textbook.view.depth_first import Recorder
+from zermelo.textbook.view.intercept import rewired
+from zermelo.textbook.view.monte_carlo import record_mcts
+from zermelo.textbook.view.record import Node, Playout, Trace, TreeSize, name_move
+from zermelo.textbook.view.size import tree_size
+from zermelo.textbook.view.watched import Tally, TooLargeError
+from zermelo.textbook.view.words import roughly
+
+ALGORITHMS = ("minimax", "negamax", "alphabeta", "expectimax", "mcts")
+DEFAULT_MAX_NODES = 1_000_000
+COUNTING_EFFORT = 12_000
+"""Enough to count tic-tac-toe, or chess to depth 4 from the start, in about a second."""
+SMALL_TREE = 130
+"""A tree of this many nodes is drawn whole, with the branches that were cut."""
+
+
+def trace(
+    game: Game[Any],
+    algorithm: str = "alphabeta",
+    depth: float = UNLIMITED,
+    *,
+    quiesce: bool = False,
+    killers: bool = False,
+    deepen: bool = False,
+    playouts: int = DEFAULT_PLAYOUTS,
+    seed: int = 0,
+    max_nodes: int = DEFAULT_MAX_NODES,
+) -> Trace:
+    """Searches `game` and records the search, for `to_text`, `to_json` or `to_html`.
+
+    Raises `ValueError` rather than visit more than `max_nodes` positions.
+    """
+    _check(game, algorithm, quiesce=quiesce, reorders=killers or deepen)
+    size = tree_size(game, depth, COUNTING_EFFORT)
+    _refuse_if_hopeless(algorithm, size, playouts, max_nodes)
+    if quiesce and algorithm != "alphabeta":
+        game = Quiet(cast(TacticalGame[Any], game))
+
+    tally = Tally(max_nodes)
+    kept_playouts: list[Playout] = []
+    if algorithm == "mcts":
+        only_pass, kept_playouts = record_mcts(game, depth, playouts, seed, tally)
+        passes = [only_pass]
+    else:
+        recorder = Recorder(tally, shows_whole_tree=size.is_exact and size.nodes <= SMALL_TREE and not quiesce)
+        options: dict[str, Any] = {"quiesce": quiesce, "killers": Killers() if killers else None}
+        if deepen:
+            _deepen(recorder, game, depth, options)
+        elif algorithm == "alphabeta" and (quiesce or killers):
+            recorder.run("search", game, depth, **options)
+        else:
+            recorder.run(algorithm, game, depth)
+        passes = recorder.passes
+
+    for one_pass in passes:
+        _label_moves(one_pass.root)
+    chosen = {"quiescence": quiesce, "killers": killers, "iterative deepening": deepen}
+    refinements = tuple(name for name, is_on in chosen.items() if is_on)
+    return Trace(algorithm, refinements, passes, tally.leaves, tally.nodes, size, kept_playouts)
+
+
+def _check(game: Game[Any], algorithm: str, *, quiesce: bool, reorders: bool) -> None:
+    if algorithm not in ALGORITHMS:
+        raise InputError(f"there is no algorithm {algorithm!r}; choose from {', '.join(ALGORITHMS)}")
+    if reorders and algorithm != "alphabeta":
+        raise InputError(f"killers and deepening order the moves for alphabeta; {algorithm} gains nothing from that")
+    if quiesce and not hasattr(game, "noisy_moves"):
+        raise InputError("quiescence needs a game with noisy moves, such as the captures of chess")
+
+
+def _refuse_if_hopeless(algorithm: str, size: TreeSize, playouts: int, max_nodes: int) -> None:
+    if algorithm == "mcts":
+        if playouts > max_nodes:
+            raise TooLargeError(f"{playouts:,} playouts are more than the limit of {max_nodes:,} positions")
+        return
+    # With perfect ordering, alpha-beta reads about the square root of what minimax does.
+    least = math.isqrt(size.leaves) if algorithm == "alphabeta" else size.nodes
+    if least > max_nodes:
+        count = f"{least:,}" if size.is_exact and algorithm != "alphabeta" else f"some {roughly(least)}"
+        raise TooLargeError(f"{algorithm} would have to visit {count} positions, and the limit is {max_nodes:,}")
+
+
+def _deepen(recorder: Recorder, game: Game[Any], depth: float, options: dict[str, Any]) -> None:
+    deepening = rewired(iterative_deepening, search=partial(recorder.run, "search"))
+    for reached, _ in enumerate(deepening(game, **options), start=1):
+        if reached >= depth or not recorder.met_the_horizon:
+            return
+
+
+def _label_moves(root: Node) -> None:
+    for node in root.walk():
+        for child in node.children:
+            child.label = name_move(node.game, child.move) if child.stands_for == 1 else f"{child.stands_for} more"
+            if node.turn == Player.CHANCE:
+                child.probability = cast(ChanceGame[Any], node.game).probability(child.move)

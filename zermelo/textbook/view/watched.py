@@ -1,0 +1,68 @@
+"""A stand-in for a game that notes what an algorithm asks of it, and stops a search that would never end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.errors import InputError
+from zermelo.textbook.game import Game, Player
+
+MAX_PLIES = 150
+"""Well within Python's limit on recursion, at three frames a ply."""
+
+
+class TooLargeError(InputError):
+    """The search would visit more positions than it was allowed."""
+
+
+@dataclass(slots=True)
+class Tally:
+    max_nodes: int
+    nodes: int = 0
+    leaves: int = 0
+
+
+class Watched:
+    """Behaves as `game` does."""
+
+    __slots__ = ("_moves", "game", "move", "offered", "played", "scored", "tally", "turn")
+
+    def __init__(self, game: Game[Any], tally: Tally, move: Any = None) -> None:
+        self.game, self.tally, self.move = game, tally, move
+        self.turn: Player = game.turn
+        self.offered: Sequence[Any] | None = None
+        """The noisy moves, if the algorithm kept to those."""
+        self.played = 0
+        self.scored: float | None = None
+        self._moves: Sequence[Any] | None = None
+        tally.nodes += 1
+        if tally.nodes > tally.max_nodes:
+            raise TooLargeError(f"the search had not finished after {tally.max_nodes:,} positions")
+
+    def moves(self) -> Sequence[Any]:
+        if self._moves is None:
+            self._moves = self.game.moves()
+        return self._moves
+
+    def play(self, move: Any) -> "Watched":
+        self.played += 1
+        return Watched(self.game.play(move), self.tally, move)
+
+    def score(self) -> float:
+        self.tally.leaves += 1
+        self.scored = self.game.score()
+        return self.scored
+
+    def noisy_moves(self) -> Sequence[Any]:
+        moves: Sequence[Any] = self.__getattr__("noisy_moves")()
+        self.offered = moves
+        return moves
+
+    def candidates(self) -> Sequence[Any]:
+        """The moves that the algorithm would have tried here, had it cut none."""
+        if self.offered is not None:
+            return self.offered
+        return self.moves() if self.played else ()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.game, name)
