@@ -23,17 +23,17 @@ LONGEST_LINE = 10  # plies
 
 
 @dataclass(frozen=True)
-class Line:
+class Opinion:
     """Best play from a position, and its score for the side to move."""
 
     score: Score
     moves: tuple[chess.Move, ...] = ()
 
-    def preceded_by(self, move: chess.Move) -> "Line":
-        """The same line, seen from the position before `move`."""
+    def preceded_by(self, move: chess.Move) -> "Opinion":
+        """The same opinion, seen from the position before `move`."""
         mate = self.score.mate()
         score = Mate(1 - mate) if mate is not None and mate <= 0 else -self.score
-        return Line(score, (move, *self.moves)[:LONGEST_LINE])
+        return Opinion(score, (move, *self.moves)[:LONGEST_LINE])
 
 
 @dataclass
@@ -42,8 +42,8 @@ class Step:
 
     board: chess.Board
     played: chess.Move | None  # None in the last position
-    searched: Line  # the engine's own opinion
-    believed: Line  # that opinion, corrected by hindsight
+    searched: Opinion  # the engine's own
+    believed: Opinion  # the same, corrected by hindsight
     looked_twice: bool = False
     tried_others: bool = False
 
@@ -83,8 +83,8 @@ class Reviewer:
         positions = positions_of(start, moves)
         steps: list[Step] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
-            line = self._search(board, played, self._limit)
-            steps.append(Step(board, played, line, line))
+            opinion = self._search(board, played, self._limit)
+            steps.append(Step(board, played, opinion, opinion))
             self._settle(steps)
             if self._on_progress:
                 self._on_progress(len(steps) / len(positions))
@@ -123,13 +123,13 @@ class Reviewer:
 
     def _search(
         self, board: chess.Board, played: chess.Move | None, limit: Limit, among: list[chess.Move] | None = None
-    ) -> Line:
+    ) -> Opinion:
         # A draw that the players did not claim is no end.
         if (played is None or not any(board.legal_moves)) and (ending := outcome(board)):
-            return Line(Cp(0) if ending.winner is None else Mate(0))
+            return Opinion(Cp(0) if ending.winner is None else Mate(0))
         info = self._engine.analyse(board, limit, info=INFO_BASIC | INFO_SCORE | INFO_PV, root_moves=among)
         self._nodes += info.get("nodes", 0)
-        return Line(info["score"].relative, tuple(info.get("pv", [])[:LONGEST_LINE]))
+        return Opinion(info["score"].relative, tuple(info.get("pv", [])[:LONGEST_LINE]))
 
 
 def _in_doubt(step: Step, following: Step) -> bool:
@@ -142,7 +142,7 @@ def _in_doubt(step: Step, following: Step) -> bool:
     return step.looked_twice and not following.looked_twice and judge(seen, expected).is_fault
 
 
-def _with_hindsight(step: Step, following: Step) -> Line:
+def _with_hindsight(step: Step, following: Step) -> Opinion:
     if not step.played or (step.looked_twice and not following.looked_twice):
         return step.searched
     played = following.believed.preceded_by(step.played)
