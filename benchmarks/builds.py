@@ -34,20 +34,17 @@ def positions() -> tuple[str, ...]:
 @cache
 def counter(task: str) -> Callable[[str], int]:
     """A function that does the task on a position, and returns its nodes."""
+    import chess.engine
+
+    import zermelo
     from engine.board import Board, perft
-    from engine.searcher import Control, Limits, Searcher
     from engine.searcher.bench import DEPTH
 
     if task == "perft":
         return lambda fen: perft(Board(fen), PERFT_DEPTH)
-    searcher = Searcher()
-    searcher.set_option("Use NNUE", task == "network")
-
-    def search(fen: str) -> int:
-        searcher.core.clear()
-        return searcher.core.search(Board(fen), Limits(depth=DEPTH), Control())[0].nodes
-
-    return search
+    engine, limit = zermelo.Engine(), chess.engine.Limit(depth=DEPTH)
+    engine.configure({"Use NNUE": task == "network"})
+    return lambda fen: engine.analyse(chess.Board(fen), limit, game=object())["nodes"]
 
 
 def timed(task: str, fen: str) -> tuple[int, float]:

@@ -12,7 +12,7 @@ from engine.board._movegen cimport count_moves
 from engine.board._position cimport is_noisy, key_after, make_move, make_null_move
 from engine.board.see cimport see_reaches
 from engine.board.types cimport MAX_PLY, NO_MOVE, Move
-from engine.search._clock cimport patience, thought_enough
+from engine.search._clock cimport Progress, thought_enough
 from engine.search._table cimport UNSEARCHED, Entry, no_entry, prefetch_entry, probe, store
 from engine.search.history cimport (
     correction,
@@ -61,7 +61,6 @@ from engine.search.selectivity cimport (
 )
 from engine.search.state cimport GAME_KEYS, NO_PIECE_TO, TRIED_LIMIT, Node, Root, Tried, frame_at
 from engine.search.watch cimport DEPTH_DONE, MOVE_BEGUN, WINDOW_MISSED, poll, tell
-from engine.native.system cimport shared_load
 from engine.terms.endings cimport BARE_KING_WIN
 
 
@@ -79,7 +78,6 @@ ctypedef fused Mode:
 
 cdef enum:
     MAX_DEPTH = MAX_PLY - 10  # leaves room for extensions in the table's byte
-    FIRST_TIMED_DEPTH = 4  # before this, the share of nodes says nothing
     MATE_CONFIRMATION = 8  # plies beyond a mate's length, after which a search on the clock stops looking for a shorter
     SIXTEENTHS = 16
 
@@ -566,14 +564,11 @@ cdef bint search_depth(State* state, bint pruning) noexcept nogil:
     return True
 
 
-cdef bint has_thought_enough(State* state, int stable_depths, int score_drop) noexcept nogil:
+cdef Progress progress(const State* state, int stable_depths, int score_drop) noexcept nogil:
     cdef const Root* root = &state.root
-    if state.root_depth < FIRST_TIMED_DEPTH:
-        return thought_enough(state.signals, 1)
-    if root.move_count == 1 or state.root_depth >= MATE - root.settled[0].score + MATE_CONFIRMATION:
-        return True
+    cdef bint decided = root.move_count == 1 or state.root_depth >= MATE - root.settled[0].score + MATE_CONFIRMATION
     cdef double effort = <double>root.nodes[root_index(root, root.settled[0].moves[0])] / state.nodes
-    return thought_enough(state.signals, patience(&state.tunables, effort, stable_depths, score_drop))
+    return Progress(state.root_depth, decided, effort, stable_depths, score_drop)
 
 
 cdef void iterative_deepening(State* state, Goal goal, bint pruning) noexcept nogil:
@@ -592,8 +587,6 @@ cdef void iterative_deepening(State* state, Goal goal, bint pruning) noexcept no
         poll(state)
         if state.stopped or MATE - abs(score) <= goal.mate_plies:
             return
-        if goal.on_clock and has_thought_enough(state, stable_depths, usual_score - score):
-            if not shared_load(&state.signals.pondering):
-                return
-            state.signals.hard = 0  # move as soon as the pondered move is played
+        if thought_enough(state.signals, &state.tunables, progress(state, stable_depths, usual_score - score)):
+            return
         last_best, usual_score = root.settled[0].moves[0], (usual_score + score) // 2

@@ -7,9 +7,8 @@ build records much the same counts.
 from engine.board import Board, perft
 from engine.network._network import available_kernels
 from engine.searcher.bench import POSITIONS, bench
-from engine.searcher.core import Core
-from engine.searcher.limits import Limits
 from engine.searcher.networks import load_network
+from engine.searcher.pool import ThreadPool
 
 NETWORK_NODES = 100_000
 TERMS_NODES = 30_000
@@ -17,8 +16,8 @@ PERFT_DEPTH = 4
 
 
 def main() -> None:
-    list(bench(Core(load_network("", available_kernels()[-1])), Limits(nodes=NETWORK_NODES)))
-    list(bench(Core(None), Limits(nodes=TERMS_NODES)))
+    list(bench(ThreadPool(load_network("", available_kernels()[-1])), nodes=NETWORK_NODES))
+    list(bench(ThreadPool(None), nodes=TERMS_NODES))
     for fen in POSITIONS:
         perft(Board(fen), PERFT_DEPTH)
 

@@ -7,31 +7,31 @@ import chess
 import pytest
 
 from engine.board import Board
-from engine.searcher import Control, Core, Limits, Searcher, Techniques
+from engine.searcher import Control, Request, Searcher, Techniques, ThreadPool
 from zermelo.textbook import MATE, Chess, Killers, Quiet, alphabeta, minimax, search
 
 EXHAUSTIVE = Techniques(pruning=False)
 
 
 @pytest.fixture
-def core(request):
+def pool(request):
     """Odd seeds evaluate by the network, and everything else by the hand-written terms."""
     seed = request.getfixturevalue("seed") if "seed" in request.fixturenames else 0
-    return Core(Searcher().evaluator.network if seed % 2 else None, megabytes=1)
+    return ThreadPool(Searcher().evaluator.network if seed % 2 else None, megabytes=1)
 
 
-def core_line(core, board, depth, techniques=EXHAUSTIVE):
+def core_line(pool, board, depth, techniques=EXHAUSTIVE):
     ours = Board(board.root().fen(), chess960=board.chess960)
     for move in board.move_stack:
         ours.push(ours.parse_move(move.uci()))
-    core.set_techniques(techniques)
-    core.clear()
-    return core.search(ours, Limits(depth=depth), Control())[0]
+    pool.set_techniques(techniques)
+    pool.clear()
+    return pool.search(Request(ours, Control(), depth=depth))[0]
 
 
-def reference(core, board):
+def reference(pool, board):
     def evaluate(board):
-        score = core.evaluator.score(Board(board.fen(), chess960=board.chess960))
+        score = pool.evaluator.score(Board(board.fen(), chess960=board.chess960))
         return score if board.turn == chess.WHITE else -score
 
     return Chess(board, evaluate)
@@ -59,33 +59,33 @@ def scattered(seed, pieces, kinds="PPPPNBRQ"):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_the_score_is_that_of_plain_minimax_with_quiet_leaves(core, seed):
+def test_the_score_is_that_of_plain_minimax_with_quiet_leaves(pool, seed):
     board, depth = (scattered(seed, 4, "PPN"), 3) if seed % 3 == 0 else (scattered(seed, 5 + seed % 4), 2)
-    assert core_line(core, board, depth).score == minimax(Quiet(reference(core, board)), depth).value
+    assert core_line(pool, board, depth).score == minimax(Quiet(reference(pool, board)), depth).value
 
 
 # Deeper or fuller trees take the textbook's alpha-beta, which its own tests hold equal to minimax.
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_score_is_minimax_in_standard_and_chess960_openings(core, seed):
+def test_the_score_is_minimax_in_standard_and_chess960_openings(pool, seed):
     board = after_random_moves(seed, 8)
-    assert core_line(core, board, 2).score == search(reference(core, board), 2, quiesce=True, killers=Killers()).value
+    assert core_line(pool, board, 2).score == search(reference(pool, board), 2, quiesce=True, killers=Killers()).value
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_score_is_minimax_deep_enough_for_transpositions_and_repetitions(core, seed):
+def test_the_score_is_minimax_deep_enough_for_transpositions_and_repetitions(pool, seed):
     board = scattered(seed, 4, "P")
-    assert core_line(core, board, 5).score == search(reference(core, board), 5, quiesce=True, killers=Killers()).value
+    assert core_line(pool, board, 5).score == search(reference(pool, board), 5, quiesce=True, killers=Killers()).value
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_no_switch_but_quiescence_changes_the_score(core, seed):
+def test_no_switch_but_quiescence_changes_the_score(pool, seed):
     board = scattered(seed, 8)
     for quiescence in (False, True):
-        expected = search(reference(core, board), 3, quiesce=quiescence, killers=Killers()).value
+        expected = search(reference(pool, board), 3, quiesce=quiescence, killers=Killers()).value
         for switches in itertools.product((False, True), repeat=4):
-            assert core_line(core, board, 3, Techniques(False, *switches, quiescence=quiescence)).score == expected
+            assert core_line(pool, board, 3, Techniques(False, *switches, quiescence=quiescence)).score == expected
 
 
 @pytest.mark.parametrize("quiescence", [False, True])
@@ -112,24 +112,24 @@ def test_no_switch_but_quiescence_changes_the_score(core, seed):
         "an underpromotion",
     ],
 )
-def test_the_rules_that_end_a_game_are_scored_alike(core, fen, moves, depth, quiescence):
+def test_the_rules_that_end_a_game_are_scored_alike(pool, fen, moves, depth, quiescence):
     board = chess.Board(fen)
     for san in moves.split():
         board.push_san(san)
-    game = reference(core, board)
+    game = reference(pool, board)
     expected = minimax(Quiet(game) if quiescence else game, depth).value
-    assert core_line(core, board, depth, EXHAUSTIVE._replace(quiescence=quiescence)).score == expected
+    assert core_line(pool, board, depth, EXHAUSTIVE._replace(quiescence=quiescence)).score == expected
 
 
-def test_a_mate_by_zugzwang_is_found_at_its_own_depth(core):
-    assert core_line(core, chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"), 3).mate == 2
+def test_a_mate_by_zugzwang_is_found_at_its_own_depth(pool):
+    assert core_line(pool, chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"), 3).mate == 2
 
 
-def test_a_perpetual_check_is_a_draw_as_soon_as_a_position_comes_back(core):
+def test_a_perpetual_check_is_a_draw_as_soon_as_a_position_comes_back(pool):
     board = chess.Board("6k1/6p1/8/7Q/8/8/qr6/7K w - - 0 1")
     for depth, is_drawn in ((3, False), (5, True)):
-        score = core_line(core, board, depth).score
-        assert score == search(reference(core, board), depth, quiesce=True, killers=Killers()).value
+        score = core_line(pool, board, depth).score
+        assert score == search(reference(pool, board), depth, quiesce=True, killers=Killers()).value
         assert (score == 0) == is_drawn
 
 
@@ -144,11 +144,11 @@ def test_a_perpetual_check_is_a_draw_as_soon_as_a_position_comes_back(core):
         ("k7/8/2K5/8/8/8/8/7R b - - 0 1", -4),
     ],
 )
-def test_a_mate_is_reported_at_its_true_distance_however_deep_the_search(core, fen, plies, techniques):
+def test_a_mate_is_reported_at_its_true_distance_however_deep_the_search(pool, fen, plies, techniques):
     board = chess.Board(fen)
     sign = 1 if plies > 0 else -1
     score = sign * (MATE - abs(plies))
     assert alphabeta(Chess(board), abs(plies)).value == score
     for depth in (12, 13) if techniques.pruning else range(abs(plies), abs(plies) + 3):
-        line = core_line(core, board, depth, techniques)
+        line = core_line(pool, board, depth, techniques)
         assert (line.score, line.mate, len(line.moves)) == (score, sign * ((abs(plies) + 1) // 2), abs(plies))

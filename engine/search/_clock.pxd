@@ -1,3 +1,5 @@
+"""Time management within the search: the hard limit at any node, and the soft one between depths."""
+
 from libc.stdint cimport uint64_t
 
 from engine.search.tunables cimport Tunables
@@ -10,8 +12,20 @@ cdef struct Signals:
     uint64_t pondering
     uint64_t clock_started  # when our own time began to run
     uint64_t started
+    bint on_clock
     uint64_t soft  # no new depth is begun after this long
     uint64_t hard  # the search is cut off after this long
+
+
+cdef struct Progress:  # how the search stands after a depth
+    int depth
+    bint decided  # there is one move only, or a mate that more depth has not shortened
+    double effort  # the best move's share of the nodes
+    int stable_depths
+    int score_drop
+
+cdef enum:
+    FIRST_TIMED_DEPTH = 4  # before this, the share of nodes says nothing
 
 
 cdef class Control:
@@ -24,17 +38,23 @@ cdef inline bint must_stop(const Signals* signals, uint64_t now) noexcept nogil:
     return not shared_load(&signals.pondering) and now >= shared_load(&signals.clock_started) + signals.hard
 
 
-cdef inline double patience(const Tunables* tunables, double effort, int stable_depths, int score_drop) noexcept nogil:
+cdef inline double patience(const Tunables* tunables, Progress progress) noexcept nogil:
     """The factor on the soft limit. A move that took most nodes, stays best and holds its score needs less thought."""
-    cdef double by_effort = tunables.clock_effort_base - tunables.clock_effort_slope * effort
+    cdef double by_effort = tunables.clock_effort_base - tunables.clock_effort_slope * progress.effort
     cdef double by_stability = tunables.clock_unstable_percent - tunables.clock_stability_slope * min(
-        stable_depths, tunables.clock_stable_depths
+        progress.stable_depths, tunables.clock_stable_depths
     )
-    cdef double by_score = 100 + <double>tunables.clock_drop_percent * score_drop / tunables.clock_score_drop
+    cdef double by_score = 100 + <double>tunables.clock_drop_percent * progress.score_drop / tunables.clock_score_drop
     by_score = max(100.0 - tunables.clock_rise_percent, min(by_score, 100.0 + tunables.clock_drop_percent))
     return by_effort / 100 * by_stability / 100 * by_score / 100
 
 
-cdef inline bint thought_enough(const Signals* signals, double factor) noexcept nogil:
+cdef inline bint thought_enough(Signals* signals, const Tunables* tunables, Progress progress) noexcept nogil:
     """Time spent pondering counts here, though not against the hard limit."""
-    return microseconds() - signals.started >= signals.soft * factor
+    cdef double factor = 1
+    if progress.depth >= FIRST_TIMED_DEPTH:
+        factor = 0 if progress.decided else patience(tunables, progress)
+    if not signals.on_clock or microseconds() - signals.started < signals.soft * factor:
+        return False
+    signals.hard = 0  # a search that ponders goes on, and moves as soon as the pondered move is played
+    return not shared_load(&signals.pondering)

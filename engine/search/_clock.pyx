@@ -1,4 +1,6 @@
-"""When a search ends: by its time limits, or by a word from another thread."""
+"""Time management: how much of the clock a move gets, and the handle by which another thread ends a search."""
+
+from time import sleep
 
 cimport cython
 
@@ -6,10 +8,36 @@ from engine.native.system cimport shared_store
 
 
 cdef uint64_t NEVER = (<uint64_t>1) << 60
+# Seconds that are never planned for. A busy machine can hold a process up for this long, however short its search.
+CUSHION = 0.3
+# With next to nothing on the clock, the cushion would eat the whole plan: this share of what is left is still used.
+LEAST_SHARE = 0.15
+# Work ahead of the search may use this share of a fixed time, or of the clock.
+PRELUDE_OF_MOVE_TIME, PRELUDE_OF_CLOCK = 0.9, 0.1
+HOLD_POLL_SECONDS = 0.001
 
 
-cdef uint64_t to_microseconds(seconds) except? 1:
-    return NEVER if seconds is None else <uint64_t>max(0.0, min(<double>seconds * 1e6, <double>NEVER))
+def budget(double time_left, double increment, moves_to_go, double overhead, tunables):
+    """The soft and the hard limit, in seconds. The increment comes after the move, so it never raises the ceiling."""
+    horizon = tunables["clock_horizon"]
+    moves = min(moves_to_go, horizon) if moves_to_go and moves_to_go > 0 else horizon
+    usable = max(0.0, time_left - overhead)
+    planned = usable - CUSHION + (max(0.0, increment) - overhead) * (moves - 1)
+    share = max(planned, usable * LEAST_SHARE) / moves
+    most = min(usable * tunables["clock_most_percent"] / 100, max(usable - CUSHION, usable * LEAST_SHARE))
+    hard = min(share * tunables["clock_hard_percent"] / 100, most)
+    return min(share * tunables["clock_soft_percent"] / 100, hard), hard
+
+
+def prelude_seconds(request):
+    """How long slow work ahead of the search, such as probing tables in Python, may take."""
+    shares = (request.move_time, PRELUDE_OF_MOVE_TIME), (request.time_left, PRELUDE_OF_CLOCK)
+    allowed = [(time - request.overhead) * share for time, share in shares if time is not None and not request.infinite]
+    return min(allowed, default=float("inf"))
+
+
+cdef uint64_t to_microseconds(double seconds) noexcept:
+    return <uint64_t>max(0.0, min(seconds * 1e6, <double>NEVER))
 
 
 @cython.final
@@ -30,9 +58,20 @@ cdef class Control:
             shared_store(&self.signals.clock_started, microseconds())
             shared_store(&self.signals.pondering, False)
 
-    def allow(self, soft, hard):
-        """Set the limits, in seconds or None, before the search begins."""
-        self.signals.soft, self.signals.hard = to_microseconds(soft), to_microseconds(hard)
+    def plan(self, request, tunables):
+        """Set the limits from the request's times, before the search begins."""
+        cdef Signals* signals = &self.signals
+        signals.on_clock = request.time_left is not None and not request.infinite
+        if signals.on_clock:
+            soft, hard = budget(request.time_left, request.increment, request.moves_to_go, request.overhead, tunables)
+            signals.soft, signals.hard = to_microseconds(soft), to_microseconds(hard)
+        if request.move_time is not None and not request.infinite:
+            signals.hard = min(signals.hard, to_microseconds(request.move_time - request.overhead))
+
+    def hold(self, bint infinite):
+        """Wait for as long as an answer would be too early."""
+        while (infinite or self.pondering) and not self.stopped:
+            sleep(HOLD_POLL_SECONDS)
 
     @property
     def stopped(self):

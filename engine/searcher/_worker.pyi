@@ -1,10 +1,11 @@
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Literal
 
 from engine._eval import Evaluator
-from engine.board import Board
+from engine.network._network import Network
 from engine.search._clock import Control
 from engine.search._table import Table
+from engine.searcher.request import Request, Techniques
 
 MATE_SCORE: int
 SLOWEST_MATE_SCORE: int
@@ -13,29 +14,23 @@ PROVEN_SCORE: int
 _Variation = tuple[int, int, int, Literal["lower", "upper"] | None, list[int]]
 
 class Worker:
-    def __init__(self, tunables: dict[str, int]) -> None: ...
+    evaluator: Evaluator
+    def __init__(self, tunables: dict[str, int], network: Network | None) -> None: ...
     def forget(self) -> None: ...
     def prepare(
         self,
-        board: Board,
-        table: Table,
-        evaluator: Evaluator,
+        request: Request,
         control: Control,
-        root_moves: Collection[int] | None,
-        lines: int,
-        techniques: tuple[bool, ...],
+        table: Table,
+        techniques: Techniques,
         tablebase: tuple[int, int] | None,
     ) -> bool: ...
     def lead(
         self,
+        request: Request,
         helpers: list[Worker],
-        depth: int | None,
-        nodes: int | None,
-        mate: int | None,
-        on_clock: bool,
         heeds_signals: bool,
         on_lines: Callable[[list[_Variation]], object] | None,
-        on_move: Callable[[int, int, int], object] | None,
     ) -> None: ...
     def run(self) -> list[_Variation]: ...
     @property

@@ -51,9 +51,11 @@ cdef class Worker:
     cdef bint pruning
     cdef Goal goal
     cdef tuple kept  # all that the state points into
+    cdef readonly Evaluator evaluator
     cdef object on_lines, on_move, error
 
-    def __cinit__(self, dict tunables):
+    def __cinit__(self, dict tunables, network):
+        self.evaluator = Evaluator(network)
         self.state = <State*>allocate_aligned(sizeof(State))
         if not self.state:
             raise MemoryError
@@ -73,48 +75,37 @@ cdef class Worker:
         """Clear the histories, so that the next search is as the first was."""
         memset(&self.state.histories, 0, sizeof(Histories))
 
-    def prepare(
-        self,
-        Board board not None,
-        Table table not None,
-        Evaluator evaluator not None,
-        Control control not None,
-        root_moves,
-        int lines,
-        techniques,
-        tablebase,
-    ):
+    def prepare(self, request, Control control not None, Table table not None, techniques, tablebase):
         """Set up a search with no limit but the control's. False if there is no move to search."""
         cdef State* state = self.state
-        self.kept = table, evaluator, control
-        self.goal, self.other_count = Goal(MAX_PLY, -1, False), 0
+        self.kept = table, control
+        self.goal, self.other_count = Goal(MAX_PLY, -1), 0
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
-        state.table, state.accumulators, state.signals = table.clusters, &evaluator.accumulators, &control.signals
+        state.table, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
         address, state.tablebase_pieces = tablebase or (0, 0)
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
         state.nodes = state.shared_nodes = state.tablebase_hits = state.shared_tablebase_hits = 0
         state.stopped = state.reports = state.no_null_move_before = 0
         state.node_limit = state.next_heartbeat = UINT64_MAX
         state.next_poll = 2 * POLL_NODES  # nearly always enough for depth 1, whatever the limits
-        self.set_position(board)
-        self.set_root(board, root_moves, lines)
+        self.set_position(<Board?>request.board)
+        self.set_root(request.board, request.root_moves, request.lines)
         return state.root.move_count != 0
 
-    def lead(self, list helpers, depth, nodes, mate, bint on_clock, bint heeds_signals, on_lines, on_move):
+    def lead(self, request, list helpers, bint heeds_signals, on_lines):
         """Make this the worker that keeps to the limits, counts the helpers' nodes, and reports."""
         cdef State* state = self.state
-        self.goal = Goal(MAX_PLY, -1, on_clock)
-        if depth is not None:
-            self.goal.depth = max(1, min(depth, MAX_PLY))
-        if mate is not None:
-            self.goal.mate_plies = 2 * max(1, min(mate, MAX_PLY // 2))
-        if nodes is not None:
-            state.node_limit = max(0, min(nodes, UINT64_MAX))
+        if request.depth is not None:
+            self.goal.depth = max(1, min(request.depth, MAX_PLY))
+        if request.mate is not None:
+            self.goal.mate_plies = 2 * max(1, min(request.mate, MAX_PLY // 2))
+        if request.nodes is not None:
+            state.node_limit = max(0, min(request.nodes, UINT64_MAX))
         if heeds_signals:
             state.next_heartbeat = state.signals.started + HEARTBEAT_MICROSECONDS
-        self.on_lines, self.on_move = on_lines, on_move
-        state.reports = on_lines is not None or on_move is not None
+        self.on_lines, self.on_move = on_lines, request.on_move
+        state.reports = on_lines is not None or self.on_move is not None
         if helpers:
             self.others = <State**>grown(self.others, len(helpers) * sizeof(State*))
             self.kept += (helpers.copy(),)

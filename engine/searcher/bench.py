@@ -1,12 +1,13 @@
 """A fixed search. Its node count is the signature of the search's behaviour, and its speed that of the machine."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from engine.board import Board
 from engine.search._clock import Control
-from engine.searcher.core import Core
-from engine.searcher.limits import Limits
-from engine.searcher.lines import Line
+from engine.searcher.lines import PvLine
+from engine.searcher.pool import ThreadPool
+from engine.searcher.request import Request
 
 DEPTH = 13
 # From the opening to the ending of six games that Zermelo played against itself.
@@ -35,16 +36,16 @@ POSITIONS = (
 )
 
 
-def bench(core: Core, limits: Limits | None = None, control: Control | None = None) -> Iterator[Line]:
+def bench(pool: ThreadPool, control: Control | None = None, **limits: Any) -> Iterator[PvLine]:
     """The best line of each position, searched with an empty table. Stopping `control` ends it after one more."""
     for fen in POSITIONS:
         if control and control.stopped:
             break
-        core.clear()
-        yield core.search(Board(fen), limits or Limits(depth=DEPTH), Control())[0]
+        pool.clear()
+        yield pool.search(Request(Board(fen), Control(), **(limits or {"depth": DEPTH})))[0]
 
 
-def totals(lines: list[Line]) -> tuple[int, int]:
+def totals(lines: list[PvLine]) -> tuple[int, int]:
     """Nodes, and nodes a second."""
     nodes, seconds = sum(line.nodes for line in lines), sum(line.seconds for line in lines)
     return nodes, int(nodes / seconds) if seconds else 0

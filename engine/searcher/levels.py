@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from engine.board import Board
 from engine.network._network import Network
-from engine.search._clock import Control
 from engine.searcher._worker import MATE_SCORE, PROVEN_SCORE
-from engine.searcher.core import Core
-from engine.searcher.limits import Limits, Techniques
-from engine.searcher.lines import Line
+from engine.searcher.lines import PvLine
+from engine.searcher.pool import ThreadPool
+from engine.searcher.request import Request, Techniques
 
 
 class Level(NamedTuple):
@@ -68,43 +67,43 @@ def level_at(elo: int) -> Level:
 
 
 class LimitedPlayer:
-    """It has a core of its own, so that no option, tablebase or earlier analysis makes a level stronger."""
+    """It has a pool of its own, so that no option, tablebase or earlier analysis makes a level stronger."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self.core = Core(None, TABLE_MEGABYTES)
+        self.pool = ThreadPool(None, TABLE_MEGABYTES)
         self._repeatable = random.Random(SEED)
         self._unforeseeable = random.Random()
 
-    def choose(self, board: Board, limits: Limits, control: Control, elo: int) -> Line:
+    def choose(self, request: Request, elo: int) -> PvLine:
         """The line that begins with the level's move. The caller's limits still hold, so the clock is never overrun."""
-        timed = limits.move_time is not None or limits.time_left is not None
-        dice = self._unforeseeable if timed else self._repeatable
+        board = request.board
+        dice = self._unforeseeable if request.timed else self._repeatable
         level = _level_for(board, elo)
-        self.core.set_network(self._network if level.insight and dice.random() < level.insight else None)
-        if dice.random() < level.haste and (hasty := self._at_a_glance(board, limits, level, dice)):
-            limits = limits._replace(root_moves=hasty)
-        limits = limits._replace(
-            depth=_lesser(limits.depth, int(level.depth + dice.random())),
-            nodes=_lesser(limits.nodes, round(level.nodes)),
+        self.pool.set_network(self._network if level.insight and dice.random() < level.insight else None)
+        if dice.random() < level.haste and (hasty := self._at_a_glance(request, level, dice)):
+            request = request._replace(root_moves=hasty)
+        request = request._replace(
+            depth=_lesser(request.depth, int(level.depth + dice.random())),
+            nodes=_lesser(request.nodes, round(level.nodes)),
         )
-        self.core.set_techniques(Techniques(pruning=level.depth >= PRUNES_FROM_DEPTH))
-        lines = self.core.search(board, limits, control, int(level.candidates + dice.random()))
+        self.pool.set_techniques(Techniques(pruning=level.depth >= PRUNES_FROM_DEPTH))
+        lines = self.pool.search(request._replace(lines=int(level.candidates + dice.random())))
         if len(lines) == 1 or lines[0].score >= PROVEN_SCORE:
             return lines[0]
         move = _best_seeming(board, {line.moves[0]: line.score for line in lines}, level, dice)
         return next(line for line in lines if line.moves[0] == move)
 
-    def _at_a_glance(self, board: Board, limits: Limits, level: Level, dice: random.Random) -> list[int]:
+    def _at_a_glance(self, request: Request, level: Level, dice: random.Random) -> list[int]:
         """The move that looks best if the opponent did nothing, unless all seem to lose something on the spot."""
-        board = board.copy()
+        board = request.board.copy()
         looks = {}
-        for move in board.legal_moves() if limits.root_moves is None else limits.root_moves:
+        for move in board.legal_moves() if request.root_moves is None else request.root_moves:
             if board.see_reaches(move, 0) or dice.random() < level.blindness:
                 board.push(move)
                 ending = board.ending()
                 looks[move] = (
-                    MATE_SCORE if ending == "checkmate" else 0 if ending else -self.core.evaluator.score(board)
+                    MATE_SCORE if ending == "checkmate" else 0 if ending else -self.pool.evaluator.score(board)
                 )
                 board.pop()
         return [_best_seeming(board, looks, level, dice)] if looks else []

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from engine.searcher import scores
 
 
-class Line(NamedTuple):
+class PvLine(NamedTuple):
     """A line of play with its score for the side to move, and the search's totals when it was reported."""
 
     depth: int

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from engine.errors import InputError, quoted
 from engine.search.tunables import TUNABLES
-from engine.searcher.core import DEFAULT_MEGABYTES
 from engine.searcher.levels import DEFAULT_ELO, HIGHEST_ELO, LOWEST_ELO
+from engine.searcher.pool import DEFAULT_MEGABYTES
 
 Value = bool | int | str | None
 

@@ -1,21 +1,18 @@
 """The core with its options: all that UCI and the Python API have in common."""
 
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from engine._eval import Evaluator
-from engine.board import Board
 from engine.errors import InputError, quoted
-from engine.search._clock import Control
 from engine.search.tunables import TUNABLES
-from engine.searcher.core import Core, OnLines, OnMove
 from engine.searcher.levels import LimitedPlayer
-from engine.searcher.limits import Limits, Techniques
-from engine.searcher.lines import Line
+from engine.searcher.lines import PvLine
 from engine.searcher.memory import megabytes_for_tables
 from engine.searcher.networks import load_network, usable_kernel
 from engine.searcher.options import Option, Value, listed_options, spelling
+from engine.searcher.pool import ThreadPool
+from engine.searcher.request import Request, Techniques
 
 if TYPE_CHECKING:  # These import python-chess, so they wait until an option asks for them.
     from engine.searcher.book import Book
@@ -23,8 +20,6 @@ if TYPE_CHECKING:  # These import python-chess, so they wait until an option ask
 
 Notify = Callable[[str], object]
 
-# How often an answer that is being held looks for `stop` or `ponderhit`.
-HOLD_POLL_SECONDS = 0.001
 # A book move is searched only to give it a score and a reply to ponder on.
 BOOK_DEPTH = 6
 
@@ -42,17 +37,19 @@ class Searcher:
         self._spellings = {spelling(name): option for name, option in self.options.items()}
         self._kernel = usable_kernel(self.notify)
         self._network = load_network("", self._kernel)
-        self.core = Core(self._network)
-        self._lines = 1
+        self.pool = ThreadPool(self._network)
         self._book: Book | None = None
         self._tablebases: Tablebases | None = None
         self._limited: LimitedPlayer | None = None
-        self.set_option("Move Overhead", self.values["Move Overhead"])
 
     @property
     def evaluator(self) -> Evaluator:
         """The static evaluation that the options choose. Use it only between searches."""
-        return self.core.evaluator
+        return self.pool.evaluator
+
+    @property
+    def move_overhead(self) -> float:
+        return cast(int, self.values["Move Overhead"]) / 1000
 
     def option(self, name: str) -> Option:
         """The option of this name, in any case. Raises InputError."""
@@ -78,15 +75,11 @@ class Searcher:
             case "Clear Hash", _:
                 self.new_game()
             case "Threads", int(count):
-                self.core.set_threads(count)
-            case "MultiPV", int(count):
-                self._lines = count
-            case "Move Overhead", int(milliseconds):
-                self.core.move_overhead = milliseconds / 1000
+                self.pool.set_threads(count)
             case "UCI_LimitStrength", bool(wanted):
                 self._limited = (self._limited or LimitedPlayer(load_network("", self._kernel))) if wanted else None
             case "Use NNUE", bool(wanted):
-                self.core.set_network(self._network if wanted else None)
+                self.pool.set_network(self._network if wanted else None)
             case "EvalFile", str(path):
                 self._load_network(path)
             case "BookFile", str(path):
@@ -94,23 +87,23 @@ class Searcher:
             case "SyzygyPath", str(path):
                 self._open_tablebases(path)
             case "Pruning", bool(wanted):
-                self.core.set_techniques(Techniques(pruning=wanted))
+                self.pool.set_techniques(Techniques(pruning=wanted))
             case _, int(number) if name in TUNABLES:
-                self.core.tune({name: number})
+                self.pool.tune({name: number})
 
     def _resize_table(self, megabytes: int) -> None:
         room, old = megabytes_for_tables(), cast(int, self.values["Hash"])
         if megabytes > room:
             raise MemoryError
         if old + megabytes > room:  # The old table has to go first.
-            self.core.resize_table(1)
+            self.pool.resize_table(1)
             self.values["Hash"] = 1
-        self.core.resize_table(megabytes)
+        self.pool.resize_table(megabytes)
 
     def _load_network(self, path: str) -> None:
         network = load_network(path, self._kernel)
         if self.values["Use NNUE"]:
-            self.core.set_network(network)
+            self.pool.set_network(network)
         self._network = network
         if path:
             self.notify(f"loaded the network {path}, of width {network.width}")
@@ -137,71 +130,50 @@ class Searcher:
 
     def new_game(self) -> None:
         """Forget all earlier searches, so that the next is as the first was."""
-        self.core.clear()
+        self.pool.clear()
         if self._limited:
-            self._limited.core.clear()
+            self._limited.pool.clear()
 
-    def search(
-        self,
-        board: Board,
-        limits: Limits,
-        control: Control,
-        on_lines: OnLines | None = None,
-        on_move: OnMove | None = None,
-        *,
-        lines: int | None = None,
-        analysis: bool = False,
-    ) -> list[Line]:
+    def search(self, request: Request) -> list[PvLine]:
         """The best lines, of which the first begins with the move to play; with no move, one line without moves.
 
-        It blocks until a limit is reached, and if it is infinite or pondering, until `control` releases it too.
-        `on_lines` and `on_move` are called on this thread. The caller reports the result itself. `lines` overrides
-        MultiPV, and `analysis` says that no game is being played, so that the book is left alone.
+        It blocks until a limit is reached, and if it is infinite or pondering, until its control releases it too.
+        The caller reports the result itself.
         """
-        lines = lines or self._lines
-        analysis = analysis or limits.infinite or bool(self.values["UCI_AnalyseMode"])
-        if self._book and not analysis and (move := self._book_move(self._book, board, limits, lines)):
-            brief = limits._replace(depth=min(limits.depth or BOOK_DEPTH, BOOK_DEPTH), root_moves=[move])
-            found = self.core.search(board, brief, control)
-        elif self._limited and not analysis:
-            self._limited.core.move_overhead = self.core.move_overhead
-            found = [self._limited.choose(board, limits, control, cast(int, self.values["UCI_Elo"]))]
-        else:
-            found = self._choose(board, limits, control, lines, on_lines, on_move)
-        if limits.infinite or control.pondering:
-            if on_lines and not control.stopped:
-                on_lines(found)
-            hold(limits, control)
+        analysis = request.analysis or request.infinite or self.values["UCI_AnalyseMode"]
+        found = self._at_full_strength(request) if analysis else self._play(request)
+        if request.infinite or request.control.pondering:
+            if request.on_lines and not request.control.stopped:
+                request.on_lines(found)
+            request.control.hold(request.infinite)
         return found
 
-    def _book_move(self, book: "Book", board: Board, limits: Limits, lines: int) -> int | None:
+    def _play(self, request: Request) -> list[PvLine]:
+        """Who chooses the move of a game. Each takes a request and returns lines, and may search a narrowed copy."""
+        quiet = request._replace(lines=1, on_lines=None, on_move=None) if self._book or self._limited else request
+        if self._book and (move := self._book_move(self._book, request)):
+            return self.pool.search(quiet._replace(depth=min(quiet.depth or BOOK_DEPTH, BOOK_DEPTH), root_moves=[move]))
+        if self._limited:
+            return [self._limited.choose(quiet, cast(int, self.values["UCI_Elo"]))]
+        return self._at_full_strength(request)
+
+    def _at_full_strength(self, request: Request) -> list[PvLine]:
+        return self._tablebases.search(self.pool, request) if self._tablebases else self.pool.search(request)
+
+    def _book_move(self, book: "Book", request: Request) -> int | None:
         """Asking for several lines, for a mate or for certain moves is analysis too."""
-        if not self.values["OwnBook"] or lines > 1 or limits.mate is not None or limits.root_moves is not None:
+        if (
+            not self.values["OwnBook"]
+            or request.lines > 1
+            or request.mate is not None
+            or request.root_moves is not None
+        ):
             return None
         try:
-            move = book.choose(board)
+            move = book.choose(request.board)
         except InputError as error:
             self.notify(str(error))
             return None
         if move:
-            self.notify(f"book move {board.move_text(move)}")
+            self.notify(f"book move {request.board.move_text(move)}")
         return move
-
-    def _choose(
-        self,
-        board: Board,
-        limits: Limits,
-        control: Control,
-        lines: int,
-        on_lines: OnLines | None,
-        on_move: OnMove | None,
-    ) -> list[Line]:
-        if self._tablebases:
-            return self._tablebases.search(self.core, board, limits, control, lines, on_lines, on_move)
-        return self.core.search(board, limits, control, lines, on_lines, on_move)
-
-
-def hold(limits: Limits, control: Control) -> None:
-    """Wait for as long as an answer would be too early."""
-    while (limits.infinite or control.pondering) and not control.stopped:
-        time.sleep(HOLD_POLL_SECONDS)

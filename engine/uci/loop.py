@@ -6,10 +6,10 @@ from functools import partial
 
 from engine import __version__
 from engine.errors import BAD_INPUT, INTERRUPTED, InputError, quoted
-from engine.searcher.core import start_thread
 from engine.searcher.options import spelling
-from engine.uci.agenda import Agenda, Task
+from engine.searcher.pool import start_thread
 from engine.uci.channel import MAX_LINE_BYTES, STDIN, Channel
+from engine.uci.command_queue import CommandQueue, Task
 from engine.uci.parsing import Go, parse_option, split_command
 from engine.uci.session import LOG_OPTION, NAME, Session
 
@@ -24,7 +24,7 @@ class Loop:
     def __init__(self) -> None:
         self._channel = Channel()
         self._session = Session(self._channel)
-        self._agenda = Agenda(self._channel.say)
+        self._queue = CommandQueue(self._channel.say)
         self._worker = start_thread(self._work, "search")
 
     def run(self) -> None:
@@ -44,38 +44,38 @@ class Loop:
         return self._finish()
 
     def _dispatch(self, command: str, text: str) -> None:
-        agenda, session = self._agenda, self._session
+        queue, session = self._queue, self._session
         match command:
             case "position":
-                agenda.add(partial(session.set_position, text))
+                queue.add(partial(session.set_position, text))
             case "go":
                 self._go(Go(text))
             case "stop":
-                agenda.stop()
+                queue.stop()
             case "ponderhit":
-                agenda.ponderhit()
+                queue.ponderhit()
             case "isready":
-                agenda.ping()
+                queue.ping()
             case "setoption":
                 self._set_option(text)
             case "ucinewgame":
-                agenda.add(session.new_game)
+                queue.add(session.new_game)
             case "uci":
-                agenda.add(session.identify)
+                queue.add(session.identify)
             case "d":
-                agenda.add(session.draw)
+                queue.add(session.draw)
             case "eval":
-                agenda.add(session.evaluate)
+                queue.add(session.evaluate)
             case "bench":
-                agenda.add(Task(session.bench, "done"))
+                queue.add(Task(session.bench, "done"))
             case "help":
-                agenda.add(session.help)
+                queue.add(session.help)
 
     def _go(self, go: Go) -> None:
         if "perft" in go.numbers:
-            self._agenda.add(Task(partial(self._session.perft, go.numbers["perft"]), go.end))
+            self._queue.add(Task(partial(self._session.perft, go.numbers["perft"]), go.end))
         else:
-            self._agenda.add(Task(partial(self._session.go, go), go.end, go.ponder))
+            self._queue.add(Task(partial(self._session.go, go), go.end, go.ponder))
 
     def _set_option(self, text: str) -> None:
         try:
@@ -85,26 +85,26 @@ class Loop:
             else:
                 if os.name == "nt":
                     _import_for(name)
-                self._agenda.add(partial(self._session.set_option, name, value))
+                self._queue.add(partial(self._session.set_option, name, value))
         except InputError as error:
             self._complain(str(error))
 
     def _refuse_long_line(self, command: str) -> None:
         cause = f"the line is longer than {MAX_LINE_BYTES} bytes"
         if command == "position":
-            self._agenda.add(partial(self._session.refuse_position, cause))
+            self._queue.add(partial(self._session.refuse_position, cause))
         else:
             self._complain(cause)
             if command == "go":
                 self._go(Go("searchmoves 0000 depth 1"))
 
     def _complain(self, text: str) -> None:
-        self._agenda.add(partial(self._channel.notice, text))
+        self._queue.add(partial(self._channel.notice, text))
 
     def _work(self) -> None:
         while True:
             try:
-                if not self._agenda.run_next():
+                if not self._queue.run_next():
                     return
             except InputError as error:
                 self._channel.notice(str(error))
@@ -112,21 +112,21 @@ class Loop:
                 self._channel.notice(f"the command failed: {error!r}")
 
     def _quit(self) -> None:
-        self._agenda.close()
-        self._agenda.stop(lambda task: task.end != "done")
+        self._queue.close()
+        self._queue.stop(lambda task: task.end != "done")
         self._worker.join(QUIT_SECONDS)
-        self._agenda.stop()
+        self._queue.stop()
         self._worker.join(QUIT_SECONDS)
         if self._worker.is_alive():
             os._exit(0)  # The interpreter must not be taken apart under a running search.
 
     def _finish(self) -> None:
         """The input has ended. What was piped in is still done, but nobody is left to end an endless search."""
-        self._agenda.close()
-        self._agenda.stop(lambda task: task.end == "never" or task.control.pondering)
+        self._queue.close()
+        self._queue.stop(lambda task: task.end == "never" or task.control.pondering)
         while self._worker.is_alive():
             self._worker.join(1)
-            self._agenda.stop(lambda task: task.end == "mate" and task.seconds_running > MATE_SECONDS)
+            self._queue.stop(lambda task: task.end == "mate" and task.seconds_running > MATE_SECONDS)
 
 
 def _import_for(option: str) -> None:

@@ -1,11 +1,12 @@
 """The text of commands, read into what they ask for."""
 
 import re
+from typing import Any
 
 from engine.board import START_FEN, Board, PositionError
 from engine.errors import InputError, quoted
-from engine.searcher import Limits
-from engine.uci.agenda import End
+from engine.searcher import Control, Request
+from engine.uci.command_queue import End
 
 COMMANDS = frozenset(
     {"uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"}
@@ -123,14 +124,16 @@ class Go:
             return "never"
         return "mate" if limits == {"mate"} else "limit"
 
-    def limits(self, board: Board) -> Limits:
-        """The limits for the side to move. Moves of `searchmoves` that cannot be played add to `complaints`."""
+    def request(self, board: Board, control: Control, **settings: Any) -> Request:
+        """With the clock of the side to move. Moves of `searchmoves` that cannot be played add to `complaints`."""
         numbers = self.numbers
         ours, theirs = "wb" if board.white_to_move else "bw"
         time_left = numbers.get(f"{ours}time")
         if time_left is None and _ENDS_A_SEARCH.intersection(numbers) == {f"{theirs}time"}:
             time_left = numbers[f"{theirs}time"]  # The only hint of how long the client will wait.
-        return Limits(
+        return Request(
+            board,
+            control,
             numbers.get("depth"),
             numbers.get("nodes"),
             numbers.get("mate"),
@@ -138,8 +141,9 @@ class Go:
             None if time_left is None else _seconds(time_left),
             _seconds(numbers.get(f"{ours}inc", 0)),
             numbers.get("movestogo"),
-            self.infinite,
-            self._root_moves(board) if self.search_moves else None,
+            infinite=self.infinite,
+            root_moves=self._root_moves(board) if self.search_moves else None,
+            **settings,
         )
 
     def _root_moves(self, board: Board) -> set[int]:

@@ -1,7 +1,7 @@
 """What the engine knows, in the protocol's words."""
 
 from engine.board import Board
-from engine.searcher import Line, Option
+from engine.searcher import Option, PvLine
 from engine.searcher.options import EMPTY
 from engine.searcher.scores import chances
 
@@ -17,12 +17,12 @@ def option_line(option: Option) -> str:
     return line if option.kind == "button" else f"{line} default {option.default or EMPTY}"
 
 
-def info_lines(board: Board, lines: list[Line], show_wdl: bool) -> list[str]:
+def info_lines(board: Board, lines: list[PvLine], show_wdl: bool) -> list[str]:
     """One `info` for each line, best first."""
     return [_info_line(board, line, rank, show_wdl) for rank, line in enumerate(lines, 1)]
 
 
-def _info_line(board: Board, line: Line, rank: int, show_wdl: bool) -> str:
+def _info_line(board: Board, line: PvLine, rank: int, show_wdl: bool) -> str:
     mate = line.mate
     score = f"cp {line.centipawns}" if mate is None else f"mate {mate}"
     if not line.moves:
@@ -38,7 +38,7 @@ def _info_line(board: Board, line: Line, rank: int, show_wdl: bool) -> str:
     )
 
 
-def say_the_same(lines: list[Line], others: list[Line]) -> bool:
+def say_the_same(lines: list[PvLine], others: list[PvLine]) -> bool:
     """Whether two reports differ in nothing but their time."""
     if not others or (lines[0].nodes, lines[0].depth) != (others[0].nodes, others[0].depth):
         return False

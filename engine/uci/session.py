@@ -3,8 +3,7 @@
 from engine import __version__
 from engine.board import Board, PerftStopped, divide
 from engine.errors import InputError
-from engine.searcher import Control, Limits, Line, Option, Searcher
-from engine.searcher.searcher import hold
+from engine.searcher import Control, Option, PvLine, Searcher
 from engine.uci import reports
 from engine.uci.channel import Channel
 from engine.uci.parsing import Go, parse_position
@@ -60,32 +59,26 @@ class Session:
 
     def go(self, go: Go, control: Control) -> list[str]:
         """Search, and return the last lines and the `bestmove`, whatever goes wrong."""
-        limits = Limits(infinite=go.infinite)
         try:
-            board = self._good_board()
-            limits = go.limits(board)
-            for complaint in go.complaints:
-                self._channel.notice(complaint)
-            return self._search(board, limits, control)
+            return self._search(go, self._good_board(), control)
         except InputError as error:
             self._channel.notice(str(error))
             answer = reports.NO_MOVE
         except Exception as error:  # A fault of ours, or no memory left. Any legal move is better than a forfeit.
             self._channel.notice(f"the search failed: {error!r}")
             board = self._good_board()
-            allowed = board.legal_moves() if limits.root_moves is None else list(limits.root_moves)
-            answer = reports.best_move_line(board, allowed[:1])
-        hold(limits, control)
+            answer = reports.best_move_line(
+                board, [*(go.request(board, control).root_moves or board.legal_moves())][:1]
+            )
+        control.hold(go.infinite)
         return [answer]
 
-    def _search(self, board: Board, limits: Limits, control: Control) -> list[str]:
-        say, show_wdl = self._channel.say, bool(self._searcher.values["UCI_ShowWDL"])
-        if limits.root_moves is not None and not limits.root_moves and board.legal_moves():
-            raise InputError("searchmoves leaves no move to search")
+    def _search(self, go: Go, board: Board, control: Control) -> list[str]:
+        say, searcher = self._channel.say, self._searcher
+        show_wdl, wanted = bool(searcher.values["UCI_ShowWDL"]), searcher.values["MultiPV"]
+        reported: list[PvLine] = []
 
-        reported: list[Line] = []
-
-        def report(lines: list[Line]) -> None:
+        def report(lines: list[PvLine]) -> None:
             if not reports.say_the_same(lines, reported):
                 reported[:] = lines
                 say(*reports.info_lines(board, lines, show_wdl))
@@ -93,7 +86,14 @@ class Session:
         def report_move(depth: int, move: int, number: int) -> None:
             say(reports.current_move_line(board, depth, move, number))
 
-        lines = self._searcher.search(board, limits, control, report, report_move)
+        request = go.request(
+            board, control, overhead=searcher.move_overhead, lines=wanted, on_lines=report, on_move=report_move
+        )
+        for complaint in go.complaints:
+            self._channel.notice(complaint)
+        if request.root_moves == set() and board.legal_moves():
+            raise InputError("searchmoves leaves no move to search")
+        lines = searcher.search(request)
         news = [] if reports.say_the_same(lines, reported) else reports.info_lines(board, lines, show_wdl)
         return [*news, reports.best_move_line(board, lines[0].moves)]
 
@@ -109,7 +109,7 @@ class Session:
         from engine.searcher.bench import POSITIONS, bench, totals
 
         lines = []
-        for line in bench(Searcher().core, control=control):  # The signature is that of the default options.
+        for line in bench(Searcher().pool, control):  # The signature is that of the default options.
             lines.append(line)
             self._channel.notice(f"position {len(lines)} of {len(POSITIONS)}: {line.nodes} nodes")
         if len(lines) < len(POSITIONS):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from engine.board import Board
-from engine.searcher import Core
+from engine.searcher import ThreadPool
 from zermelo.cli.app import invoke
 from zermelo.measure.savings import COLUMNS, savings
 
@@ -12,7 +12,9 @@ BLOCKED_PAWNS = "8/3k4/8/p1p1p1p1/P1P1P1P1/8/3K4/8 w - - 0 1"
 
 
 def nodes(fen, depth, max_nodes=10**7):
-    return {name: [cost.nodes for cost in costs] for name, costs in savings(Core(None), Board(fen), depth, max_nodes)}
+    return {
+        name: [cost.nodes for cost in costs] for name, costs in savings(ThreadPool(None), Board(fen), depth, max_nodes)
+    }
 
 
 def test_minimax_and_the_best_case_follow_from_the_published_perft_counts(capsys):

@@ -8,7 +8,7 @@ from engine.board import Board
 from engine.errors import InputError
 from engine.network._network import Network, available_kernels, choose_kernel
 from engine.network.file import DEFAULT_PATH, read_network
-from engine.searcher import Control, Core, Limits, Techniques
+from engine.searcher import Control, Request, Techniques, ThreadPool
 from tests.games import random_positions, seeds
 
 SHIPPED = read_network(DEFAULT_PATH)
@@ -18,7 +18,7 @@ NETWORK = Network(SHIPPED)
 def test_every_kernel_searches_the_same_tree():
     found = set()
     for kernel in available_kernels():
-        line = Core(Network(SHIPPED, kernel), 1).search(Board(), Limits(depth=9), Control())[0]
+        line = ThreadPool(Network(SHIPPED, kernel), 1).search(Request(Board(), Control(), depth=9))[0]
         found.add((line.nodes, line.score, *line.moves))
     assert len(found) == 1
 
@@ -26,11 +26,11 @@ def test_every_kernel_searches_the_same_tree():
 @settings(max_examples=6)
 @given(seeds)
 def test_sums_carried_along_a_line_equal_sums_made_afresh(random):
-    core = Core(NETWORK, 1)
-    core.set_techniques(Techniques(pruning=False, table=False, quiescence=False))
+    pool = ThreadPool(NETWORK, 1)
+    pool.set_techniques(Techniques(pruning=False, table=False, quiescence=False))
     for judge in random_positions(random, 120, chess960=random.random() < 0.5):
         board = Board(judge.fen(), judge.chess960)
-        line = core.search(board, Limits(depth=3), Control())[0]
+        line = pool.search(Request(board, Control(), depth=3))[0]
         for move in line.moves:
             board.push(move)
         if len(line.moves) == 3 and not board.ending():

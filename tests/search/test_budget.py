@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.search.budget import budget
+from engine.search._clock import budget
 from engine.search.tunables import DEFAULTS, TUNABLES
 
 

@@ -7,7 +7,7 @@ import time
 import chess
 
 from engine.errors import InputError
-from engine.searcher import Control, Limits, Searcher
+from engine.searcher import Control, Request, Searcher
 from engine.uci.parsing import Go, parse_option, parse_position, split_command
 from tests.uci.client import Client
 
@@ -62,10 +62,10 @@ def fuzz_parsers(chance, searcher):
         return False
     judge = chess.Board(board.fen(), chess960=board.chess960)
     assert sorted(map(board.move_text, board.legal_moves())) == sorted(move.uci() for move in judge.legal_moves), text
-    limits = Go(mutated(chance, chance.choice(COMMANDS[:2]))[2:]).limits(board)
-    line = searcher.search(board, limits._replace(nodes=200, infinite=False), Control())[0]
+    request = Go(mutated(chance, chance.choice(COMMANDS[:2]))[2:]).request(board, Control())
+    line = searcher.search(request._replace(nodes=200, infinite=False))[0]
     judge.variation_san(chess.Move.from_uci(board.move_text(move)) for move in line.moves)
-    assert searcher.search(board, Limits(nodes=200), Control())[0].moves or not any(judge.legal_moves), text
+    assert searcher.search(Request(board, Control(), nodes=200))[0].moves or not any(judge.legal_moves), text
     return True
 
 

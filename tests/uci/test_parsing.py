@@ -3,7 +3,7 @@ import random
 import pytest
 
 from engine.board import Board
-from engine.searcher import Limits, Searcher
+from engine.searcher import Control, Request, Searcher
 from engine.uci.parsing import Go, parse_option
 from tests.uci.fuzz import fuzz_parsers, fuzz_process
 
@@ -20,7 +20,8 @@ def test_a_process_answers_each_go_among_mutated_commands():
 @pytest.mark.parametrize(("turn", "time_left", "increment"), [("w", 1.0, 0.03), ("b", 2.0, 0.04)])
 def test_go_takes_the_clock_of_the_side_to_move_in_seconds(turn, time_left, increment):
     go = Go("wtime 1000 btime 2000 winc 30 binc 40 movestogo 5 movetime 600 depth 7 nodes 8 mate 9")
-    assert go.limits(Board(f"4k3/8/8/8/8/8/8/4K3 {turn} - -")) == Limits(7, 8, 9, 0.6, time_left, increment, 5)
+    board, control = Board(f"4k3/8/8/8/8/8/8/4K3 {turn} - -"), Control()
+    assert go.request(board, control) == Request(board, control, 7, 8, 9, 0.6, time_left, increment, 5)
 
 
 def test_a_value_keeps_its_spaces_and_keywords():

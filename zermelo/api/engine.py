@@ -26,12 +26,12 @@ from chess.engine import (
 from engine import __version__
 from engine.board import Board
 from engine.errors import InputError
-from engine.searcher import Limits, Line, Searcher
+from engine.searcher import Control, PvLine, Request, Searcher
 from zermelo.api._convert import chess_move, core_board
 from zermelo.api.analysis import Analysis
 from zermelo.api.settings import LOGGER, Settings
 from zermelo.api.stand_ins import ProtocolState, Transport
-from zermelo.api.translation import best_move, infos, is_endless, search_limits
+from zermelo.api.translation import best_move, infos, search_request
 from zermelo.api.turns import Turns
 
 NO_OPTIONS: ConfigMapping = MappingProxyType({})
@@ -129,14 +129,15 @@ class Engine(SimpleEngine):
         """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
         position = core_board(board)
         with self._turns:
-            searcher, limits = self._set_up(position, limit or Limit(), game, root_moves, options)
-            lines = searcher.search(position, limits, self._turns.begin(is_endless(limits)), lines=1)
+            searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, None, False)
+            self._turns.begin(request)
+            lines = searcher.search(request)
             self._turns.check_open()
             best = best_move(position, lines[0])
             result = PlayResult(best.move, best.ponder, _infos(searcher, position, lines, info)[0])
             # A level would gain strength from a table that pondering had filled.
             if ponder and best.ponder and not searcher.values["UCI_LimitStrength"]:
-                self._ponder(searcher, position, lines[0], limits)
+                self._ponder(searcher, request, lines[0])
         return result
 
     @overload
@@ -191,10 +192,9 @@ class Engine(SimpleEngine):
         """The best line and its score; with `multipv`, a list of up to that many."""
         position = core_board(board)
         with self._turns:
-            searcher, limits = self._set_up(position, limit or Limit(), game, root_moves, options)
-            count = _line_count(searcher, multipv)
-            control = self._turns.begin(is_endless(limits))
-            lines = searcher.search(position, limits, control, lines=count, analysis=True)
+            searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, multipv, True)
+            self._turns.begin(request)
+            lines = searcher.search(request)
             self._turns.check_open()
             found = _infos(searcher, position, lines, info)
         return found[0] if multipv is None else found
@@ -213,12 +213,11 @@ class Engine(SimpleEngine):
         """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
         position = core_board(board)
         with self._turns:
-            searcher, limits = self._set_up(position, limit, game, root_moves, options)
-            count = _line_count(searcher, multipv)
-            control = self._turns.begin(gives_way=True)
-            analysis = Analysis(self, control)
+            searcher, request = self._set_up(position, limit, game, root_moves, options, multipv, True)
+            self._turns.begin(request, background=True)
+            analysis = Analysis(self, request.control)
 
-            def on_lines(lines: list[Line]) -> None:
+            def on_lines(lines: list[PvLine]) -> None:
                 analysis._post(_infos(searcher, position, lines, info))
 
             def on_move(depth: int, move: int, number: int) -> None:
@@ -227,7 +226,7 @@ class Engine(SimpleEngine):
 
             def search() -> None:
                 try:
-                    lines = searcher.search(position, limits, control, on_lines, on_move, lines=count, analysis=True)
+                    lines = searcher.search(request._replace(on_lines=on_lines, on_move=on_move))
                     on_lines(lines)
                     analysis._finish(best_move(position, lines[0]))
                 except BaseException as error:  # The reader raises it, who would otherwise wait for ever.
@@ -271,23 +270,25 @@ class Engine(SimpleEngine):
         game: object,
         root_moves: Iterable[chess.Move] | None,
         options: ConfigMapping,
-    ) -> tuple[Searcher, Limits]:
+        multipv: int | None,
+        analysis: bool,
+    ) -> tuple[Searcher, Request]:
         settings = self._open_settings()
         settings.use(options)
         searcher = settings.searcher
-        limits = search_limits(position, limit, root_moves, searcher.core.move_overhead)
         if game != self._game:
             self._game = game
             searcher.new_game()
-        return searcher, limits
+        lines = _line_count(searcher, multipv)
+        return searcher, search_request(position, limit, root_moves, searcher.move_overhead, lines, analysis)
 
-    def _ponder(self, searcher: Searcher, position: Board, expected: Line, limits: Limits) -> None:
+    def _ponder(self, searcher: Searcher, request: Request, expected: PvLine) -> None:
         """Search the position after the expected reply. The next call finds that work in the table."""
         for move in expected.moves[:2]:
-            position.push(move)
-        control = self._turns.begin(gives_way=True, ponder=True)
-        limits = limits._replace(root_moves=None)
-        self._turns.run_in_background(lambda: searcher.search(position, limits, control, lines=1), "ponder")
+            request.board.push(move)
+        request = request._replace(control=Control(ponder=True), root_moves=None)
+        self._turns.begin(request, background=True)
+        self._turns.run_in_background(lambda: searcher.search(request), "ponder")
 
 
 def _line_count(searcher: Searcher, multipv: int | None) -> int:
@@ -299,5 +300,5 @@ def _line_count(searcher: Searcher, multipv: int | None) -> int:
         raise EngineError(str(error)) from None
 
 
-def _infos(searcher: Searcher, position: Board, lines: list[Line], wanted: Info) -> list[InfoDict]:
+def _infos(searcher: Searcher, position: Board, lines: list[PvLine], wanted: Info) -> list[InfoDict]:
     return infos(position, lines, int(wanted), searcher.values["UCI_ShowWDL"] is True)

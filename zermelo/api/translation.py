@@ -6,7 +6,7 @@ import chess
 from chess.engine import INFO_PV, INFO_SCORE, BestMove, Cp, InfoDict, Limit, Mate, PovScore, PovWdl, Wdl
 
 from engine.board import Board, PositionError
-from engine.searcher import Limits, Line, scores
+from engine.searcher import Control, PvLine, Request, scores
 from zermelo.api._convert import chess_move, chess_moves, core_moves
 
 # Plain integers, because operators on flags cost as much as a node of search each.
@@ -18,30 +18,40 @@ def board_by_fen(board: chess.Board) -> Board:
     return Board(board.fen(en_passant="fen", shredder=board.chess960), chess960=board.chess960)
 
 
-def search_limits(
-    board: Board, limit: Limit | None, root_moves: Iterable[chess.Move] | None, move_overhead: float
-) -> Limits:
+def search_request(
+    board: Board,
+    limit: Limit | None,
+    root_moves: Iterable[chess.Move] | None,
+    overhead: float,
+    lines: int,
+    analysis: bool,
+) -> Request:
     """Rounded and raised to their least values as python-chess does. No limit means a search until it is stopped."""
     among = None if root_moves is None else _legal_among(board, list(root_moves))
     if limit is None:
-        return Limits(infinite=True, root_moves=among)
+        return Request(board, Control(), infinite=True, root_moves=among, lines=lines)
     if not isinstance(limit, Limit):
         raise TypeError(f"expected a chess.engine.Limit, not {type(limit).__name__}")
     if board.white_to_move:
         clock, other_clock, increment = limit.white_clock, limit.black_clock, limit.white_inc
     else:
         clock, other_clock, increment = limit.black_clock, limit.white_clock, limit.black_inc
-    return Limits(
+    return Request(
+        board,
+        Control(),
         None if limit.depth is None else max(1, int(limit.depth)),
         None if limit.nodes is None else max(1, int(limit.nodes)),
         None if limit.mate is None else max(1, int(limit.mate)),
         # The core keeps the overhead back for a pipe, and here there is none. A clock keeps it as its safety margin.
-        None if limit.time is None else limit.time + move_overhead,
+        None if limit.time is None else limit.time + overhead,
         other_clock if clock is None else clock,
         increment or 0.0,
         None if limit.remaining_moves is None else int(limit.remaining_moves),
+        overhead,
         False,
         among,
+        lines,
+        analysis,
     )
 
 
@@ -52,12 +62,7 @@ def _legal_among(board: Board, moves: list[chess.Move]) -> list[int]:
     return legal
 
 
-def is_endless(limits: Limits) -> bool:
-    """Whether only a stop is sure to end the search. A mate that is looked for may not be there."""
-    return limits.depth is None and limits.nodes is None and limits.move_time is None and limits.time_left is None
-
-
-def infos(board: Board, lines: list[Line], wanted: int, with_chances: bool) -> list[InfoDict]:
+def infos(board: Board, lines: list[PvLine], wanted: int, with_chances: bool) -> list[InfoDict]:
     """The dictionaries that python-chess would read from the lines' UCI text, for a selection of `Info` flags."""
     if not wanted:
         return [{}]
@@ -89,7 +94,7 @@ def infos(board: Board, lines: list[Line], wanted: int, with_chances: bool) -> l
     return found
 
 
-def best_move(board: Board, line: Line) -> BestMove:
+def best_move(board: Board, line: PvLine) -> BestMove:
     moves, chess960 = line.moves, board.chess960
     return BestMove(
         chess_move(moves[0], chess960) if moves else None, chess_move(moves[1], chess960) if moves[1:] else None

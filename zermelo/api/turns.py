@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from chess.engine import EngineTerminatedError
 
-from engine.searcher import Control
-from engine.searcher.core import start_thread
+from engine.searcher import Control, Request
+from engine.searcher.pool import start_thread
 
 
 class Turns:
@@ -42,18 +42,18 @@ class Turns:
         if self.closed:
             raise EngineTerminatedError("the engine has been closed")
 
-    def begin(self, gives_way: bool, ponder: bool = False) -> Control:
-        """The control of the next search. Only the holder of the turn may ask."""
+    def begin(self, request: Request, background: bool = False) -> None:
+        """Name the next search. Only the holder of the turn may. A mate that is looked for may not be there."""
+        gives_way = background or not (request.depth or request.nodes or request.timed)
         self._gives_way = False
-        control = self._control = Control(ponder)
+        control = self._control = request.control
         self._gives_way = gives_way
         # Another thread that came a moment ago has stopped the last control instead of this one.
         if self.closed or (gives_way and self._waiting):
             control.stop()
-        return control
 
     def run_in_background(self, search: Callable[[], object], name: str) -> None:
-        """The search, which heeds the control last begun, goes on after the turn and until the next."""
+        """The search, which is the one last begun, goes on after the turn and until the next."""
         self._background = start_thread(search, name)
 
     def close(self) -> None:

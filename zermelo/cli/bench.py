@@ -2,7 +2,7 @@
 
 import typer
 
-from engine.searcher import Limits, Searcher
+from engine.searcher import Searcher
 from engine.searcher.bench import POSITIONS, bench, totals
 from zermelo.cli.options import Depth, Hash, Json, Nodes, Options, Threads, Time, engine_options
 from zermelo.cli.output import note, print_json, print_table, progress, say
@@ -22,12 +22,12 @@ def command(
 ) -> None:
     """Search a fixed set of positions. With one thread and no time limit, the node count is the same on any machine."""
     searcher = Searcher(note)
-    for name, value in {"Move Overhead": "0", **engine_options(threads, hash_mb, option)}.items():
+    for name, value in engine_options(threads, hash_mb, option).items():
         searcher.set_option(name, value)
-    limits = Limits(depth=depth, nodes=nodes, move_time=time) if depth or nodes or time else None
+    limits = {"depth": depth, "nodes": nodes, "move_time": time} if depth or nodes or time else {}
     lines = []
     with progress("Positions", len(POSITIONS)) as advance:
-        for line in bench(searcher.core, limits):
+        for line in bench(searcher.pool, None, **limits):
             lines.append(line)
             advance()
     total, speed = totals(lines)

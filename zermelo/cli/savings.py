@@ -30,7 +30,7 @@ def show_savings(board: chess.Board, depth: int | None, max_nodes: int | None, a
         raise InputError(f"--savings goes to depth {MAX_DEPTH} at most")
     columns: dict[str, list[Cost]] = {}
     with progress("Searching", len(COLUMNS)) as advance:
-        for name, costs in savings(Searcher().core, board_by_fen(board), depth, max_nodes):
+        for name, costs in savings(Searcher().pool, board_by_fen(board), depth, max_nodes):
             columns[name] = costs
             advance()
     if as_json:

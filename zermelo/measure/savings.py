@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.board import Board, perft
 from engine.errors import InputError
-from engine.searcher import Control, Core, Limits, Line, Techniques
+from engine.searcher import Control, PvLine, Request, Techniques, ThreadPool
 from zermelo.textbook.alphabeta import best_case_leaves
 
 # Quiescence stays off until the last, so that the others all search the tree that perft counts.
@@ -38,7 +38,7 @@ class Cost(NamedTuple):
         return float(self.nodes ** (1 / self.depth))
 
 
-def savings(core: Core, board: Board, depth: int, max_nodes: int) -> Iterator[tuple[str, list[Cost]]]:
+def savings(pool: ThreadPool, board: Board, depth: int, max_nodes: int) -> Iterator[tuple[str, list[Cost]]]:
     """Each of `COLUMNS` with its costs from depth 1. A search that passes `max_nodes` ends its column early."""
     if not board.legal_moves():
         raise InputError(f"there is nothing to search: the position is {board.ending()}")
@@ -46,7 +46,7 @@ def savings(core: Core, board: Board, depth: int, max_nodes: int) -> Iterator[tu
     yield "minimax", [cost._replace(nodes=sum(row.nodes for row in leaves[: cost.depth])) for cost in leaves]
     yield "best_case", [cost._replace(nodes=_best_case(cost)) for cost in leaves]
     for name, techniques in IDEAS.items():
-        yield name, _search(core, board, techniques, Limits(depth=depth, nodes=max_nodes))
+        yield name, _search(pool, techniques, Request(board, Control(), depth=depth, nodes=max_nodes))
 
 
 def _best_case(leaves: Cost) -> int:
@@ -65,15 +65,15 @@ def _leaves(board: Board, depth: int, most: int) -> list[Cost]:
     return rows
 
 
-def _search(core: Core, board: Board, techniques: Techniques, limits: Limits) -> list[Cost]:
+def _search(pool: ThreadPool, techniques: Techniques, request: Request) -> list[Cost]:
     costs: list[Cost] = []
 
-    def note_pass(lines: list[Line]) -> None:
+    def note_pass(lines: list[PvLine]) -> None:
         line = lines[0]
         if line.bound is None:
             costs.append(Cost(line.depth, line.nodes))
 
-    core.set_techniques(techniques)
-    core.clear()
-    core.search(board, limits, Control(), on_lines=note_pass)
+    pool.set_techniques(techniques)
+    pool.clear()
+    pool.search(request._replace(on_lines=note_pass))
     return costs

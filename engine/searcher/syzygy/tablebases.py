@@ -1,17 +1,16 @@
 """A search that the tables guide: they narrow the root to the moves that keep the result, and give its score."""
 
 from collections.abc import Callable
-from math import inf
 
 import chess
 from chess.syzygy import calc_key, normalize_tablename
 
 from engine.board import Board
-from engine.search._clock import Control
+from engine.search._clock import prelude_seconds
 from engine.searcher._worker import SLOWEST_MATE_SCORE
-from engine.searcher.core import Core, OnLines, OnMove
-from engine.searcher.limits import Limits
-from engine.searcher.lines import Line
+from engine.searcher.lines import PvLine
+from engine.searcher.pool import ThreadPool
+from engine.searcher.request import Request
 from engine.searcher.syzygy.distances import Distances, merits, result_of, with_repetitions
 from engine.searcher.syzygy.fallback import Fallback, OutOfTime
 from engine.searcher.syzygy.fathom import Fathom, Unavailable, open_fathom
@@ -19,9 +18,7 @@ from engine.searcher.syzygy.folders import Survey
 from engine.searcher.syzygy.layout import DTZ, WDL
 
 MOST_FILES_NAMED = 20
-# python-chess may use this share of a fixed time, or of the clock, less the time that it can take to open one table.
-SHARE_OF_MOVE_TIME = 0.9
-SHARE_OF_CLOCK = 0.1
+# What it can take python-chess to open one table.
 OPENING_SECONDS = 0.05
 
 
@@ -46,41 +43,32 @@ class Tablebases:
         counts = f"{len(survey.tables(WDL))} WDL and {len(survey.tables(DTZ))} DTZ"
         notify(f"Syzygy: found {counts} tablebase files, for up to {self._piece_count} pieces; {how}")
 
-    def search(
-        self,
-        core: Core,
-        board: Board,
-        limits: Limits,
-        control: Control,
-        lines: int,
-        on_lines: OnLines | None,
-        on_move: OnMove | None,
-    ) -> list[Line]:
-        """As `Core.search`."""
-        distances = self._probe_root(board, limits, control, core.move_overhead)
+    def search(self, pool: ThreadPool, request: Request) -> list[PvLine]:
+        """As `ThreadPool.search`."""
+        distances, on_lines = self._probe_root(request), request.on_lines
         # Once the root's distances keep the win, probes in the tree would only make all winning lines look alike.
         if isinstance(self._prober, Fathom) and not (distances and distances.exact):
-            core.tablebase = self._prober.probe_address, self._piece_count
+            pool.tablebase = self._prober.probe_address, self._piece_count
         try:
             if distances is None:
-                return core.search(board, limits, control, lines, on_lines, on_move)
-            root = _Root(board, distances)
-            limits = limits._replace(root_moves=root.best_moves(lines))
+                return pool.search(request)
+            root = _Root(request.board, distances)
             report = on_lines and (lambda found: on_lines(root.judge(found)))
-            return root.judge(core.search(board, limits, control, lines, report, on_move))
+            return root.judge(pool.search(request._replace(root_moves=root.best_moves(request.lines), on_lines=report)))
         finally:
-            core.tablebase = None
+            pool.tablebase = None
 
-    def _probe_root(self, board: Board, limits: Limits, control: Control, overhead: float) -> Distances | None:
+    def _probe_root(self, request: Request) -> Distances | None:
+        board, control = request.board, request.control
         if board.piece_count > self._piece_count or board.castling_rooks:
             return None
-        moves = [move for move in board.legal_moves() if limits.root_moves is None or move in limits.root_moves]
+        moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
         if not moves:
             return None
         if isinstance(self._prober, Fathom):
             distances = self._prober.distances(board, moves)
         else:
-            allowed = _seconds_to_probe(limits, overhead)
+            allowed = prelude_seconds(request) - OPENING_SECONDS
             try:
                 distances = self._prober.distances(board, moves, lambda: control.stopped or control.seconds >= allowed)
             except OutOfTime:
@@ -105,11 +93,11 @@ class _Root:
         ranked = sorted(self._merits, key=self._merits.__getitem__, reverse=True)
         return {*ranked[:lines], *(move for move in ranked if self._merits[move] == self._merits[ranked[0]])}
 
-    def judge(self, lines: list[Line]) -> list[Line]:
+    def judge(self, lines: list[PvLine]) -> list[PvLine]:
         scored = [self._scored(line) for line in lines]
         return sorted(scored, key=lambda line: (self._merits[line.moves[0]], line.score), reverse=True)
 
-    def _scored(self, line: Line) -> Line:
+    def _scored(self, line: PvLine) -> PvLine:
         """A mate that the search has found says more than the tables do."""
         line = line._replace(tablebase_hits=line.tablebase_hits + len(self._distances))
         distance = self._distances[line.moves[0]]
@@ -118,15 +106,6 @@ class _Root:
             return line
         size = SLOWEST_MATE_SCORE - 1 - abs(distance) if decisive else 0
         return line._replace(score=size if distance > 0 else -size, bound=None)
-
-
-def _seconds_to_probe(limits: Limits, overhead: float) -> float:
-    allowed = inf
-    if limits.move_time is not None and not limits.infinite:
-        allowed = (limits.move_time - overhead) * SHARE_OF_MOVE_TIME
-    if limits.time_left is not None and not limits.infinite:
-        allowed = min(allowed, (limits.time_left - overhead) * SHARE_OF_CLOCK)
-    return allowed - OPENING_SECONDS
 
 
 def _material(board: Board) -> str:

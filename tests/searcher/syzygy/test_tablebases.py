@@ -8,7 +8,7 @@ import chess.syzygy
 import pytest
 
 from engine.board import Board
-from engine.searcher import Control, Limits, Searcher
+from engine.searcher import Control, Request, Searcher
 from engine.searcher.syzygy.folders import survey
 from tests.searcher.syzygy.tables import DRAW, PROBERS, needs_fathom, table_of_blocks, write_table
 from tests.uci.client import Client
@@ -102,7 +102,7 @@ def test_two_searchers_with_different_tables_keep_their_own(tmp_path, monkeypatc
     winning, drawing = Searcher(), Searcher()
     winning.set_option("SyzygyPath", write_table(tmp_path / "won", "KRvK"))
     drawing.set_option("SyzygyPath", write_table(tmp_path / "drawn", "KRvK", DRAW, DRAW))
-    won, drawn = (searcher.search(Board(ROOK), Limits(depth=2), Control())[0] for searcher in (winning, drawing))
+    won, drawn = (searcher.search(Request(Board(ROOK), Control(), depth=2))[0] for searcher in (winning, drawing))
     assert won.centipawns > PROVEN_CENTIPAWNS and drawn.centipawns == 0
 
 

@@ -33,7 +33,7 @@ class Task:
         return self.control.seconds if self._begun else 0.0
 
 
-class Agenda:
+class CommandQueue:
     """One thread adds steps and tasks and sends signals; another runs them in order."""
 
     def __init__(self, say: Callable[..., object]) -> None:

@@ -9,7 +9,7 @@ from engine.board import Board
 from engine.network._network import Network
 from engine.network.file import DEFAULT_PATH, read_network
 from engine.search.tunables import TUNABLES
-from engine.searcher import Control, Core, Limits
+from engine.searcher import Control, Request, ThreadPool
 from engine.searcher.bench import bench, totals
 from engine.searcher.scores import EVEN_CHANCE, centipawns, chances
 from tests.games import random_positions, seeds
@@ -17,8 +17,8 @@ from tests.games import random_positions, seeds
 NETWORK = Network(read_network(DEFAULT_PATH))
 
 
-def best(fen, core=None, **limits):
-    return (core or Core(NETWORK, 1)).search(Board(fen), Limits(**limits), Control())[0]
+def best(fen, pool=None, **limits):
+    return (pool or ThreadPool(NETWORK, 1)).search(Request(Board(fen), Control(), **limits))[0]
 
 
 @pytest.mark.parametrize(
@@ -43,12 +43,12 @@ def test_a_mate_is_found_at_its_true_distance_with_its_whole_line(fen, mate):
 @settings(max_examples=2)
 @given(seeds)
 def test_every_reported_line_is_legal_and_every_mate_is_whole(threads, random):
-    core = Core(NETWORK, 1)
-    core.set_threads(threads)
+    pool = ThreadPool(NETWORK, 1)
+    pool.set_threads(threads)
     for judge in random_positions(random, 100):
         board, reported = Board(judge.fen()), []
-        limits = Limits(nodes=random.randrange(1, 4000))
-        reported += core.search(board, limits, Control(), random.choice([1, 1, 3]), reported.extend)
+        nodes, lines = random.randrange(1, 4000), random.choice([1, 1, 3])
+        reported += pool.search(Request(board, Control(), nodes=nodes, lines=lines, on_lines=reported.extend))
         for line in reported:
             end = judge.copy(stack=False)
             for move in line.moves:
@@ -59,9 +59,9 @@ def test_every_reported_line_is_legal_and_every_mate_is_whole(threads, random):
 
 @pytest.mark.parametrize("pieces", ["Q3K3", "R3K3", "2B1KB2", "1N2KB2"])
 def test_it_mates_a_bare_king_within_the_fifty_moves(pieces):
-    board, core = Board(f"8/8/8/3k4/8/8/8/{pieces} w - - 0 1"), Core(NETWORK)
+    board, pool = Board(f"8/8/8/3k4/8/8/8/{pieces} w - - 0 1"), ThreadPool(NETWORK)
     while not board.ending():
-        board.push(core.search(board, Limits(nodes=60_000 if board.white_to_move else 5000), Control())[0].moves[0])
+        board.push(pool.search(Request(board, Control(), nodes=60_000 if board.white_to_move else 5000))[0].moves[0])
     assert board.ending() == "checkmate"
 
 
@@ -70,8 +70,8 @@ def test_a_node_limit_is_kept_exactly():
 
 
 def test_the_bench_count_does_not_depend_on_earlier_searches():
-    core = Core(NETWORK)
-    first, second = (totals(list(bench(core, Limits(depth=6))))[0] for _ in range(2))
+    pool = ThreadPool(NETWORK)
+    first, second = (totals(list(bench(pool, depth=6)))[0] for _ in range(2))
     assert first == second
 
 
@@ -86,20 +86,20 @@ def test_searches_on_two_threads_do_not_touch_each_other():
 
 
 def test_ctrl_c_ends_a_search_and_leaves_it_usable():
-    core = Core(NETWORK, 1)
-    core.set_threads(2)
+    pool = ThreadPool(NETWORK, 1)
+    pool.set_threads(2)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        best(chess.STARTING_FEN, core)
-    assert best(chess.STARTING_FEN, core, depth=3).depth == 3
+        best(chess.STARTING_FEN, pool)
+    assert best(chess.STARTING_FEN, pool, depth=3).depth == 3
 
 
 @pytest.mark.parametrize("end", [1, 2], ids=["lowest", "highest"])
 def test_the_search_works_at_either_end_of_every_tunables_range(end):
-    core = Core(NETWORK, 1)
-    core.tune({name: row[end] for name, row in TUNABLES.items()})
-    assert best("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", core, depth=8).mate == 1
-    assert abs(best(chess.STARTING_FEN, core, nodes=30_000).centipawns) < 150
+    pool = ThreadPool(NETWORK, 1)
+    pool.tune({name: row[end] for name, row in TUNABLES.items()})
+    assert best("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", pool, depth=8).mate == 1
+    assert abs(best(chess.STARTING_FEN, pool, nodes=30_000).centipawns) < 150
 
 
 def test_a_pawn_of_score_is_an_even_chance_of_winning():
@@ -111,9 +111,9 @@ def test_a_pawn_of_score_is_an_even_chance_of_winning():
 
 
 def test_a_search_of_some_moves_does_not_mislead_a_later_one():
-    core, board = Core(NETWORK, 1), Board("r3k3/8/8/8/8/8/3P4/R3K3 b - - 0 1")
+    pool, board = ThreadPool(NETWORK, 1), Board("r3k3/8/8/8/8/8/3P4/R3K3 b - - 0 1")
     board.push(board.parse_move("e8e7"))  # leaves the rook to be taken
-    core.search(board, Limits(depth=12, root_moves=[board.parse_move("e1e2")]), Control())
+    pool.search(Request(board, Control(), depth=12, root_moves=[board.parse_move("e1e2")]))
     board.pop()
     moves = [board.parse_move(text) for text in ("e8e7", "a8b8")]
-    assert core.search(board, Limits(depth=6, root_moves=moves), Control())[0].moves[0] == moves[1]
+    assert pool.search(Request(board, Control(), depth=6, root_moves=moves))[0].moves[0] == moves[1]
