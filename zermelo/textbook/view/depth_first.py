@@ -15,7 +15,7 @@ from zermelo.textbook.quiescence import quiescence
 from zermelo.textbook.search import search
 from zermelo.textbook.view.intercept import Function, intercept
 from zermelo.textbook.view.record import KEPT_NODES, Node, Pass, Window
-from zermelo.textbook.view.watched import MAX_PLIES, Tally, Watched
+from zermelo.textbook.view.watched import MAX_PLIES, NodeCounter, Watched
 
 FROM_THE_MOVERS_SIDE = {"negamax", "search", "quiescence"}
 WITH_A_WINDOW = {"alphabeta", "search", "quiescence"}
@@ -35,10 +35,10 @@ class Call:
 class Recorder:
     """Runs the passes of one search. With `shows_whole_tree`, cut branches are kept down to their leaves."""
 
-    def __init__(self, tally: Tally, shows_whole_tree: bool) -> None:
+    def __init__(self, counter: NodeCounter, shows_whole_tree: bool) -> None:
         self.passes: list[Pass] = []
         self.met_the_horizon = False
-        self._tally = tally
+        self._counter = counter
         self._shows_whole_tree = shows_whole_tree
         self._functions = intercept((minimax, negamax, alphabeta, expectimax, search, quiescence), self._wrap)
         self._calls: list[Call] = []
@@ -49,7 +49,7 @@ class Recorder:
 
     def run(self, algorithm: str, game: Game[Any], depth: float, **options: Any) -> Result[Any]:
         self._depth, self.met_the_horizon = depth, False
-        result: Result[Any] = self._functions[algorithm](Watched(game, self._tally), depth, **options)
+        result: Result[Any] = self._functions[algorithm](Watched(game, self._counter), depth, **options)
         root = self._kept[0][-1]
         assert root.value is not None
         self.passes.append(Pass(root, depth, root.value, result.line))

@@ -8,13 +8,15 @@ from zermelo.textbook.mcts import back_up as plain_back_up
 from zermelo.textbook.mcts import mcts
 from zermelo.textbook.view.intercept import rewired
 from zermelo.textbook.view.record import KEPT_NODES, Node, Pass, Playout
-from zermelo.textbook.view.watched import Tally, Watched
+from zermelo.textbook.view.watched import NodeCounter, Watched
 
 KEPT_PLAYOUTS = 1000
 KEPT_PLIES = 100
 
 
-def record_mcts(game: Game[Any], depth: float, playouts: int, seed: int, tally: Tally) -> tuple[Pass, list[Playout]]:
+def record_mcts(
+    game: Game[Any], depth: float, playouts: int, seed: int, counter: NodeCounter
+) -> tuple[Pass, list[Playout]]:
     paths: list[tuple[list[SearchNode[Any]], float]] = []
 
     def back_up(path: list[SearchNode[Any]], result: float) -> None:
@@ -22,7 +24,7 @@ def record_mcts(game: Game[Any], depth: float, playouts: int, seed: int, tally: 
             paths.append((path, result))
         plain_back_up(path, result)
 
-    result = rewired(mcts, back_up=back_up)(Watched(game, tally), depth, playouts, seed)
+    result = rewired(mcts, back_up=back_up)(Watched(game, counter), depth, playouts, seed)
     root = paths[0][0][0]
     records: dict[SearchNode[Any], Node] = {}
     only_pass = Pass(_copy(root, _plies_that_fit(root), records), depth, result.value, result.line)

@@ -163,7 +163,7 @@ class _MonteCarloStory(_Story):
             for node in reversed(path):
                 visits[node] += 1
                 totals[node] += result
-                changes[node] = self._tally(totals[node] / visits[node], visits[node])
+                changes[node] = self._standing(totals[node] / visits[node], visits[node])
                 if node.turn != Player.CHANCE:
                     changes[node]["best"] = max(filter(visits.get, node.children), key=visits.__getitem__, default=None)
             route = f"follows {', '.join(words.move(node) for node in path[1:])}" if path[1:] else "stays at the root"
@@ -174,7 +174,7 @@ class _MonteCarloStory(_Story):
 
     def ending(self) -> dict[Node, Change]:
         """There may have been more playouts than were kept."""
-        return {node: self._tally(node.value or 0, node.visits) for node in self.words.trace.root.walk()}
+        return {node: self._standing(node.value or 0, node.visits) for node in self.words.trace.root.walk()}
 
-    def _tally(self, mean: float, visits: int) -> Change:
+    def _standing(self, mean: float, visits: int) -> Change:
         return {"state": "done", "value": self.words.number(round(mean, 2)), "note": plural(visits, "visit")}

@@ -15,7 +15,7 @@ from zermelo.textbook.view.intercept import rewired
 from zermelo.textbook.view.monte_carlo import record_mcts
 from zermelo.textbook.view.record import Node, Playout, Trace, TreeSize, name_move
 from zermelo.textbook.view.size import tree_size
-from zermelo.textbook.view.watched import Tally, TooLargeError
+from zermelo.textbook.view.watched import NodeCounter, TooLargeError
 from zermelo.textbook.view.words import roughly
 
 ALGORITHMS = ("minimax", "negamax", "alphabeta", "expectimax", "mcts")
@@ -48,13 +48,13 @@ def trace(
     if quiesce and algorithm != "alphabeta":
         game = Quiet(cast(TacticalGame[Any], game))
 
-    tally = Tally(max_nodes)
+    counter = NodeCounter(max_nodes)
     kept_playouts: list[Playout] = []
     if algorithm == "mcts":
-        only_pass, kept_playouts = record_mcts(game, depth, playouts, seed, tally)
+        only_pass, kept_playouts = record_mcts(game, depth, playouts, seed, counter)
         passes = [only_pass]
     else:
-        recorder = Recorder(tally, shows_whole_tree=size.is_exact and size.nodes <= SMALL_TREE and not quiesce)
+        recorder = Recorder(counter, shows_whole_tree=size.is_exact and size.nodes <= SMALL_TREE and not quiesce)
         options: dict[str, Any] = {"quiesce": quiesce, "killers": Killers() if killers else None}
         if deepen:
             _deepen(recorder, game, depth, options)
@@ -68,7 +68,7 @@ def trace(
         _label_moves(one_pass.root)
     chosen = {"quiescence": quiesce, "killers": killers, "iterative deepening": deepen}
     refinements = tuple(name for name, is_on in chosen.items() if is_on)
-    return Trace(algorithm, refinements, passes, tally.leaves, tally.nodes, size, kept_playouts)
+    return Trace(algorithm, refinements, passes, counter.leaves, counter.nodes, size, kept_playouts)
 
 
 def _check(game: Game[Any], algorithm: str, *, quiesce: bool, reorders: bool) -> None:

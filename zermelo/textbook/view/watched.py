@@ -16,7 +16,7 @@ class TooLargeError(InputError):
 
 
 @dataclass(slots=True)
-class Tally:
+class NodeCounter:
     max_nodes: int
     nodes: int = 0
     leaves: int = 0
@@ -25,19 +25,19 @@ class Tally:
 class Watched:
     """Behaves as `game` does."""
 
-    __slots__ = ("_moves", "game", "move", "offered", "played", "scored", "tally", "turn")
+    __slots__ = ("_moves", "counter", "game", "move", "offered", "played", "scored", "turn")
 
-    def __init__(self, game: Game[Any], tally: Tally, move: Any = None) -> None:
-        self.game, self.tally, self.move = game, tally, move
+    def __init__(self, game: Game[Any], counter: NodeCounter, move: Any = None) -> None:
+        self.game, self.counter, self.move = game, counter, move
         self.turn: Player = game.turn
         self.offered: Sequence[Any] | None = None
         """The noisy moves, if the algorithm kept to those."""
         self.played = 0
         self.scored: float | None = None
         self._moves: Sequence[Any] | None = None
-        tally.nodes += 1
-        if tally.nodes > tally.max_nodes:
-            raise TooLargeError(f"the search had not finished after {tally.max_nodes:,} positions")
+        counter.nodes += 1
+        if counter.nodes > counter.max_nodes:
+            raise TooLargeError(f"the search had not finished after {counter.max_nodes:,} positions")
 
     def moves(self) -> Sequence[Any]:
         if self._moves is None:
@@ -46,10 +46,10 @@ class Watched:
 
     def play(self, move: Any) -> "Watched":
         self.played += 1
-        return Watched(self.game.play(move), self.tally, move)
+        return Watched(self.game.play(move), self.counter, move)
 
     def score(self) -> float:
-        self.tally.leaves += 1
+        self.counter.leaves += 1
         self.scored = self.game.score()
         return self.scored
 
