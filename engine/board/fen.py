@@ -18,14 +18,15 @@ class Setup:
 
     def __init__(self, fen: str, chess960: bool) -> None:
         fields = fen.split()
+        self.kinds = [0] * 6
+        self.colours = [0, 0]
+        self.warnings: list[str] = []
+        if fields:
+            self._read_pieces(fields[0])
         if len(fields) < len(_FIELDS):
             raise PositionError(f"the FEN ends before its {_FIELDS[len(fields)]}")
         if len(fields) > len(_FIELDS) + 2:
             raise PositionError(f"the FEN goes on after its move number, with {quoted(fields[6])}")
-        self.kinds = [0] * 6
-        self.colours = [0, 0]
-        self.warnings: list[str] = []
-        self._read_pieces(fields[0])
         if fields[1].lower() not in ("w", "b"):
             raise PositionError(f"the side to move in a FEN is w or b, not {quoted(fields[1])}")
         self.white_to_move = fields[1].lower() == "w"

@@ -38,8 +38,8 @@ def test_perft_counts_are_read_in_every_form(saved, text):
         (f"{START}", 2, "no perft counts"),
         (f"epd {START}\nperft 1 20\nperft 2", 4, "not a depth and a whole number"),
         ("epd 8/8/8/8/8/8/8/K7 w - -\nperft 1 3", 2, "cannot arise in play"),
-        ("rnbqkbnr/pppppppp/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - ;D1 20", 2, "7 ranks"),
-        ("rnbqkbnr/pppppppp/8", 2, "3 ranks"),
+        ("rnbqkbnr/pppppppp/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - ;D1 20", 2, "8 ranks, not 7"),
+        ("rnbqkbnr/pppppppp/8", 2, "8 ranks, not 3"),
     ],
 )
 def test_a_bad_perft_record_is_named_and_the_rest_are_read(saved, bad, line, cause):

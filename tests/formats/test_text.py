@@ -45,6 +45,13 @@ def test_files_joined_from_two_encodings_keep_both(saved):
     assert [line.text for line in read_lines(path)] == ["Réti", "Sämisch"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("before", [0, 20_000])
+def test_a_rare_symbol_is_read_wherever_it_stands(saved, encoding, before):
+    path = saved(("1. e4 e5\n" * before + "{Bj\xf8rn} \xbd-\xbd\n").encode(encoding))
+    assert list(read_lines(path))[-1].text == "{Bj\xf8rn} \xbd-\xbd"
+
+
 def test_a_line_past_the_limit_is_named(saved, monkeypatch):
     monkeypatch.setattr(text_module, "MAX_LINE_CHARACTERS", 10)
     with pytest.raises(InputError, match="line 2: the line is longer than 10 characters"):
@@ -65,9 +72,10 @@ def zipped():
         (b"", "is empty"),
         ("\ufeff\n \n", "is empty"),
         (zipped(), "is a ZIP archive"),
-        (gzip.compress(FEN.encode()), "is a gzip archive"),
+        (gzip.compress(FEN.encode()), "is a binary file"),
         (bytes(range(256)), "is a binary file"),
         ("<!DOCTYPE html>\n<p>Not found", "is an HTML or XML page"),
+        (r"{\rtf1\ansi 1. e4 e5\par}", "is an RTF document"),
         ('{"games": []}', "is a JSON file"),
         ("Dear diary,\nnothing today.\n", "is text without chess positions or games"),
     ],

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from engine.errors import InputError
-from zermelo.formats.text import FilePath, Line, is_remark, plain_symbols, read_lines
+from zermelo.formats.text import FilePath, NumberedLine, is_remark, plain_symbols, read_lines
 
 _LINES_TO_LOOK_AT = 500
 _CHARACTERS_TO_LOOK_AT = 1_000_000
@@ -23,6 +23,7 @@ class Kind(enum.Enum):
     PERFT = "a perft suite"
     PUZZLE_TABLE = "a CSV file of puzzles"
     MARKUP = "an HTML or XML page"
+    RTF = "an RTF document (save it as plain text)"
     JSON = "a JSON file"
     OTHER = "text without chess positions or games"
 
@@ -33,6 +34,7 @@ _PUZZLE_HEADING = rf"(?=.*\bfen{_CELL_END}).*\bmoves{_CELL_END}"
 _PUZZLE_ROW = rf'[^/]*[,;\t|]\s*"?{_PLACEMENT}[^,;\t|]*[,;\t|]\s*"?[a-h][1-8]'
 _SIGNS = {
     Kind.MARKUP: r"<(?:!doctype|html|\?xml)",
+    Kind.RTF: r"\{\\rtf",
     Kind.JSON: r'(?:\[\s*)?\{\s*"[^"]*"\s*:',
     Kind.PGN: r'\[\s*\w+\s*"|\d+\s*\.[. ]*(?:[a-z]?[a-h]?[1-8]?[x-]?[a-h][1-8](?![\w/]*/)|[o0]-[o0])',
     Kind.PERFT: rf'epd\s+{_PLACEMENT}|"?{_PLACEMENT}[^"]*[;,\s]\s*(?:d|perft\s*)\d+[\s:=]+\d[\d,_]*\s*(?:;|"?$)',
@@ -48,7 +50,7 @@ class TextFile:
 
     name: str
     kind: Kind
-    lines: Iterator[Line]
+    lines: Iterator[NumberedLine]
 
 
 def open_text(path: FilePath, accepted: Collection[Kind], expected: str) -> TextFile:
@@ -63,8 +65,8 @@ def open_text(path: FilePath, accepted: Collection[Kind], expected: str) -> Text
     return TextFile(name, kind, chain(seen, lines))
 
 
-def _recognise(lines: Iterator[Line]) -> tuple[Kind, list[Line]]:
-    seen: list[Line] = []
+def _recognise(lines: Iterator[NumberedLine]) -> tuple[Kind, list[NumberedLine]]:
+    seen: list[NumberedLine] = []
     characters = 0
     for line in lines:
         if is_remark(line.text) and seen and is_remark(seen[-1].text) and seen[-1].text:

@@ -10,7 +10,7 @@ from engine.errors import InputError, quoted
 from zermelo.formats.epd import Epd, looks_like_position, parse_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.records import Place, Skipped, at_least_one
-from zermelo.formats.text import FilePath, Line, is_remark
+from zermelo.formats.text import FilePath, NumberedLine, is_remark
 
 _KEYWORD = re.compile(r"(id|epd|fen|perft)\b[\s:]*(.*)", re.IGNORECASE)
 _DEPTH_OPCODE = re.compile(r"d\d+|perft\d*")
@@ -40,10 +40,10 @@ def read_perft_suite(
     return at_least_one(cases, file.name, "positions")
 
 
-def _blocks(file: TextFile) -> Iterator[tuple[str, list[Line]]]:
+def _blocks(file: TextFile) -> Iterator[tuple[str, list[NumberedLine]]]:
     """Each position's line, with the `id` before it and the `perft` lines after it."""
     name, next_name = "", ""
-    block: list[Line] = []
+    block: list[NumberedLine] = []
     for line in file.lines:
         if is_remark(line.text):
             continue
@@ -61,7 +61,7 @@ def _blocks(file: TextFile) -> Iterator[tuple[str, list[Line]]]:
         yield name, block
 
 
-def _case(file: str, name: str, lines: list[Line], chess960: bool, need_counts: bool) -> PerftCase | Skipped:
+def _case(file: str, name: str, lines: list[NumberedLine], chess960: bool, need_counts: bool) -> PerftCase | Skipped:
     place = Place(file, lines[0].number)
     counts: dict[int, int] = {}
     try:

@@ -14,7 +14,7 @@ from engine.errors import quoted
 from zermelo.formats.limits import MAX_GAME_CHARACTERS, MAX_GAME_TOKENS
 from zermelo.formats.moves import looks_like_move
 from zermelo.formats.records import Place, Skipped
-from zermelo.formats.text import Line, plain_symbols
+from zermelo.formats.text import NumberedLine, plain_symbols
 
 
 class TokenType(enum.Enum):
@@ -70,7 +70,7 @@ _KNOWN_TAGS = {
 }
 
 
-def split_games(lines: Iterable[Line], file: str) -> Iterator[GameText]:
+def split_games(lines: Iterable[NumberedLine], file: str) -> Iterator[GameText]:
     """Each game of the stream in turn. A fault in one game does not reach into the next."""
     splitter = _Splitter(file)
     for line in lines:
@@ -81,7 +81,7 @@ def split_games(lines: Iterable[Line], file: str) -> Iterator[GameText]:
 def tokenize(movetext: str) -> GameText:
     """Moves that are given on their own, and so are all one game with nothing to pass over."""
     splitter = _Splitter("", alone=True)
-    games = [*splitter.read(Line(1, movetext)), *splitter.finish()]
+    games = [*splitter.read(NumberedLine(1, movetext)), *splitter.finish()]
     return games[0] if games else GameText(Place("", 1), 1)
 
 
@@ -104,7 +104,7 @@ class _Splitter:
         self._has_moves = False
         self._has_result = False
 
-    def read(self, line: Line) -> Iterator[GameText]:
+    def read(self, line: NumberedLine) -> Iterator[GameText]:
         if self._comment is not None and self._after_blank and _TAG.match(line.text):
             yield from self.finish()
         if self._comment is not None:
@@ -142,7 +142,7 @@ class _Splitter:
             first = _TOKEN.match(text, first.end())
         return not (first and first["WORD"] and looks_like_move(first["WORD"]))
 
-    def _scan(self, line: Line, position: int) -> Iterator[GameText]:
+    def _scan(self, line: NumberedLine, position: int) -> Iterator[GameText]:
         text = line.text
         while match := _TOKEN.match(text, position):
             assert match.lastgroup is not None
@@ -187,7 +187,7 @@ class _Splitter:
         """Games without moves or a result are told apart by a tag that comes again."""
         return bool(self._game and tag_name in self._game.tags and (self._after_blank or tag_name == "Event"))
 
-    def _read_comment(self, line: Line, start: int) -> int:
+    def _read_comment(self, line: NumberedLine, start: int) -> int:
         assert self._comment is not None
         end = line.text.find("}", start)
         part = line.text[start:] if end < 0 else line.text[start:end]

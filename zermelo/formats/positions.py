@@ -9,7 +9,7 @@ from zermelo.formats.fen import split_fen
 from zermelo.formats.pgn import parse_game, replay
 from zermelo.formats.pgn_tokens import split_games
 from zermelo.formats.records import Skipped
-from zermelo.formats.text import Line, plain_symbols, tidy
+from zermelo.formats.text import NumberedLine, plain_symbols, tidy
 
 # The words of UCI's `position` command are allowed, since people copy positions from engine logs.
 _PREAMBLE = re.compile(r"(?:position\b\s*)?(?:(?:startpos|start)\b\s*|(fen)\b:?\s*)?", re.IGNORECASE)
@@ -27,7 +27,7 @@ def parse_position(text: str, *, chess960: bool = False) -> chess.Board:
 
 
 def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
-    lines = (Line(number, tidy(line)) for number, line in enumerate(pgn.splitlines(), start=1))
+    lines = (NumberedLine(number, tidy(line)) for number, line in enumerate(pgn.splitlines(), start=1))
     games = list(split_games(lines, "the position"))
     if len(games) != 1:
         raise InputError(f"a position given as PGN must be one game, not {len(games)}")
