@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import chess
 from chess.engine import Limit, SimpleEngine
+from engines import simple_engine
 
 import zermelo
 from zermelo.measure.match.openings import made_up
-from zermelo.measure.players import Player
 
 SHALLOW, DEEP = Limit(depth=1), Limit(depth=10)
 PLIES_FROM_A_GAME = 100
@@ -63,7 +63,7 @@ def main() -> None:
     boards, rounds = boards_from_games(arguments.boards), arguments.rounds
     deep, many = boards[: arguments.deep], boards * EVALUATION_REPEATS
 
-    with Player.of("stockfish", {"Hash": "16"}).open() as stockfish:
+    with simple_engine("stockfish", {"Hash": "16"}) as stockfish:
         pipe = best_rate(lambda: analyse_all(stockfish, boards, SHALLOW), len(boards), rounds)
     print(f"{'Stockfish through python-chess, depth 1':<44}{pipe:>12,.0f} /s")
     with zermelo.Engine() as first, zermelo.Engine() as second, ThreadPoolExecutor(2) as pool:

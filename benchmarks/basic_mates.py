@@ -5,8 +5,7 @@ import random
 
 import chess
 import chess.engine
-
-from zermelo.measure.players import Player
+from engines import simple_engine
 
 ENDINGS = ("Q", "R", "BB", "BN")
 
@@ -37,7 +36,7 @@ def main() -> None:
         chess.BLACK: chess.engine.Limit(nodes=flags.nodes // 5),
     }
     print("| Pieces | Mated | Most moves |\n|---|--:|--:|")
-    with Player().open() as attacker, Player(flags.defender).open() as defender:
+    with simple_engine() as attacker, simple_engine(flags.defender) as defender:
         for pieces in ENDINGS:
             lengths = []
             for game in range(flags.games):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import chess
 from chess.engine import INFO_SCORE, ConfigMapping, Limit, SimpleEngine
+from engines import simple_engine
 
 from zermelo.api import Engine
 from zermelo.api._convert import core_board
 from zermelo.measure.match.adjudication import Adjudicator
-from zermelo.measure.players import Player
 
 MATE_CENTIPAWNS = 100_000
 # Stockfish 15.1 turns UCI_Elo into a skill by this curve, and picks its move at the depth of 1 + that skill.
@@ -33,7 +33,7 @@ def zermelo(limit: Limit, options: ConfigMapping) -> Iterator[Side]:
 def stockfish(elo: int) -> Iterator[Side]:
     """Stockfish at a UCI_Elo, searching just as deep as it needs to pick its move. More time would not change that."""
     depth = 1 + int(((elo - SKILL_ZERO_ELO) / SKILL_SCALE) ** (1 / SKILL_EXPONENT))
-    with Player.of("stockfish", {"UCI_LimitStrength": "true", "UCI_Elo": str(elo), "Hash": "16"}).open() as engine:
+    with simple_engine("stockfish", {"UCI_LimitStrength": "true", "UCI_Elo": str(elo), "Hash": "16"}) as engine:
         yield Side(engine, Limit(depth=depth))
 
 

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 
 import chess
 import chess.engine
-
-from zermelo.measure.players import Player
+from engines import simple_engine
 
 SEED = 1913
 WANTED = Counter(mate=10, win=16, save=4)
@@ -31,7 +30,7 @@ Lines = list[chess.engine.InfoDict]
 def main() -> None:
     found: Counter[str] = Counter()
     chance = random.Random(SEED)
-    with Player("stockfish").open() as engine:
+    with simple_engine("stockfish") as engine:
         print(f"# Positions from games that {engine.id['name']} played against itself, labelled by the same engine.")
         print("# Made by benchmarks/make_tactics.py.")
         while found != WANTED:

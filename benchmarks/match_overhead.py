@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import chess
 import chess.engine
+from engines import simple_engine
 
 from zermelo.jobs import open_executor
 from zermelo.measure.match import runner
@@ -22,7 +23,7 @@ MICROSECONDS = 1e6
 
 def plain_loop(player: Player, nodes: int, starts: list[Start]) -> tuple[float, float, int]:
     plies = 0
-    with player.open() as first, player.open() as second:
+    with simple_engine(player.command) as first, simple_engine(player.command) as second:
         watch = stopwatch()
         for number, start in enumerate(start for start in starts for _ in range(2)):
             board = start.board()

@@ -1,9 +1,10 @@
 import signal
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
-from engine.interrupts import interrupts_deferred, termination_as_interrupt
+from engine.interrupts import interrupts_deferred, safe_interrupts
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -11,13 +12,13 @@ def test_an_interrupt_waits_for_the_end_of_the_outermost_block(number):
     before, steps = signal.getsignal(number), []
     with (
         pytest.raises(KeyboardInterrupt),
-        termination_as_interrupt(),
-        interrupts_deferred(lambda: steps.append("told")),
+        safe_interrupts(on_kill=True),
+        interrupts_deferred(),
     ):
         with interrupts_deferred():
             signal.raise_signal(number)
         steps.append("finished")
-    assert steps == ["told", "finished"]
+    assert steps == ["finished"]
     assert signal.getsignal(number) is before
 
 
@@ -40,8 +41,42 @@ def test_a_handler_of_the_callers_own_is_left_to_run():
 
 def test_other_threads_leave_the_handlers_alone():
     def handler_inside():
-        with termination_as_interrupt(), interrupts_deferred():
+        with safe_interrupts(on_kill=True), interrupts_deferred():
             return signal.getsignal(signal.SIGINT)
 
     with ThreadPoolExecutor(1) as executor:
         assert executor.submit(handler_inside).result() is signal.default_int_handler
+
+
+def test_a_library_call_is_finished_and_the_next_step_is_not_begun():
+    future, steps = Future(), []
+    future.add_done_callback(lambda _: signal.raise_signal(signal.SIGINT))
+    future.add_done_callback(lambda _: steps.append("second callback"))
+    with pytest.raises(KeyboardInterrupt), safe_interrupts():
+        future.set_result(None)
+        steps.append("next step")
+    assert steps == ["second callback"]
+
+
+def test_a_lock_that_is_taken_as_the_signal_falls_is_given_back():
+    class Interrupting:
+        acquire = release = None
+
+        def __enter__(self):
+            lock.acquire()
+            signal.raise_signal(signal.SIGINT)
+
+        def __exit__(self, *_):
+            lock.release()
+
+    lock = threading.Lock()
+    with pytest.raises(KeyboardInterrupt), safe_interrupts(), threading.Condition(Interrupting()):
+        pass
+    assert not lock.locked()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_wait_without_end_is_broken_into(number):
+    with pytest.raises(KeyboardInterrupt), safe_interrupts(on_kill=True):
+        threading.Timer(0.05, signal.pthread_kill, [threading.get_ident(), number]).start()
+        Future().result()

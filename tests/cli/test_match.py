@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 
-import chess.engine
 import pytest
 
 from tests.fake_engine import FAKE
@@ -15,8 +14,8 @@ from tests.matches import A_WINS, games_in, moves_in
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
 from zermelo.cli.app import invoke
 from zermelo.formats.pgn_output import GameLog
-from zermelo.measure.match import seat
-from zermelo.measure.match.protocol import MatchProtocol
+from zermelo.measure.match import competitor
+from zermelo.measure.uci_client import Message, UciClient
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -86,7 +85,7 @@ def test_a_failing_engine_forfeits_by_cause_and_plays_the_next_game(
     match, tmp_path, monkeypatch, fault, limit, cause, termination
 ):
     if fault == "hang":
-        monkeypatch.setattr(seat, "STOP_SECONDS", 0.3)
+        monkeypatch.setattr(competitor, "STOP_SECONDS", 0.3)
     faulty = [f"--option-b={each}" for each in (f"Log={tmp_path / 'log'}", f"Fault={fault}", "FaultFromMove=0")]
     result = match("--games", 2, limit, *faulty, "--pgn", tmp_path / "out.pgn")
     assert (result["wins"], result["forfeits"][cause]) == (2, 2)
@@ -182,10 +181,10 @@ def test_a_stopped_match_keeps_its_games_and_leaves_no_engine_behind(tmp_path, j
 @pytest.mark.parametrize(
     ("owner", "step", "call", "games"),
     [
-        pytest.param(MatchProtocol, "connection_made", 1, 0, id="as an engine starts"),
-        pytest.param(MatchProtocol, "_isready", 1, 0, id="before readyok"),
-        pytest.param(chess.engine, "_parse_uci_bestmove", 15, 2, id="as a move is read"),
-        pytest.param(MatchProtocol, "_go", 15, 2, id="as a move is asked for"),
+        pytest.param(subprocess.Popen, "_execute_child", 1, 0, id="as an engine starts"),
+        pytest.param(UciClient, "configure", 1, 0, id="before readyok"),
+        pytest.param(Message, "moves", 15, 2, id="as a move is read"),
+        pytest.param(UciClient, "go", 15, 2, id="as a move is asked for"),
         pytest.param(GameLog, "append", 2, 2, id="between saving a game and counting it"),
     ],
 )
@@ -203,7 +202,7 @@ def test_a_match_stops_cleanly_wherever_the_signal_falls(
     monkeypatch.setattr(owner, step, then_signal)
     pgn, log = tmp_path / "out.pgn", tmp_path / "log"
     assert invoke(["match", FAKE, FAKE, f"--pgn={pgn}", f"--option=Log={log}", "--json", *A_WINS]) == 130
-    # asyncio reports a future that nobody heard from only when it is collected.
+    # An engine that nobody holds ends when it is collected.
     gc.collect()
     assert not caplog.text
     assert all(has_ended(pid) for pid, _ in heard(log))
@@ -238,6 +237,6 @@ def test_bad_input_gets_one_line(flags, cause, capsys, tmp_path, monkeypatch):
 
 
 def test_an_engine_that_ignores_node_limits_is_refused_before_any_game(capsys, monkeypatch):
-    monkeypatch.setattr(seat, "PROBE_SECONDS", 0.2)
+    monkeypatch.setattr(competitor, "PROBE_SECONDS", 0.2)
     assert invoke(["match", FAKE, FAKE, "--nodes-b=1000", "--option-b=Fault=late", "--option-b=FaultFromMove=0"]) == 2
     assert "ignores node limits" in capsys.readouterr().err

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from engine.errors import InputError
+from engine.interrupts import safe_interrupts
 from tests.processes import PATIENCE_SECONDS, eventually, has_ended
 from zermelo.jobs import discard, kept, open_executor, stream
 
@@ -106,7 +107,7 @@ def test_ctrl_c_leaves_no_future_locked():
 
     future = Future()
     future._condition = Interrupting()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), safe_interrupts():
         list(stream(SimpleNamespace(submit=lambda *_: future), abs, [1]))
     assert not future._condition._is_owned()
 

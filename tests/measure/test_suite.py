@@ -1,16 +1,19 @@
 import signal
+import subprocess
 import sys
+import threading
 
 import chess
 import chess.engine
 import pytest
 
+from engine.interrupts import safe_interrupts
 from zermelo.formats.records import Place
 from zermelo.formats.tactics import Problem
 from zermelo.jobs import close_kept
 from zermelo.measure import suite
 from zermelo.measure.players import Player
-from zermelo.measure.suite import Tally, attempt_problem
+from zermelo.measure.suite import Totals, attempt_problem
 
 # Answers each `go` with its next argument, whose lines are separated by `|`.
 SCRIPTED_ENGINE = """
@@ -76,7 +79,7 @@ def test_a_mate_is_solved_at_its_distance_and_a_shorter_claim_is_caught(
 
 
 def test_a_second_best_move_earns_its_points(attempt):
-    tally = Tally()
+    tally = Totals()
     tally.add(attempt("bestmove e2e4", best=(D4,), points={D4: 10, E4: 7}))
     assert (tally.solved, tally.points, tally.max_points) == (0, 7, 10)
 
@@ -104,18 +107,20 @@ def test_an_engine_that_hangs_is_given_up(attempt, monkeypatch):
     assert attempt("info string thinking", best=(E4,)).error == "the engine did not answer"
 
 
-def test_ctrl_c_ends_a_search_but_breaks_into_no_call_to_the_engine(attempt, monkeypatch):
-    analysis, steps = chess.engine.SimpleEngine.analysis, []
+def test_ctrl_c_ends_a_search_but_breaks_into_no_call_that_starts_the_engine(attempt, monkeypatch):
+    start, steps = subprocess.Popen._execute_child, []
 
     def then_signal(*args, **kwargs):
-        result = analysis(*args, **kwargs)
+        start(*args, **kwargs)
         signal.raise_signal(signal.SIGINT)
         steps.append("returned")
-        return result
 
-    monkeypatch.setattr(chess.engine.SimpleEngine, "analysis", then_signal)
-    # With no watchdog to speak of, only the interrupt can end this search.
     monkeypatch.setattr(suite, "GRACE_SECONDS", 3600)
-    with pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt), safe_interrupts():
+        patch.setattr(subprocess.Popen, "_execute_child", then_signal)
         attempt("info string thinking", best=(E4,))
     assert steps == ["returned"]
+    # With no deadline to speak of, only the interrupt can end this search.
+    with pytest.raises(KeyboardInterrupt), safe_interrupts():
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        attempt("info string thinking", best=(E4,))

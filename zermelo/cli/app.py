@@ -14,6 +14,7 @@ import typer
 
 from engine import __version__
 from engine.errors import BAD_INPUT, INTERRUPTED, InputError
+from engine.interrupts import safe_interrupts
 from zermelo.cli.output import complain
 
 SUCCESS = 0
@@ -50,7 +51,8 @@ def invoke(arguments: Sequence[str]) -> int:
     """Run a command line, given without the program's name, and return its exit status."""
     try:
         try:
-            return _dispatch(list(arguments))
+            with safe_interrupts(on_kill=True):
+                return _dispatch(list(arguments))
         finally:
             sys.stdout.flush()
     except typer.Exit as stop:

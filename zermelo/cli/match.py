@@ -10,17 +10,17 @@ from pathlib import Path
 import typer
 
 from engine.errors import InputError
-from engine.interrupts import interrupts_deferred, termination_as_interrupt
+from engine.interrupts import interrupts_deferred
 from zermelo.cli import match_flags as flags
 from zermelo.cli import options, output
 from zermelo.cli.match_report import Standing
+from zermelo.clock import TimeControl
 from zermelo.formats.pgn_output import GameLog
 from zermelo.formats.records import Skipped
 from zermelo.jobs import open_executor
 from zermelo.measure.match import record, runner
-from zermelo.measure.match.clocks import TimeControl
 from zermelo.measure.match.openings import Start, drawn_from, made_up
-from zermelo.measure.match.results import GameResult, Tally
+from zermelo.measure.match.results import GameResult, Scoreboard
 from zermelo.measure.match.settings import DEFAULT_MOVE_TIMEOUT, Allowance, Match, Rules, Side
 from zermelo.measure.players import Player
 
@@ -86,7 +86,7 @@ def match(
     )
     adjudication = (None, None) if no_adjudication else (flags.resign_rule(resign), flags.draw_rule(draw))
     rules = Rules(*adjudication, ponder, time_margin, move_timeout)
-    standing = Standing(Match(sides, rules, chess960), Tally(), flags.sprt(sprt), skipped=[])
+    standing = Standing(Match(sides, rules, chess960), Scoreboard(), flags.sprt(sprt), skipped=[])
     games = games or (DEFAULT_SPRT_GAMES if standing.sprt else DEFAULT_GAMES)
     if resume and pgn is None:
         raise InputError("--resume needs --pgn, the file that holds the games so far")
@@ -97,20 +97,20 @@ def match(
         _resume(standing, record.games_so_far(pgn, signature), games)
 
     try:
-        with termination_as_interrupt(), open_executor(jobs, cluster) as executor:
+        with open_executor(jobs, cluster) as executor:
             standing.match = runner.introduced(executor, standing.match)
-            to_play = range(standing.tally.games + 1, 0 if standing.is_decided() else games + 1)
+            to_play = range(standing.scoreboard.games + 1, 0 if standing.is_decided() else games + 1)
             with contextlib.closing(
                 runner.play(executor, standing.match, starts, to_play, signature if log else None)
             ) as played:
                 _follow(standing, played, games, log)
     except KeyboardInterrupt:
-        if not standing.tally.games:
+        if not standing.scoreboard.games:
             raise
         standing.interrupted = True
     except (InputError, BrokenExecutor):
-        if standing.tally.games:
-            output.note(f"Stopped after {standing.tally.games} games: {standing.brief()}")
+        if standing.scoreboard.games:
+            output.note(f"Stopped after {standing.scoreboard.games} games: {standing.brief()}")
         raise
 
     if as_json:
@@ -141,20 +141,20 @@ def _starts(standing: Standing, path: Path | None, games: int, seed: int) -> tup
 
 def _resume(standing: Standing, saved: list[GameResult], games: int) -> None:
     for game in saved[:games]:
-        standing.tally.add(game)
+        standing.scoreboard.add(game)
     if saved:
-        output.note(f"Resuming after game {standing.tally.games}: {standing.brief()}")
+        output.note(f"Resuming after game {standing.scoreboard.games}: {standing.brief()}")
 
 
 def _follow(standing: Standing, played: Iterable[GameResult], games: int, log: GameLog | None) -> None:
     """Save, count and show the games as they come, until they run out or the test is decided."""
     last_note = time.monotonic()
-    with output.progress("Games", None if standing.sprt else games, standing.tally.games) as advance:
+    with output.progress("Games", None if standing.sprt else games, standing.scoreboard.games) as advance:
         for game in played:
             with interrupts_deferred():
                 if log:
                     log.append(game.pgn)
-                standing.tally.add(game)
+                standing.scoreboard.add(game)
             if game.offender is not None:
                 name = standing.match.sides[game.offender].name
                 output.warn(f"game {game.number}: {name} forfeits, {game.ending.words}: {game.detail}")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zermelo.cli.output import print_table, say
 from zermelo.formats.records import Skipped
-from zermelo.measure.match.results import FORFEITS, Ending, Tally
+from zermelo.measure.match.results import FORFEITS, Ending, Scoreboard
 from zermelo.measure.match.settings import Match
 from zermelo.measure.match.statistics import Sprt, estimate
 
@@ -17,33 +17,36 @@ class Standing:
     """All that is known of a match so far."""
 
     match: Match
-    tally: Tally
+    scoreboard: Scoreboard
     sprt: Sprt | None
     skipped: list[Skipped]
     interrupted: bool = False
 
     def is_decided(self) -> bool:
-        return self.sprt is not None and self.sprt.verdict(self.tally.pairs) is not None
+        return self.sprt is not None and self.sprt.verdict(self.scoreboard.pairs) is not None
 
     def brief(self) -> str:
-        tally = self.tally
-        parts = [f"+{tally.wins} ={tally.draws} -{tally.losses}"]
-        if lead := estimate(tally.pairs):
+        count = self.scoreboard
+        parts = [f"+{count.wins} ={count.draws} -{count.losses}"]
+        if lead := estimate(count.pairs):
             parts.append(f"Elo {lead.elo:+.0f} +/- {lead.margin:.0f}")
         if self.sprt:
-            parts.append(f"LLR {self.sprt.llr(tally.pairs):.2f}")
+            parts.append(f"LLR {self.sprt.llr(count.pairs):.2f}")
         return ", ".join(parts)
 
     def show(self) -> None:
-        tally = self.tally
+        count = self.scoreboard
         first, second = self.match.sides
         state = ", interrupted" if self.interrupted else ""
-        say(f"{first} v {second}: {tally.games} game{'s' * (tally.games != 1)}{state}", style="bold")
-        if tally.score is None:
+        say(f"{first} v {second}: {count.games} game{'s' * (count.games != 1)}{state}", style="bold")
+        if count.score is None:
             return
         say()
-        records = [(tally.wins, tally.draws, tally.losses), (tally.losses, tally.draws, tally.wins)]
-        scores = [tally.score, 1 - tally.score]
+        records = [
+            (count.wins, count.draws, count.losses),
+            (count.losses, count.draws, count.wins),
+        ]
+        scores = [count.score, 1 - count.score]
         print_table(
             ["Engine", "Limit", ">Won", ">Drawn", ">Lost", ">Score", "Forfeits"],
             (
@@ -52,36 +55,36 @@ class Standing:
             ),
         )
         say()
-        say("Endings: " + ", ".join(f"{ending.words} {count}" for ending, count in tally.endings.most_common()))
-        say("Pairs: " + ", ".join(f"{name}: {count}" for name, count in zip(PAIR_RESULTS, tally.pairs, strict=True)))
+        say("Endings: " + ", ".join(f"{ending.words} {games}" for ending, games in count.endings.most_common()))
+        say("Pairs: " + ", ".join(f"{name}: {pairs}" for name, pairs in zip(PAIR_RESULTS, count.pairs, strict=True)))
         if self.skipped:
             say(f"Openings skipped: {len(self.skipped)}")
-        if lead := estimate(tally.pairs):
+        if lead := estimate(count.pairs):
             caveat = " (rough: every pair ended alike)" if lead.rough else ""
             say(f"Elo {lead.elo:+.1f} +/- {lead.margin:.1f} (95%) for {first}{caveat}", style="bold")
         if test := self.sprt:
             say(
-                f"SPRT {test.elo0:g} v {test.elo1:g}: LLR {test.llr(tally.pairs):.2f} "
-                f"({test.lower:.2f}, {test.upper:.2f}), {SPRT_VERDICTS[test.verdict(tally.pairs)]}",
+                f"SPRT {test.elo0:g} v {test.elo1:g}: LLR {test.llr(count.pairs):.2f} "
+                f"({test.lower:.2f}, {test.upper:.2f}), {SPRT_VERDICTS[test.verdict(count.pairs)]}",
                 style="bold",
             )
 
     def as_json(self) -> dict[str, object]:
-        tally = self.tally
-        lead = estimate(tally.pairs)
+        count = self.scoreboard
+        lead = estimate(count.pairs)
         return {
             "elo": lead and lead.elo,
             "margin": lead and lead.margin,
             "superiority": lead and lead.superiority,
             "rough": lead and lead.rough,
-            "games": tally.games,
-            "wins": tally.wins,
-            "draws": tally.draws,
-            "losses": tally.losses,
-            "score": tally.score,
-            "pairs": tally.pairs,
-            "endings": {ending.value: tally.endings[ending] for ending in Ending},
-            "forfeits": {cause.value: tally.endings[cause] for cause in FORFEITS},
+            "games": count.games,
+            "wins": count.wins,
+            "draws": count.draws,
+            "losses": count.losses,
+            "score": count.score,
+            "pairs": count.pairs,
+            "endings": {ending.value: count.endings[ending] for ending in Ending},
+            "forfeits": {cause.value: count.endings[cause] for cause in FORFEITS},
             "engines": [
                 {
                     "name": str(side),
@@ -90,7 +93,7 @@ class Standing:
                     "limit": str(side.allowance),
                     "forfeits": {cause.value: forfeits[cause] for cause in FORFEITS},
                 }
-                for side, forfeits in zip(self.match.sides, tally.forfeits, strict=True)
+                for side, forfeits in zip(self.match.sides, count.forfeits, strict=True)
             ],
             "sprt": self.sprt and self._sprt_as_json(self.sprt),
             "skipped": [record.as_json() for record in self.skipped],
@@ -101,11 +104,11 @@ class Standing:
         return {
             "elo0": test.elo0,
             "elo1": test.elo1,
-            "llr": test.llr(self.tally.pairs),
+            "llr": test.llr(self.scoreboard.pairs),
             "lower": test.lower,
             "upper": test.upper,
-            "accepted": test.verdict(self.tally.pairs),
+            "accepted": test.verdict(self.scoreboard.pairs),
         }
 
     def _forfeits(self, side: int) -> str:
-        return ", ".join(f"{cause.words} {count}" for cause, count in self.tally.forfeits[side].items()) or "none"
+        return ", ".join(f"{cause.words} {count}" for cause, count in self.scoreboard.forfeits[side].items()) or "none"

@@ -15,9 +15,9 @@ from engine.errors import InputError, quoted
 from zermelo.cli.options import Depth, Hash, Nodes, Options, Threads, Time, engine_options, search_limit
 from zermelo.cli.output import stdout
 from zermelo.cli.own_engine import Chess960, Plain, Position, open_engine
+from zermelo.clock import Clock, TimeControl
 from zermelo.coach.board_view import Look
 from zermelo.coach.play import saved_game
-from zermelo.coach.play.clock import Clock, TimeControl
 from zermelo.coach.play.game import Game, Setup
 from zermelo.coach.play.session import Session
 from zermelo.formats.output import check_output
@@ -71,7 +71,7 @@ def play(
     if colour is not None:
         game.setup = replace(game.setup, person=_side(colour))
     if clock is not None:
-        game.clock = Clock(TimeControl.parse(clock))
+        game.clock = Clock(TimeControl.parse_minutes(clock))
     path = _save_path(pgn, resume if saved_game.is_ours(game) else None)
     without_clock = FULL_STRENGTH_LIMIT if game.setup.elo is None else LEVEL_LIMIT
     limit = search_limit(depth, nodes, time, Limit() if game.clock else without_clock)

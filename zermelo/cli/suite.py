@@ -19,7 +19,7 @@ from zermelo.cli.suite_files import SuiteFile
 from zermelo.formats.tactics import Problem, read_problems
 from zermelo.jobs import open_executor, stream
 from zermelo.measure.players import OURSELVES, Player
-from zermelo.measure.suite import Attempt, Tally, attempt_problem
+from zermelo.measure.suite import Attempt, Totals, attempt_problem
 
 BUILT_IN = Path(measure.__file__).with_name("tactics.epd")
 DEFAULT_LIMIT = chess.engine.Limit(time=0.1)
@@ -62,7 +62,7 @@ def suite(
     job = partial(attempt_problem, player, options.search_limit(depth, nodes, seconds, DEFAULT_LIMIT))
     read = partial(read_problems, chess960=chess960)
     suites = [SuiteFile(path, read) for path in files] if files else [SuiteFile(BUILT_IN, read, "built-in")]
-    total, tallies = Tally(), [Tally() for _ in suites]
+    total, tallies = Totals(), [Totals() for _ in suites]
     positions = []
     started = time.perf_counter()
     with open_executor(jobs, cluster) as executor:
@@ -111,7 +111,7 @@ def _print_miss(attempt: Attempt) -> None:
     output.say(f"missed {problem.name or problem.place}: played {played}, expected {_expected(problem)}")
 
 
-def _print_totals(by_file: Iterable[tuple[str, Tally]], total: Tally, seconds: float) -> None:
+def _print_totals(by_file: Iterable[tuple[str, Totals]], total: Totals, seconds: float) -> None:
     if total.solved < total.total:
         output.say()
     rows = [{"Suite": name, **_cells(tally, total)} for name, tally in by_file]
@@ -120,7 +120,7 @@ def _print_totals(by_file: Iterable[tuple[str, Tally]], total: Tally, seconds: f
     output.say(f"Solved {total.solved} of {total.total} in {seconds:.1f} s{skipped}", style="bold")
 
 
-def _cells(tally: Tally, total: Tally) -> dict[str, object]:
+def _cells(tally: Totals, total: Totals) -> dict[str, object]:
     """A row of the table, without the columns that no file has a use for."""
     cells: dict[str, object] = {">Solved": tally.solved, ">Total": tally.total}
     cells[">Share"] = f"{tally.solved / tally.total:.1%}"

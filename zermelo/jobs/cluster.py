@@ -16,7 +16,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from engine import __version__
 from engine.errors import InputError
-from zermelo.jobs import close_kept, keeping_for
+from zermelo.jobs.resources import close_kept, keeping_for
 
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")

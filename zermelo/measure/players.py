@@ -2,31 +2,26 @@
 
 import contextlib
 import difflib
-import logging
 import os
 import shlex
 import shutil
 import sys
-import threading
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import chess.engine
 
 from engine.errors import InputError
 from engine.searcher.options import TRUTHS
+from zermelo.measure.uci_client import UciClient
 
 OURSELVES = "zermelo"
 # Debian installs its engines here, off the PATH of many accounts.
 DEBIAN_GAMES = "/usr/games"
 # Generous, because an engine may load a large network or clear a large table on a busy machine.
 START_SECONDS = 30.0
-
-# Without a handler, python-chess prints each engine's banner and stray lines among our own messages.
-logging.getLogger("chess.engine").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -40,28 +35,25 @@ class Player:
     def of(cls, command: str, options: Mapping[str, object]) -> Self:
         return cls(command, tuple((name, str(value)) for name, value in options.items()))
 
-    def open(self) -> chess.engine.SimpleEngine:
-        """Start the engine and set its options. The caller closes it."""
-        arguments, keywords = self.launch()
-        with self.explaining_failure():
-            engine = _popen_as_daemon(arguments, keywords)
-            try:
-                engine.configure(self.configuration(engine.options))
-                engine.ping()
-            except BaseException:
-                engine.close()
-                raise
+    def open(self, **defaults: chess.engine.ConfigValue) -> UciClient:
+        """Start the engine, and set its options, with those of the defaults that it offers. The caller closes it."""
+        with self.explaining_failure(), contextlib.ExitStack() as on_failure:
+            engine = on_failure.enter_context(UciClient(*self.launch()))
+            engine.greet(START_SECONDS)
+            offered = {name: value for name, value in defaults.items() if name in engine.options}
+            engine.configure(offered | self.configuration(engine.options))
+            engine.send(b"isready\n")
+            engine.expect(b"readyok", START_SECONDS)
+            on_failure.pop_all()
         return engine
 
-    def launch(self) -> tuple[list[str], dict[str, Any]]:
-        """The arguments and keywords for python-chess's `popen`."""
-        # In a process group of its own, an engine does not die of a Ctrl-C that is meant for us.
-        keywords: dict[str, Any] = {"setpgrp": True}
+    def launch(self) -> tuple[list[str], dict[str, str] | None]:
+        """The arguments that start it, and its environment if that is not ours."""
         if self.command.strip().lower() == OURSELVES:
             # -P keeps a user's own engine.py, in the current folder, from hiding the package.
-            return [sys.executable, "-P", "-m", "engine"], keywords | {"env": _environment_of_this_package()}
+            return [sys.executable, "-P", "-m", "engine"], _environment_of_this_package()
         program, *arguments = self._words()
-        return [*self._locate(program), *arguments], keywords
+        return [*self._locate(program), *arguments], None
 
     def configuration(self, offered: Mapping[str, chess.engine.Option]) -> dict[str, chess.engine.ConfigValue]:
         """Our options, checked against those that the engine offers, in its own spelling and types."""
@@ -134,20 +126,6 @@ class Player:
             return TRUTHS[text.lower()]
         choices = {choice.lower(): choice for choice in option.var or ()}
         return option.parse(choices.get(text.lower(), text))
-
-
-def _popen_as_daemon(arguments: list[str], keywords: dict[str, Any]) -> chess.engine.SimpleEngine:
-    """python-chess's thread takes after the one that starts it. As a daemon, it cannot keep Ctrl-C from ending us."""
-    started: Future[chess.engine.SimpleEngine] = Future()
-
-    def start() -> None:
-        try:
-            started.set_result(chess.engine.SimpleEngine.popen_uci(arguments, timeout=START_SECONDS, **keywords))
-        except BaseException as error:
-            started.set_exception(error)
-
-    threading.Thread(target=start, daemon=True).start()
-    return started.result()
 
 
 def _environment_of_this_package() -> dict[str, str]:

@@ -1,16 +1,15 @@
 """Setting an engine tactical problems, and marking each answer by its problem's own rule."""
 
-import threading
-from concurrent.futures import CancelledError
+import math
 from dataclasses import dataclass
 
 import chess
 import chess.engine
 
-from engine.interrupts import interrupts_deferred
 from zermelo.formats.tactics import Problem
 from zermelo.jobs import discard, kept
-from zermelo.measure.players import Player
+from zermelo.measure.players import START_SECONDS, Player
+from zermelo.measure.uci_client import UciClient
 
 # How long past its time an engine may stay silent before it is taken to have hung.
 GRACE_SECONDS = 30.0
@@ -61,7 +60,7 @@ class Attempt:
 
 
 @dataclass
-class Tally:
+class Totals:
     """The totals of many attempts."""
 
     solved: int = 0
@@ -89,14 +88,14 @@ class Tally:
 
 def attempt_problem(player: Player, limit: chess.engine.Limit, problem: Problem) -> Attempt:
     """A job for an executor. An engine that fails loses this problem, and is started again for the next."""
-    engine = kept(player, player.open)
-    # A new game clears the engine's tables, so no result depends on which problems a worker met before.
-    game = object()
+    engine = kept(player, lambda: player.open(UCI_AnalyseMode=True))
     board = problem.board.copy()
     answers: list[Answer] = []
     try:
+        # This clears the engine's tables, so no result depends on which problems a worker met before.
+        engine.new_game(START_SECONDS, board.chess960)
         while True:
-            answers.append(_ask(engine, board, limit, game))
+            answers.append(_ask(engine, board, limit))
             if not problem.line:
                 return Attempt(problem, tuple(answers), is_solution(problem, answers[0]))
             wanted, *rest = problem.line[2 * (len(answers) - 1) :]
@@ -106,6 +105,7 @@ def attempt_problem(player: Player, limit: chess.engine.Limit, problem: Problem)
                 return Attempt(problem, tuple(answers), board.is_checkmate() or answers[-1].move == wanted)
             board.push(rest[0])
     except (chess.engine.EngineError, TimeoutError) as error:
+        engine.kill()
         discard(player)
         return Attempt(problem, tuple(answers), solved=False, error=str(error) or NO_ANSWER)
 
@@ -119,47 +119,20 @@ def is_solution(problem: Problem, answer: Answer) -> bool:
     return not problem.best and problem.mate is None
 
 
-def _ask(engine: chess.engine.SimpleEngine, board: chess.Board, limit: chess.engine.Limit, game: object) -> Answer:
-    """Search, and close the engine where python-chess would wait on it for ever."""
-    faults: list[str] = []
-
-    def give_up(fault: object) -> None:
-        faults.append(str(fault))
-        engine.close()
-
-    # python-chess reports an illegal best move only to its event loop, and never ends that analysis.
-    engine.protocol.loop.set_exception_handler(lambda _, context: give_up(context.get("exception", context["message"])))
-    watchdog = threading.Timer((limit.time or 0) + GRACE_SECONDS, give_up, [NO_ANSWER])
-    watchdog.daemon = True
-    if limit.time is not None:
-        watchdog.start()
-    try:
-        # Ctrl-C ends the search by closing the engine, so that it cannot break into a call between threads.
-        with interrupts_deferred(lambda: engine.protocol.loop.call_soon_threadsafe(engine.close)):
-            return _search(engine, board, limit, game)
-    except (chess.engine.EngineTerminatedError, CancelledError):
-        raise chess.engine.EngineError(faults[0] if faults else "the engine's process died") from None
-    finally:
-        watchdog.cancel()
-
-
-def _search(engine: chess.engine.SimpleEngine, board: chess.Board, limit: chess.engine.Limit, game: object) -> Answer:
+def _ask(engine: UciClient, board: chess.Board, limit: chess.engine.Limit) -> Answer:
+    engine.go(board, limit)
+    answer = engine.expect(b"bestmove", math.inf if limit.time is None else limit.time + GRACE_SECONDS)
     mate, nodes = None, 0
     claimed: set[int] = set()
-    wanted = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE
-    with engine.analysis(board, limit, game=game, info=wanted) as analysis:
-        for info in analysis:
-            nodes = info.get("nodes", nodes)
-            if "score" not in info or info.get("multipv", 1) != 1:
-                continue
-            distance = info["score"].relative.mate()
-            # "At most a mate in 3" promises nothing, and nor does "at least mated in 3".
-            if distance is not None and info.get("upperbound" if distance > 0 else "lowerbound"):
-                continue
+    for info in answer.infos:
+        nodes = info.number(b"nodes") or nodes
+        if (score := info.score) is None:
+            continue
+        distance = score.mate()
+        # "At most a mate in 3" promises nothing, and nor does "at least mated in 3".
+        is_bound = distance is not None and info.count(b"upperbound" if distance > 0 else b"lowerbound")
+        if info.number(b"multipv") in (None, 1) and not is_bound:
             mate = distance
             if distance is not None:
                 claimed.add(distance)
-        move = analysis.wait().move
-    if not move:
-        raise chess.engine.EngineError("the engine gave no move")
-    return Answer(move, mate, tuple(sorted(claimed)), nodes)
+    return Answer(next(answer.moves(board)), mate, tuple(sorted(claimed)), nodes)

@@ -1,19 +1,16 @@
 """A UCI engine that labels positions. Requests are written ahead in a stream, when the engine can bear that."""
 
 import contextlib
-import queue
 import re
-import subprocess
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from chess.engine import EngineError
 
 from zermelo.measure.players import START_SECONDS, Player
 
 # The longest silence that is still taken for thinking.
 ANSWER_SECONDS = 600.0
 PROBE_SECONDS = 5.0
-READ_BYTES = 1 << 16
-LAST_WORD = b"bestmove"
 _OUTCOME = re.compile(rb"score \w+ -?\d+| pv [^\r\n]*|bestmove \w+")
 
 
@@ -22,95 +19,42 @@ class Teacher:
 
     def __init__(self, player: Player, lines: int, trial: Sequence[bytes]) -> None:
         self._player = player
-        with player.open() as engine:
-            self.name = engine.id.get("name", player.command)
-            self._settings = player.configuration(engine.options)
-            self.lines = lines if "MultiPV" in engine.options else 1
-        if self.lines > 1:
-            self._settings["MultiPV"] = self.lines
-        self._start()
-        try:
-            self.streams = self._bears_a_stream(trial)
-        except BaseException:
-            self.close()
-            raise
+        self._engine = player.open(MultiPV=lines)
+        self.name = self._engine.id.get("name", player.command)
+        self.lines = lines if "MultiPV" in self._engine.options else 1
+        self.streams = False
+        self.streams = self._bears_a_stream(trial)
 
     def new_game(self) -> None:
         """Make the engine forget all that it has seen, so that a shard depends on its seed alone."""
-        self._exchange(b"ucinewgame\nisready\n", b"readyok", 1, START_SECONDS)
+        with self._player.explaining_failure():
+            self._engine.new_game(START_SECONDS)
 
     def answer(self, requests: Sequence[bytes]) -> bytes:
-        """All that the engine says to these requests, each of which ends with a `go`."""
+        """The `info` lines and best moves that answer these requests, each of which ends with a `go`."""
+        batches = [requests] if self.streams else [[request] for request in requests]
         try:
-            if self.streams:
-                return self._exchange(b"".join(requests), LAST_WORD, len(requests), ANSWER_SECONDS)
-            return self._one_by_one(requests)
-        except (TimeoutError, EOFError) as error:
-            raise self._player.error(str(error)) from None
+            return b"".join(line for batch in batches for line in self._exchange(batch, ANSWER_SECONDS))
+        except (TimeoutError, EngineError) as error:
+            raise self._player.error(str(error) or f"it gave no answer for {ANSWER_SECONDS:g} seconds") from None
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._reader.join(PROBE_SECONDS)
-        with contextlib.suppress(OSError):
-            self._input.close()
-
-    def _start(self) -> None:
-        arguments, keywords = self._player.launch()
-        self._process = subprocess.Popen(
-            arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=keywords.get("env")
-        )
-        assert self._process.stdin is not None
-        self._input = self._process.stdin
-        self._heard: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._reader = threading.Thread(target=_drain, args=(self._process, self._heard), daemon=True)
-        self._reader.start()
-        self._exchange(b"uci\n", b"uciok", 1, START_SECONDS)
-        for name, value in self._settings.items():
-            text = str(value).lower() if isinstance(value, bool) else value
-            self._input.write(f"setoption name {name} value {text}\n".encode())
-
-    def _one_by_one(self, requests: Sequence[bytes]) -> bytes:
-        return b"".join(self._exchange(request, LAST_WORD, 1, ANSWER_SECONDS) for request in requests)
+        self._engine.kill()
 
     def _bears_a_stream(self, trial: Sequence[bytes]) -> bool:
         """UCI does not promise it: some engines let a queued `position` change the board under a running search."""
-        try:
-            self.new_game()
-            expected = _OUTCOME.findall(self._one_by_one(trial))
-        except (TimeoutError, EOFError) as error:
-            raise self._player.error(str(error)) from None
-        with contextlib.suppress(TimeoutError, EOFError):
-            self.new_game()
-            if _OUTCOME.findall(self._exchange(b"".join(trial), LAST_WORD, len(trial), PROBE_SECONDS)) == expected:
+        self.new_game()
+        expected = _OUTCOME.findall(self.answer(trial))
+        self.new_game()
+        with contextlib.suppress(TimeoutError, EngineError):
+            if _OUTCOME.findall(b"".join(self._exchange(trial, PROBE_SECONDS))) == expected:
                 return True
         self.close()
-        self._start()
+        self._engine = self._player.open(MultiPV=self.lines)
         return False
 
-    def _exchange(self, commands: bytes, last_word: bytes, times: int, seconds: float) -> bytes:
-        """Send commands, and read until `last_word` has come so many times and its line is whole."""
-        with contextlib.suppress(OSError):  # If the engine has ended, reading says so.
-            self._input.write(commands)
-            self._input.flush()
-        said = bytearray()
-        while times > 0 or not said.endswith(b"\n"):
-            try:
-                chunk = self._heard.get(timeout=seconds)
-            except queue.Empty:
-                raise TimeoutError(f"it said nothing for {seconds:g} seconds") from None
-            if not chunk:
-                raise EOFError("it ended before it had answered")
-            unread = max(0, len(said) - len(last_word) + 1)
-            said += chunk
-            times -= said.count(last_word, unread)
-        return bytes(said)
-
-
-def _drain(process: subprocess.Popen[bytes], heard: queue.SimpleQueue[bytes]) -> None:
-    """Keep the engine's pipe empty, or both ends would wait for each other. An empty chunk marks the end."""
-    assert process.stdout is not None
-    with process.stdout as output:
-        while chunk := output.read1(READ_BYTES):  # type: ignore[attr-defined]
-            heard.put(chunk)
-    heard.put(b"")
+    def _exchange(self, requests: Sequence[bytes], seconds: float) -> Iterator[bytes]:
+        self._engine.send(b"".join(requests))
+        for _ in requests:
+            answer = self._engine.expect(b"bestmove", seconds)
+            yield from (*answer.infos, answer.line)

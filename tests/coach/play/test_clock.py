@@ -2,20 +2,21 @@ import chess
 import pytest
 
 from engine.errors import InputError
-from zermelo.coach.play.clock import Clock, TimeControl, clock_text
+from zermelo.clock import Clock, TimeControl
+from zermelo.coach.play.screen import clock_text
 
 
 @pytest.mark.parametrize(
     ("text", "seconds", "increment"), [("10", 600, 0), ("5+3", 300, 3), (" 3 | 2 ", 180, 2), ("0,5+0.1", 30, 0.1)]
 )
 def test_a_clock_is_minutes_and_then_seconds(text, seconds, increment):
-    assert TimeControl.parse(text) == TimeControl(seconds, increment)
+    assert TimeControl.parse_minutes(text) == TimeControl(seconds, increment)
 
 
 @pytest.mark.parametrize("text", ["", "0", "-5", "5+", "nan", "blitz", "5+3+1", "9" * 400, "5+" + "9" * 400])
 def test_a_clock_that_makes_no_sense_is_refused(text):
     with pytest.raises(InputError, match="a clock"):
-        TimeControl.parse(text)
+        TimeControl.parse_minutes(text)
 
 
 def test_only_the_running_side_loses_time_and_a_move_earns_the_increment():

@@ -2,7 +2,7 @@ import chess
 import pytest
 
 from tests.coach.games import board_after
-from zermelo.coach.play.clock import Clock, TimeControl
+from zermelo.clock import Clock, TimeControl
 from zermelo.coach.play.game import Game, Setup
 
 

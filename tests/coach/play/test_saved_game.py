@@ -3,8 +3,8 @@ import pytest
 
 from engine.errors import InputError
 from tests.coach.games import board_after
+from zermelo.clock import Clock, TimeControl
 from zermelo.coach.play import saved_game
-from zermelo.coach.play.clock import Clock, TimeControl
 from zermelo.coach.play.game import Concession, Game, Setup
 
 FIRST_VERSION = """[TimeControl "300+3"]

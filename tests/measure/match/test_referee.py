@@ -1,16 +1,14 @@
-"""The referee's decisions, with seats that play from a script and report the time that they are told to."""
-
-import asyncio
+"""The referee's decisions, with competitors that play from a script and report the time that they are told to."""
 
 import chess
 import pytest
 from chess.engine import Cp, Mate
 
+from zermelo.clock import TimeControl
 from zermelo.measure.match.adjudication import DrawRule, ResignRule
-from zermelo.measure.match.clocks import TimeControl
+from zermelo.measure.match.competitor import Reply
 from zermelo.measure.match.referee import Referee
 from zermelo.measure.match.results import Ending
-from zermelo.measure.match.seat import Reply
 from zermelo.measure.match.settings import Allowance, Rules
 
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8 " * 2
@@ -21,17 +19,17 @@ class Scripted:
     def __init__(self, moves, scores, seconds):
         self.moves, self.scores, self.seconds, self.limits = iter(moves), iter(scores), seconds, []
 
-    async def move(self, board, limit, game, ponder, patience):
+    def move(self, board, limit, patience):
         self.limits.append(limit)
         return Reply(board.parse_uci(next(self.moves)), self.seconds, next(self.scores, None), 1)
 
 
 def play(moves, fen=chess.STARTING_FEN, scores=(), seconds=0, white=NO_CLOCK, black=NO_CLOCK, **rules):
-    seat = Scripted(moves.split(), scores, seconds)
+    scripted = Scripted(moves.split(), scores, seconds)
     allowances = {chess.WHITE: white, chess.BLACK: black}
-    referee = Referee(chess.Board(fen), dict.fromkeys(chess.COLORS, seat), allowances, Rules(**rules))
-    verdict = asyncio.run(referee.play())
-    return (verdict.result, verdict.ending, len(referee.replies)), seat.limits
+    referee = Referee(chess.Board(fen), dict.fromkeys(chess.COLORS, scripted), allowances, Rules(**rules))
+    verdict = referee.play()
+    return (verdict.result, verdict.ending, len(referee.replies)), scripted.limits
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from enum import StrEnum
 import chess
 import chess.pgn
 
+from zermelo.clock import Clock
 from zermelo.coach.history import outcome
 from zermelo.coach.notation import numbered_san, side_name
-from zermelo.coach.play.clock import Clock
 
 DRAWS = {
     chess.Termination.STALEMATE: "Stalemate",
@@ -111,7 +111,7 @@ class Game:
         self.concession = None
         if self.clock:
             for colour, node in ((not self.board.turn, self._node), (self.board.turn, self._node.parent)):
-                self.clock.set(colour, (node and node.clock()) or self.clock.control.seconds)
+                self.clock.set(colour, (node and node.clock()) or self.clock.control.base)
 
     def _pop(self) -> str:
         parent = self._node.parent

@@ -10,8 +10,8 @@ import chess
 import chess.pgn
 
 from engine.errors import InputError, quoted
+from zermelo.clock import LONGEST_SETTING, Clock, TimeControl
 from zermelo.coach.notation import side_name
-from zermelo.coach.play.clock import LONGEST_SETTING, Clock, TimeControl
 from zermelo.coach.play.game import Concession, Game, Setup
 from zermelo.formats.output import whole_file
 from zermelo.formats.pgn import read_games
@@ -43,7 +43,7 @@ def pgn_of(game: Game) -> str:
         **{side_name(colour): setup.name(colour) for colour in chess.COLORS},
         "Result": ending.result if ending else "*",
         "Termination": "time forfeit" if game.concession == Concession.TIME else None,
-        "TimeControl": f"{clock.control.seconds}+{clock.control.increment:g}" if clock else None,
+        "TimeControl": f"{clock.control.base}+{clock.control.increment:g}" if clock else None,
         VERSION_TAG: VERSION,
         PERSON_TAG: chess.COLOR_NAMES[setup.person],
         ELO_TAG: None if setup.elo is None else str(setup.elo),

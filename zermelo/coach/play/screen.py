@@ -6,15 +6,16 @@ from itertools import zip_longest
 import chess
 from rich.text import Text
 
+from zermelo.clock import HOUR, MINUTE
 from zermelo.coach.board_view import LARGE, SMALL, BoardView, Look, SquareSize
 from zermelo.coach.notation import side_name
-from zermelo.coach.play.clock import clock_text
 from zermelo.coach.play.game import Game
 
 GAP = "   "
 PANEL_WIDTH = 32
 SAN_WIDTH = len("exd8=Q+ ")
 PAWN_UNITS = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
+TENTHS_SHOWN_BELOW = 10  # seconds
 SHORT_OF_TIME = 20  # seconds
 # Each name takes a row, with a blank one between it and the moves. The letters of the files take another.
 ROWS_WITHOUT_MOVES = 5
@@ -80,3 +81,11 @@ class Screen:
 
 def _material(board: chess.Board, colour: chess.Color) -> int:
     return sum(units * len(board.pieces(piece_type, colour)) for piece_type, units in PAWN_UNITS.items())
+
+
+def clock_text(seconds: float) -> str:
+    if seconds < TENTHS_SHOWN_BELOW:
+        return f"0:{int(seconds * 10) / 10:04.1f}"
+    hours, rest = divmod(int(seconds), HOUR)
+    minutes, whole_seconds = divmod(rest, MINUTE)
+    return f"{hours}:{minutes:02}:{whole_seconds:02}" if hours else f"{minutes}:{whole_seconds:02}"

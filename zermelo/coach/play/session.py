@@ -3,10 +3,8 @@
 import difflib
 import shlex
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
-import chess
 from chess.engine import Limit
 from rich.console import Console
 from rich.text import Text
@@ -85,9 +83,8 @@ class Session:
         greeting = self._screen.message.plain == GREETING
         self._say("Zermelo is thinking...", "dim")
         with self._terminal.waiting(self._screen):
-            if clock := game.clock:
-                white, black, increment = clock.left(chess.WHITE), clock.left(chess.BLACK), clock.control.increment
-                limit = replace(limit, white_clock=white, black_clock=black, white_inc=increment, black_inc=increment)
+            if game.clock:
+                limit = game.clock.added_to(limit, game.board.turn)
             move = self._engine.play(searchable(game.board), limit).move
         assert move is not None
         if not game.flag_falls():

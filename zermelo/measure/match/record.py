@@ -12,10 +12,10 @@ from engine.errors import InputError
 from zermelo.formats.pgn import read_game_texts
 from zermelo.formats.pgn_output import game_text, tag_value
 from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.measure.match.competitor import Reply
 from zermelo.measure.match.openings import Start
 from zermelo.measure.match.referee import Referee, Verdict
 from zermelo.measure.match.results import FORFEITS, WHITE_HALF_POINTS, Ending, GameResult
-from zermelo.measure.match.seat import Reply
 from zermelo.measure.match.settings import Match, white_side
 
 MATCH_TAG = "ZermeloMatch"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import chess
 import chess.engine
 
+from zermelo.clock import Clock
 from zermelo.measure.match.adjudication import Adjudicator
-from zermelo.measure.match.clocks import Clock
+from zermelo.measure.match.competitor import Competitor, Reply
 from zermelo.measure.match.results import Ending, Forfeit
-from zermelo.measure.match.seat import Reply, Seat
 from zermelo.measure.match.settings import Allowance, Rules
 
 # Beyond any threshold for resigning.
@@ -39,58 +39,57 @@ class Referee:
     def __init__(
         self,
         board: chess.Board,
-        seats: Mapping[chess.Color, Seat],
+        competitors: Mapping[chess.Color, Competitor],
         allowances: Mapping[chess.Color, Allowance],
         rules: Rules,
     ) -> None:
         self.board = board
         self.replies: list[Reply] = []
-        self._seats = seats
+        self._competitors = competitors
         self._allowances = allowances
         self._rules = rules
-        self._clocks = {color: Clock(each.control) for color, each in allowances.items() if each.control}
+        black = allowances[chess.BLACK].control
+        self._clock = Clock(white, black=black) if (white := allowances[chess.WHITE].control or black) else None
         self._adjudicator = Adjudicator(rules.resign, rules.draw)
-        # Each new object is a new game to python-chess, which then sends `ucinewgame`.
-        self._game = object()
 
-    async def play(self) -> Verdict:
+    def play(self) -> Verdict:
         try:
             while (verdict := self._by_the_rules() or self._by_adjudication()) is None:
-                await self._take_turn()
+                self._take_turn()
         except Forfeit as forfeit:
             verdict = self._by_forfeit(forfeit)
         if self._rules.ponder:
-            for seat in self._seats.values():
-                await seat.rest()
+            for competitor in self._competitors.values():
+                competitor.rest()
         return verdict
 
-    async def _take_turn(self) -> None:
+    def _take_turn(self) -> None:
         mover = self.board.turn
-        clock = self._clocks.get(mover)
+        competitor, allowance = self._competitors[mover], self._allowances[mover]
+        clock = self._clock if allowance.control else None
         if clock:
-            allowed = clock.remaining + self._rules.time_margin
+            allowed = clock.left(mover) + self._rules.time_margin
         else:
-            allowed = (self._allowances[mover].seconds or 0) + self._rules.move_timeout
-        reply = await self._seats[mover].move(self.board, self._limit(), self._game, self._rules.ponder, allowed)
+            allowed = (allowance.seconds or 0) + self._rules.move_timeout
+        reply = competitor.move(self.board, self._limit(mover), allowed)
         if clock:
             if reply.seconds > allowed:
-                raise Forfeit(Ending.TIME, f"{(reply.seconds - clock.remaining) * MILLISECONDS:.0f} ms late")
-            clock.press(reply.seconds)
+                raise Forfeit(Ending.TIME, f"{(reply.seconds - clock.left(mover)) * MILLISECONDS:.0f} ms late")
+            clock.press(mover, reply.seconds)
+            # Engines expect both clocks, so an opponent without one is shown with the same.
+            if not self._allowances[not mover].control:
+                clock.set(not mover, clock.left(mover))
         self.board.push(reply.move)
         self.replies.append(reply)
+        if reply.expected:
+            competitor.ponder(self.board, reply.expected, self._limit(mover))
         score = None if reply.score is None else reply.score.score(mate_score=MATE_SCORE)
         self._adjudicator.observe(score if score is None or mover == chess.WHITE else -score)
 
-    def _limit(self) -> chess.engine.Limit:
-        allowance = self._allowances[self.board.turn]
+    def _limit(self, color: chess.Color) -> chess.engine.Limit:
+        allowance = self._allowances[color]
         limit = chess.engine.Limit(time=allowance.seconds, depth=allowance.depth, nodes=allowance.nodes)
-        if own := self._clocks.get(self.board.turn):
-            # Engines expect both clocks, so an opponent without one is shown with the same.
-            white, black = self._clocks.get(chess.WHITE, own), self._clocks.get(chess.BLACK, own)
-            limit.white_clock, limit.black_clock = white.remaining, black.remaining
-            limit.white_inc, limit.black_inc = white.control.increment or None, black.control.increment or None
-            limit.remaining_moves = own.moves_to_go
-        return limit
+        return self._clock.added_to(limit, color) if self._clock and allowance.control else limit
 
     def _by_the_rules(self) -> Verdict | None:
         """Draws that a player could claim are claimed, once the position is on the board."""

@@ -59,7 +59,7 @@ class GameResult:
         return white if white_side(self.number) == 0 else 2 - white
 
 
-class Tally:
+class Scoreboard:
     """Counts games, which must come in order, from A's point of view."""
 
     def __init__(self) -> None:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from zermelo.clock import TimeControl
 from zermelo.measure.match.adjudication import DrawRule, ResignRule
-from zermelo.measure.match.clocks import TimeControl
 from zermelo.measure.players import Player
 
 DEFAULT_MOVE_TIMEOUT = 60.0

@@ -1,7 +1,8 @@
+import chess
 import pytest
 
 from engine.errors import InputError
-from zermelo.measure.match.clocks import Clock, TimeControl
+from zermelo.clock import Clock, TimeControl
 
 
 @pytest.mark.parametrize(
@@ -26,15 +27,15 @@ def test_a_bad_time_control_is_refused(text):
 
 def test_the_increment_comes_after_the_move():
     clock = Clock(TimeControl(4, 0.5))
-    assert clock.remaining == 4
-    clock.press(1)
-    assert (clock.remaining, clock.moves_to_go) == (3.5, None)
+    assert clock.left(chess.WHITE) == 4
+    clock.press(chess.WHITE, 1)
+    assert (clock.left(chess.WHITE), clock.moves_to_go(chess.WHITE)) == (3.5, None)
 
 
 def test_each_period_adds_its_time_to_what_is_left():
     clock = Clock(TimeControl(10, moves=2))
     seen = []
     for _ in range(4):
-        clock.press(3)
-        seen.append((clock.remaining, clock.moves_to_go))
+        clock.press(chess.WHITE, 3)
+        seen.append((clock.left(chess.WHITE), clock.moves_to_go(chess.WHITE)))
     assert seen == [(7, 1), (14, 2), (11, 1), (18, 2)]
