@@ -1,0 +1,76 @@
+"""What users stored with a release opens, whole."""
+
+import re
+from pathlib import Path
+
+import chess.pgn
+import numpy as np
+
+from tests.promises.surface import network_scores, result_of, run, terms_scores
+
+
+def misfit(scores, promised):
+    """The largest difference, as a share of the largest score, once a refitted scale of scores is allowed for."""
+    scale = np.dot(scores, promised) / np.dot(promised, promised)
+    assert 0.5 < scale < 2
+    return np.abs(np.divide(scores, scale) - promised).max() / np.abs(promised).max()
+
+
+def first_game(name):
+    with open(name, encoding="utf-8") as file:
+        return chess.pgn.read_game(file)
+
+
+def test_a_network_gives_the_scores_that_it_gave(stored):
+    assert misfit(network_scores("network.nnue"), stored["network_scores"]) < 0.03
+
+
+def test_terms_give_the_scores_that_they_gave(stored):
+    assert misfit(terms_scores("terms.txt"), stored["terms_scores"]) < 0.03
+
+
+def test_a_shard_is_kept_and_learnt_from(stored):
+    (shard,) = Path("data").iterdir()
+    contents = shard.read_bytes()
+    assert result_of("train", "generate", "data", "--shards", 1)["made"] == 0
+    assert shard.read_bytes() == contents
+    status, _, errors = run("train", "terms", "data", "--out", "new.txt", "--positions", 100, "--rounds", 1)
+    assert (status, errors) == (0, "")
+
+
+def test_training_goes_on_from_a_checkpoint(stored):
+    training = stored["training"]
+    status, _, errors = run(*training["command"].split())
+    assert status == 0, errors
+    assert f"from step {training['step']} " in errors
+    # The steps in the checkpoint moved the scores far more than the last one can.
+    promised = stored["resumed_scores"]
+    assert misfit(network_scores(training["out"]), promised) < misfit(stored["network_scores"], promised) / 3
+
+
+def test_a_saved_game_goes_on_with_its_moves_side_level_and_clocks(stored):
+    before = first_game("saved.pgn")
+    status, _, errors = run("play", "--resume", "saved.pgn", typed="h6\nquit\n")
+    assert (status, errors) == (0, "")
+    after = first_game("saved.pgn")
+    *earlier, ours, _ = after.mainline()
+    assert [(node.move, node.clock()) for node in earlier] == [(node.move, node.clock()) for node in before.mainline()]
+    assert ours.san() == "h6"
+    for tag in ("ZermeloPerson", "ZermeloElo", "TimeControl"):
+        assert after.headers[tag] == before.headers[tag]
+    increment = int(before.headers["TimeControl"].partition("+")[2])
+    left = float(before.headers["ZermeloClocks"].split()[1])
+    assert left < ours.clock() <= left + increment + 1
+
+
+def test_a_match_counts_its_logged_games_and_plays_on(stored):
+    promised = stored["match"]
+    resume = [*promised.pop("command").split(), "--pgn", "match.pgn", "--resume", "--games"]
+    log, games = Path("match.pgn").read_text(), 2 * sum(promised["pairs"])
+    result = result_of(*resume, games)
+    assert {key: result[key] for key in promised} == promised
+    assert Path("match.pgn").read_text() == log
+    assert result_of(*resume, games + 1)["games"] == games + 1
+    longer = Path("match.pgn").read_text()
+    assert longer.startswith(log)
+    assert re.findall(r'\[Round "(\d+)"', longer.removeprefix(log)) == [str(games + 1)]
