@@ -2,8 +2,8 @@
 
     python benchmarks/builds.py FOLDER FOLDER
 
-Each folder holds a built `engine` package. The builds take turns at each position of the bench and are timed in
-processor seconds, so that a busy machine slows both alike.
+Each folder holds the packages `engine` and `zermelo`, built. The builds take turns at each position of the bench and
+are timed in processor seconds, so that a busy machine slows both alike.
 """
 
 import argparse
@@ -72,8 +72,8 @@ def main() -> None:
     parser.add_argument("--passes", type=int, default=10)
     arguments = parser.parse_args()
     for folder in arguments.folders:
-        if not (folder / "engine").is_dir():
-            parser.error(f"{folder} holds no engine package")
+        if not all((folder / package).is_dir() for package in ("engine", "zermelo")):
+            parser.error(f"{folder} does not hold both of the packages engine and zermelo")
     fresh = multiprocessing.get_context("spawn")
     builds = [ProcessPoolExecutor(1, fresh, use_build, (folder.resolve(),)) for folder in arguments.folders]
     for task in TASKS:

@@ -43,7 +43,7 @@ exercise() {
     local search nodes solved
     search=$(printf 'position startpos moves f2f3 e7e5 g2g4\ngo depth 5\n' | alone "$1" zermelo | tail -n 1)
     [[ $search == "bestmove d8h4" ]] || fail "$1 missed the fool's mate: $search"
-    nodes=$(alone "$1" zermelo perft --depth 5 --json | field nodes)
+    nodes=$(alone "$1" python -m zermelo perft --depth 5 --json | field nodes)
     [[ $nodes == 4865609 ]] || fail "$1 counts $nodes at depth 5"
     quietly "$1-verify.log" alone "$1" zermelo perft --verify
     solved=$(alone "$1" zermelo suite --nodes 20000 --at-least 1 --json | field solved)

@@ -116,6 +116,18 @@ def test_nothing_heavy_is_imported_before_readyok():
     assert {"numpy", "chess", "typer", "rich", "asyncio", "dataclasses", "ctypes"}.isdisjoint(said.stdout.split())
 
 
+@pytest.mark.parametrize("package", ["zermelo", "engine"])
+def test_either_package_runs_as_the_whole_command(package):
+    command = [sys.executable, "-X", "importtime", "-m", package]
+    said = subprocess.run(command, input="uci\nisready\n", capture_output=True, text=True)
+    assert (said.returncode, said.stdout.splitlines()[-1]) == (0, "readyok")
+    imported = set(re.findall(r"\| +(\S+)$", said.stderr, re.MULTILINE))
+    assert "engine.uci" in imported
+    assert imported.isdisjoint({"numpy", "chess", "typer", "rich"})
+    counted = subprocess.run([*command, "perft", "--depth", "3", "--json"], capture_output=True, text=True)
+    assert '"nodes": 8902' in counted.stdout
+
+
 def test_an_unbuilt_checkout_says_in_one_line_how_to_build(tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__", "*.nnue")
     shutil.copytree(Path(engine.__file__).parent, tmp_path / "engine", ignore=unbuilt)
