@@ -10,6 +10,7 @@ import contextlib
 import io
 import os
 import platform
+import runpy
 import shutil
 import subprocess
 import sys
@@ -27,6 +28,7 @@ BUILD = os.environ.get("ZERMELO_BUILD") or BUILDS[0]
 CHECKED = BUILD == "checked"
 PACKAGES = ("engine", "zermelo")
 HEADERS = Path("engine/native")
+TUNABLES = Path("engine/search/tunables.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer"]
 
 HOT_MODULES = {f"engine.{name}" for name in ("_search", "_eval", "board._movegen", "board._position", "board._perft")}
@@ -56,6 +58,14 @@ def gnu_flags() -> list[str]:
     if CHECKED:
         return [*flags, "-O1", "-g1", "-UNDEBUG", *SANITIZERS]
     return [*flags, "-O3", "-g0", "-fno-stack-protector"]
+
+
+def declare_tunables() -> None:
+    """Write the core's struct from the one table of tunables. Writing it unchanged would make every module stale."""
+    fields = "".join(f"    int {name}\n" for name in runpy.run_path(str(TUNABLES))["TUNABLES"])
+    text, struct = f"# Written by setup.py.\ncdef struct Tunables:\n{fields}", TUNABLES.with_suffix(".pxd")
+    if not struct.exists() or struct.read_text() != text:
+        struct.write_text(text)
 
 
 def translate(extensions: list[Extension]) -> None:
@@ -95,6 +105,7 @@ class BuildCore(build_ext):
             compileall.compile_dir("engine", quiet=1)
 
     def build_extensions(self) -> None:
+        declare_tunables()
         translate(self.extensions)
         self.discard_other_build()
         stale = [extension for extension in self.extensions if self.force or not self.is_current(extension)]

@@ -114,7 +114,7 @@ cdef inline int score_by_the_rules(const Mode* _mode, State* state, Node* node) 
 
 
 cdef inline bint table_decides(const Mode* _mode, State* state, Node* node) noexcept nogil:
-    """Look the position up. The principal variation is always searched, so that its line comes out whole."""
+    """Probe the transposition table (TT). The principal variation (PV) is always searched, to come out whole."""
     cdef bint deep_enough
     node.entry = probe(&state.table, node.position.key, node.ply)
     if Mode is Selective:
@@ -280,7 +280,7 @@ cdef inline int scout(const Mode* mode, State* state, const Node* node, int dept
 
 
 cdef inline int null_move_score(const Mode* mode, State* state, const Node* node) noexcept nogil:
-    """If we could pass and still reach beta, a real move will too. NO_SCORE if we could not."""
+    """Null move pruning (NMP): if we could pass and still reach beta, a real move will too. NO_SCORE if not."""
     cdef int depth = depth_after_pass(&state.tunables, node), verified
     make_null_move(node.position, &state.positions[node.ply + 1])
     note_move(state, node, NO_MOVE, NO_PIECE_TO)
@@ -297,7 +297,7 @@ cdef inline int null_move_score(const Mode* mode, State* state, const Node* node
 
 
 cdef inline int probcut_score(const Mode* mode, State* state, const Node* node) noexcept nogil:
-    """A capture that lands far above beta in a shallow search would reach it in a deep one. NO_SCORE if none does."""
+    """ProbCut: a capture far above beta in a shallow search would reach it in a deep one. NO_SCORE if none is."""
     cdef int goal = node.beta + state.tunables.probcut_margin - state.tunables.probcut_improving * node.improving
     cdef int depth = node.depth - state.tunables.probcut_reduction, score
     if goal >= PROVEN or (node.entry.score != NO_SCORE and node.entry.score < goal):
@@ -339,7 +339,7 @@ cdef inline int forward_pruning_score(const Mode* mode, State* state, const Node
 cdef inline int singular_extension(const Mode* mode, State* state, Node* node, Candidate tt_move) noexcept nogil:
     """Search the node without its TT move. If all the others fall well short, that one deserves more plies.
 
-    If instead another reaches beta too, the node has two refutations, and its best score is set to cut it off.
+    If instead another reaches beta too, the node has two refutations, and is cut off by its score (multi-cut).
     """
     cdef int margin = node.depth * state.tunables.singular_margin * (1 + (node.was_principal and not node.principal))
     cdef int goal = max(node.entry.score - margin // SIXTEENTHS, 1 - PROVEN)
@@ -378,7 +378,7 @@ cdef inline int reduced_scout(
 cdef inline int search_move(
     const Mode* mode, State* state, const Node* node, Candidate move, int depth, bint noisy_tt_move
 ) noexcept nogil:
-    """Principal variation search: the first move is presumed best, and the others only have to be shown worse."""
+    """Principal variation search (PVS): the first move is presumed best, so the others need only be shown worse."""
     cdef bint scouts = node.move_count > 1 or not node.principal, reduces = False
     cdef int score
     play(state, node, move.move)

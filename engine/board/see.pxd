@@ -1,4 +1,4 @@
-"""Static exchange evaluation: what a move wins or loses if both sides keep capturing on its square."""
+"""Static exchange evaluation (SEE): what a move wins or loses if both sides keep capturing on its square."""
 
 from engine.board._bitboards cimport bishop_attacks, geometry, rook_attacks
 from engine.board._position cimport (

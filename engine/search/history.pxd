@@ -18,7 +18,7 @@ cdef enum:
 
 
 cdef inline void nudge(int16_t* cell, int bonus, int limit) noexcept nogil:
-    """Add a bonus, less a share of what is there, so that old lessons fade and the cell stays within the limit."""
+    """History gravity: add a bonus less a share of what is there, so that old lessons fade within the limit."""
     cell[0] += <int16_t>(bonus - cell[0] * abs(bonus) // limit)
 
 
@@ -122,7 +122,7 @@ cdef inline void prefetch_corrections(State* state, const Position* position, co
 
 
 cdef inline int correction(State* state, const Position* position, const Frame* frame) noexcept nogil:
-    """By how much searches have lately beaten the evaluation in positions that share a part with this one."""
+    """Correction history: by how much searches have lately beaten the evaluation in positions partly like this."""
     return (
         state.tunables.pawn_correction * pawn_correction_cell(state, position)[0]
         + state.tunables.piece_correction * piece_correction_cell(state, position, WHITE)[0]

@@ -77,7 +77,7 @@ cdef inline Move take(Picker* picker, int rank) noexcept nogil:
 
 
 cdef inline void rank_noisy(State* state, const Node* node, Picker* picker) noexcept nogil:
-    """The most valuable victim first, by the least valuable attacker, until history knows better."""
+    """The most valuable victim first, by the least valuable attacker (MVV-LVA), until history knows better."""
     cdef int index, score
     cdef Move move
     picker.count = picker.noisy_count = noisy_moves(node.position, picker.moves)

@@ -52,7 +52,7 @@ cdef inline int hindsight(const Tunables* tunables, const Node* node) noexcept n
 
 
 cdef inline bint fails_high_on_static_score(const Tunables* tunables, const Node* node) noexcept nogil:
-    """Reverse futility: so far above beta that the few plies left will not bring us down."""
+    """Reverse futility pruning (RFP): so far above beta that the few plies left will not bring us down."""
     cdef int margin = tunables.reverse_futility_margin * node.depth
     margin -= tunables.reverse_futility_improving * node.improving
     cdef bint lost = node.beta <= -tunables.decided_score  # and then a mate may be near, which no margin measures
@@ -65,7 +65,7 @@ cdef inline bint fails_high_on_static_score(const Tunables* tunables, const Node
 
 
 cdef inline bint is_worth_razoring(const Tunables* tunables, const Node* node) noexcept nogil:
-    """So far below alpha that only a capture could help. Once the game is decided, the help may be a quiet mate."""
+    """Razoring: so far below alpha that only a capture could help. In a decided game a quiet mate could too."""
     cdef int hope = node.estimate + tunables.razoring_base + tunables.razoring_margin * node.depth * node.depth
     return hope < node.alpha < tunables.decided_score
 
@@ -98,13 +98,13 @@ cdef inline int depth_after_pass(const Tunables* tunables, const Node* node) noe
 
 
 cdef inline bint lacks_guidance(const Tunables* tunables, const Node* node) noexcept nogil:
-    """Internal iterative reduction: with no TT move the ordering is poor, and a cheaper search will store one."""
+    """Internal iterative reduction (IIR): with no TT move the ordering is poor; a cheaper search will store one."""
     return node.depth >= tunables.unguided_depth and node.entry.move == NO_MOVE and (node.principal or node.cut_node)
 
 
 cdef inline bint skips_quiet(const Tunables* tunables, const Node* node, Picker* picker, Candidate move) noexcept nogil:
     cdef int depth = max(0, node.depth - move.reduction // ONE_PLY + move.history // tunables.history_depth_divisor)
-    # Late move pruning: after so many, the rest are unlikely to matter.
+    # Late move pruning (LMP): after so many, the rest are unlikely to matter.
     if node.move_count >= (tunables.late_move_base + node.depth * node.depth) >> (not node.improving):
         picker.wants_quiet = False
     if checks_directly(node, move.move):  # forcing, like a capture
@@ -112,7 +112,7 @@ cdef inline bint skips_quiet(const Tunables* tunables, const Node* node, Picker*
     if node.depth <= tunables.history_pruning_depth and move.history < -tunables.history_pruning_margin * node.depth:
         picker.wants_quiet = False
         return True
-    # Futility: a quiet move will not make up this much.
+    # Futility pruning: a quiet move will not make up this much.
     if (
         depth <= tunables.futility_depth
         and not node.position.checkers
@@ -162,7 +162,7 @@ cdef inline bint may_be_singular(const State* state, const Node* node, Move move
 cdef inline int late_move_reduction(
     const Tunables* tunables, const Node* node, Candidate move, bint noisy_tt_move, bint gives_check
 ) noexcept nogil:
-    """Plies to take off a move that comes late in the order, since the best move seldom does."""
+    """Late move reductions (LMR): plies to take off a move that comes late, since the best move seldom does."""
     cdef int reduction = move.reduction - move.history * tunables.reduction_history // ONE_PLY
     reduction += tunables.reduction_scout * (not node.principal) + tunables.reduction_cut_node * node.cut_node
     reduction += tunables.reduction_worsening * (not node.improving)

@@ -1,4 +1,4 @@
-"""The one table of the search's tunable numbers. `tunables.pxd` gives the core a field for each.
+"""The one table of the search's tunable numbers. The build gives the core's struct `Tunables` a field for each.
 
 Margins are in the evaluation's own units, exchanges in hundredths of a pawn, and reductions in 1024ths of a ply.
 """
