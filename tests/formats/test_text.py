@@ -72,7 +72,7 @@ def zipped():
         (b"", "is empty"),
         ("\ufeff\n \n", "is empty"),
         (zipped(), "is a ZIP archive"),
-        (gzip.compress(FEN.encode()), "is a binary file"),
+        (gzip.compress(bytes(range(256))), "is a binary file"),
         (bytes(range(256)), "is a binary file"),
         ("<!DOCTYPE html>\n<p>Not found", "is an HTML or XML page"),
         (r"{\rtf1\ansi 1. e4 e5\par}", "is an RTF document"),

@@ -1,14 +1,13 @@
 """Telling what a text file holds from its first lines, whatever its name says."""
 
 import enum
-import os
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from engine.errors import InputError
-from zermelo.formats.text import FilePath, NumberedLine, is_remark, plain_symbols, read_lines
+from zermelo.formats.text import FilePath, NumberedLine, is_remark, name_of, plain_symbols, read_lines
 
 _LINES_TO_LOOK_AT = 500
 _CHARACTERS_TO_LOOK_AT = 1_000_000
@@ -55,7 +54,7 @@ class TextFile:
 
 def open_text(path: FilePath, accepted: Collection[Kind], expected: str) -> TextFile:
     """Open a file of one of the accepted kinds, or say what it is and what was expected."""
-    name = os.fspath(path)
+    name = name_of(path)
     lines = read_lines(path, expected)
     kind, seen = _recognise(lines)
     if not any(line.text for line in seen):

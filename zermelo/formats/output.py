@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from engine.errors import InputError
-from zermelo.formats.text import FilePath
+from zermelo.formats.text import STDIN, FilePath
 
 
 def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
@@ -17,6 +17,10 @@ def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
     name = os.fspath(path)
     target = os.path.realpath(name)
     for source in inputs:
+        if os.fspath(source) == STDIN:
+            if os.path.isfile(name) and os.path.samestat(os.stat(name), os.fstat(0)):
+                raise InputError(f"cannot write {name}: it is the same file as standard input; choose another name")
+            continue
         linked = os.path.exists(name) and os.path.exists(source) and os.path.samefile(name, source)
         if linked or target == os.path.realpath(source):
             raise InputError(f"cannot write {name}: it is the same file as {os.fspath(source)}; choose another name")

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from zermelo.formats.kinds import Kind, open_text
 from zermelo.formats.output import check_output, write_errors
 from zermelo.formats.pgn import RESULTS
-from zermelo.formats.text import FilePath, tidy
+from zermelo.formats.text import FilePath, open_unpacked, tidy
 
 _BRACES_TO_PARENTHESES = str.maketrans("{}", "()")
 _GAME_SEPARATOR = b"\n\n"
@@ -70,7 +70,9 @@ class GameLog:
 def _separator_after(path: FilePath) -> bytes:
     """What must come between the file's last game and a new one."""
     open_text(path, {Kind.PGN}, "a PGN file to add games to")
-    with write_errors(path), open(path, "rb") as log:
+    with write_errors(path), open(path, "rb") as log, open_unpacked(path) as unpacked:
+        if log.read(len(_GAME_SEPARATOR)) != unpacked.read(len(_GAME_SEPARATOR)):
+            raise InputError(f"cannot add games to {os.fspath(path)}: it is compressed")
         log.seek(max(0, os.path.getsize(path) - len(_GAME_SEPARATOR)))
         ending = log.read()
     if b"\0" in ending:
