@@ -93,3 +93,25 @@ def test_users_text_cannot_change_the_game_that_python_chess_reads(text):
     assert dict(read.headers) == dict(game.headers)
     assert [move.uci() for move in read.mainline_moves()] == ["e2e4"]
     assert (read.errors, chess.pgn.read_game(stream)) == ([], None)
+
+
+WORDS = ["a", "longer", "%", "50%", "[sic]", '[Event "x"]', "[%clk 0:03:00]", "[%eval -0.35,12]", ";", "1-0", "1."]
+
+
+@given(strategies.lists(strategies.sampled_from(WORDS), min_size=1, max_size=60))
+def test_a_long_comment_is_wrapped_and_reads_back_the_same(tmp_path_factory, words):
+    comment = " and ".join(words)
+    game = one_move_game()
+    game.next().comments = [comment]
+    game.next().add_variation(chess.Move.from_uci("e7e5"))
+    text = game_text(game)
+    movetext = text.partition("\n\n")[2].splitlines()
+    assert max(map(len, movetext)) < 80
+    assert not [line for line in movetext if line.startswith(("%", "[E", "[s"))]
+    theirs = chess.pgn.read_game(io.StringIO(text))
+    assert (" ".join(theirs.next().comments).split(), theirs.end().san()) == (comment.split(), "e5")
+    assert theirs.next().clock() == game.next().clock()
+    path = tmp_path_factory.getbasetemp() / "wrapped.pgn"
+    path.write_text(text)
+    (ours,) = read_games(path)
+    assert game_text(ours.game) == text

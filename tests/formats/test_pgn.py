@@ -78,11 +78,14 @@ def test_chess960_is_known_by_any_name_or_by_its_castling_rights(saved, name):
     [
         ("1. e4 e5\n2. Ke3 *", 7, "White's move 2: Ke3 is illegal"),
         ("1. e4 e5 2. Sf3 *", 6, "'Sf3' is not a move"),
-        ("1. e4 (1. e5) *", 6, "move 1 in a variation: e5 is illegal"),
+        ("1. e4 e5 2. Pf3 d6 *", 6, "Pf3 is ambiguous: it could be Nf3 or f3"),
+        ("1. e4 e5 (1... c5) 2. Nc3 Nc6) 2. Nf3 Nf6 *", 6, "never opened, and the main line does not go on with '2.'"),
+        ("1. e4 e5 {or} Nc3 Nc6 first} 2. Nf3 Nf6 *", 6, "never opened, and the main line does not go on with '2.'"),
+        ('[Variant "King of the Hill"]\n1. e4 *', 5, "is not standard chess"),
+        ('[Variant "Three-check"]\n1. e4 *', 5, "is not standard chess"),
+        ('[Variant "Odd"]\n1. e5 *', 7, "the variant 'Odd' is unknown"),
         ("1. e4 (1. d4 *", 6, "opened with ( and never closed"),
-        ("1. e4 ) *", 6, "never opened"),
         ("1. e4 {oops\ne5 *", 6, "opened with { and never closed"),
-        ('[Site "cut\n\n1. e4 *', 6, "is not of the form"),
         ('[Variant "Crazyhouse"]\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *', 5, "'Crazyhouse' is not standard chess"),
         ('[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', 5, "a king is missing"),
         ("1. e4" + " (1. d4" * (MAX_VARIATION_DEPTH + 1) + ")" * (MAX_VARIATION_DEPTH + 1), 6, "nested more than"),
@@ -181,11 +184,3 @@ def test_a_damaged_game_never_reaches_the_one_before_it(tmp_path_factory, pieces
     first, *rest = read_games(path)
     assert sans(first) == "d4 d5"
     assert all(isinstance(record, Skipped) or game_text(record.game) for record in rest)
-
-
-def test_stray_text_after_a_tag_spoils_one_game_and_does_not_make_two(tmp_path):
-    path = tmp_path / "games.pgn"
-    path.write_text('[Event "x"] (round one)\n[Round "1"] replayed\n[White "y"]\n\n1. e4 *\n\n' + GOOD)
-    spoilt, good = read_games(path)
-    assert (spoilt.place.line, spoilt.cause) == (1, "game 1: the tag Event is followed by '(round one)'")
-    assert (good.number, sans(good)) == (2, "d4 d5")

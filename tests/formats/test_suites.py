@@ -126,3 +126,20 @@ def test_an_opening_that_cannot_be_played_on_is_skipped(saved):
     mated, passed, _ = read_openings(saved("1. f3 e5 2. g4 Qh4# 0-1\n\n1. e4 -- *\n\n1. e4 *"))
     assert "already over (checkmate)" in mated.cause
     assert "null move" in passed.cause
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        (r'"C:\tests\"', "C:\\tests\\"),
+        (r'"\\server\"', "\\\\server\\"),
+        (r'"a; b\"', "a; b\\"),
+        (r'"C:\\tests\\"', "C:\\tests\\"),
+        (r'"say \"no\"; or not"', 'say "no"; or not'),
+        ("bare\\", "bare\\"),
+    ],
+)
+@pytest.mark.parametrize("rest", ["bm e4;", 'bm e4; c0 "x";', 'c0 "x\\"; bm e4; c1 "";'])
+def test_an_operand_may_end_in_a_backslash(saved, written, name, rest):
+    (problem,) = read_problems(saved(f"{START} id {written}; {rest}"))
+    assert (problem.name, problem.best) == (name, (chess.Move.from_uci("e2e4"),))

@@ -22,7 +22,9 @@ _POSITION_LIKE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _START_OF_LINE = 300
-_OPERATION = re.compile(r'(?:"(?:\\.|[^"\\])*+"|[^;])++')
+# The standard has no escapes, but python-chess writes \" and \\. They count where the string then ends as one should.
+_ESCAPED_STRING = r'"(?:\\.|[^"\\])*+"(?=[\s,]*+(?:;|$)|\s++")'
+_OPERATION = re.compile(rf'(?:{_ESCAPED_STRING}|"[^"]*+"|[^;])++')
 _TRAILING_REMARK = re.compile(r'\s(?:#(?![-+]?\d)|//)[^"]*$')
 _OPCODE = re.compile(r"([^\s:=]*)[\s:=]*(.*)")
 
@@ -81,6 +83,6 @@ def check_length(record: str) -> None:
 
 
 def _unquoted(operand: str) -> str:
-    if len(operand) > 1 and operand[0] == operand[-1] == '"':
+    if re.fullmatch(_ESCAPED_STRING, operand):
         return re.sub(r'\\(["\\])', r"\1", operand[1:-1])
-    return operand
+    return operand[1:-1] if len(operand) > 1 and operand[0] == operand[-1] == '"' else operand

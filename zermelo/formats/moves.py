@@ -54,6 +54,7 @@ def parse_move(board: chess.Board, text: str, *, allow_null: bool = False) -> ch
         if (kingside := _castling_side(board, reading)) is not None:
             return _castle(board, typed, kingside=kingside)
         if moves := _legal_moves(board, reading):
+            _check_not_a_knight(board, typed, bare, moves[0])
             return _choose(board, typed, reading, moves)
     reading = readings[-1] if len(readings) > 1 and not _pawn_was_meant(board, readings[0]) else readings[0]
     raise MoveError(f"{typed} is illegal: {why_not(board, reading.piece_type, reading.origins, reading.target)}")
@@ -119,6 +120,13 @@ def _legal_moves(board: chess.Board, reading: _Reading) -> list[chess.Move]:
         origins &= board.pieces_mask(reading.piece_type, board.turn)
     # Masking our own pieces leaves out castling, which python-chess generates as the king taking its rook.
     return list(board.generate_legal_moves(origins, chess.BB_SQUARES[reading.target] & ~board.occupied_co[board.turn]))
+
+
+def _check_not_a_knight(board: chess.Board, typed: str, bare: str, move: chess.Move) -> None:
+    """P is a pawn in English and a knight (paard) in Dutch."""
+    if bare.startswith(("P", "p")) and (knights := _legal_moves(board, _readings(f"N{bare[1:]}")[0])):
+        either = _alternatives(board, [move, *knights])
+        raise MoveError(f"{typed} is ambiguous: it could be {either}, since P is also the Dutch letter for a knight")
 
 
 def _choose(board: chess.Board, typed: str, reading: _Reading, moves: list[chess.Move]) -> chess.Move:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable
 
 import chess.pgn
@@ -13,6 +14,11 @@ from zermelo.formats.pgn import RESULTS
 from zermelo.formats.text import FilePath, open_unpacked, tidy
 
 _BRACES_TO_PARENTHESES = str.maketrans("{}", "()")
+# The standard keeps a line under 80 characters. python-chess counts the space after a token among these.
+_COLUMNS = 80
+# A piece that a line may begin with. Readers pass over a line that begins with %, take one that begins with [ for a
+# tag, and know a command such as [%clk 0:03:00] only in one piece.
+_COMMENT_PIECE = re.compile(r"(?:\{ )?(?:\[%[^\[\]]{1,70}\]|\S| (?=%|\[[^%]|\}))++ *")
 _GAME_SEPARATOR = b"\n\n"
 
 
@@ -23,11 +29,11 @@ def tag_value(text: str) -> str:
 
 def game_text(game: chess.pgn.Game) -> str:
     """The game as PGN, with the blank line that separates it from the next."""
-    return game.accept(_Exporter()) + "\n\n"
+    return game.accept(_Exporter(columns=_COLUMNS)) + "\n\n"
 
 
 class _Exporter(chess.pgn.StringExporter):
-    """PGN has no way to escape a brace in a comment, and readers take some line starts for tags."""
+    """PGN has no way to escape a brace in a comment, and python-chess does not wrap one."""
 
     def visit_header(self, tagname: str, tagvalue: str) -> None:
         super().visit_header(tagname, tag_value(tagvalue))
@@ -35,7 +41,10 @@ class _Exporter(chess.pgn.StringExporter):
     def visit_comment(self, comment: str | list[str]) -> None:
         for text in [comment] if isinstance(comment, str) else comment:
             if safe := tag_value(text).translate(_BRACES_TO_PARENTHESES):
-                super().visit_comment(safe)
+                whole = f"{{ {safe} }} "
+                for piece in [whole] if len(whole) <= _COLUMNS else _COMMENT_PIECE.findall(whole):
+                    self.write_token(piece)
+                self.force_movenumber = True
 
     def visit_result(self, result: str) -> None:
         super().visit_result(result if result in RESULTS else "*")

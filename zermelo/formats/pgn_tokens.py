@@ -6,13 +6,14 @@ every character of the movetext ends up in a token.
 
 import enum
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.errors import quoted
 from zermelo.formats.limits import MAX_GAME_CHARACTERS, MAX_GAME_TOKENS
 from zermelo.formats.moves import looks_like_move
+from zermelo.formats.pgn_tags import TAG_START, Tag, damaged_tag, sound_tag
 from zermelo.formats.records import Place, Skipped
 from zermelo.formats.text import NumberedLine, plain_symbols
 
@@ -33,6 +34,13 @@ class Token(NamedTuple):
     line: int
 
 
+class Slip(NamedTuple):
+    """A fault that leaves the game's main line whole."""
+
+    line: int
+    cause: str
+
+
 @dataclass
 class GameText:
     """One game, not yet replayed. It is flat, so it can be sent to another process however long the game is."""
@@ -42,16 +50,14 @@ class GameText:
     tags: dict[str, str] = field(default_factory=dict)
     tokens: list[Token] = field(default_factory=list)
     fault: Skipped | None = None
+    slips: list[Slip] = field(default_factory=list)
+    variant_line: int = 0
 
 
+KEPT = "the text is kept as a comment"
 _DASH = "[-\u2010-\u2014\u2212]"
 _HALF = "(?:1/2|\u00bd|0[.]5)"
-_QUOTE = '["\u201c\u201d]'
 _WORD_END = r"(?![^\s(){};,\[])"
-_TAG_START = re.compile(rf"\[\s*[A-Za-z0-9][\w+#=:-]*\s*{_QUOTE}", re.ASCII)
-# A value ends at the quote before a bracket, because many programs do not escape the quotes inside it.
-_TAG = re.compile(rf"\[\s*([A-Za-z0-9][\w+#=:-]*)\s*{_QUOTE}((?:\\.|[^\\])*?\\?){_QUOTE}\s*\]\s*", re.ASCII)
-_ESCAPED_TAG = re.compile(r'\[\s*([A-Za-z0-9][\w+#=:-]*)\s*"((?:\\.|[^\\"])*+)"\s*\]\s*', re.ASCII)
 _TOKEN = re.compile(
     rf"""[\s,]*+(?:
         (?P<COMMENT>[{{;]) | (?P<OPEN>\((?!e\.?p\.?\))) | (?P<CLOSE>\))
@@ -64,10 +70,9 @@ _TOKEN = re.compile(
 )
 _REMARK_STARTS = ("#", "%", "//")
 _FIRST_MOVE = re.compile(r"1\s*\.(?!\s*[.\u2026])")
-_KNOWN_TAGS = {
-    name.lower(): name
-    for name in ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant")
-}
+_BRACE = re.compile("[{}]")
+_UNOPENED_TAG = re.compile(r'[^\s{;"]++\s*+"[^"]*+"\s*+\]')
+_AFTER_STRAY_TEXT = re.compile(rf"{TAG_START.pattern}|\{{|(?<![\w(])1\.|$")
 
 
 def split_games(lines: Iterable[NumberedLine], file: str) -> Iterator[GameText]:
@@ -105,7 +110,7 @@ class _Splitter:
         self._has_result = False
 
     def read(self, line: NumberedLine) -> Iterator[GameText]:
-        if self._comment is not None and self._after_blank and _TAG.match(line.text):
+        if self._comment is not None and self._after_blank and sound_tag(line.text):
             yield from self.finish()
         if self._comment is not None:
             yield from self._scan(line, self._read_comment(line, 0))
@@ -133,6 +138,8 @@ class _Splitter:
             return True
         if self._game and not self._has_result and (self._game.tags or self._has_moves):
             return False
+        if _UNOPENED_TAG.match(text):
+            return False
         if text.startswith(("{", "[")):
             return text.startswith("[") and '"' not in plain_symbols(text)
         first = _TOKEN.match(text)
@@ -148,21 +155,8 @@ class _Splitter:
             assert match.lastgroup is not None
             kind, word, position = TokenType[match.lastgroup], match[match.lastgroup], match.end()
             start = match.start(match.lastgroup)
-            if not self._alone and word.startswith("[") and (_TAG_START.match(text, start) or not self._has_moves):
-                tag = _ESCAPED_TAG.match(text, start) or _TAG.match(text, start)
-                name = _KNOWN_TAGS.get(tag[1].lower(), tag[1]) if tag else ""
-                if self._has_moves or self._has_result or self._starts_another_game(name):
-                    yield from self.finish()
-                if not tag:
-                    self._fail(line.number, f'the tag {quoted(text[start:])} is not of the form [Name "value"]')
-                    return
-                self._add_tag(line.number, name, tag[2])
-                position = tag.end()
-                if not self._may_follow_tag(text[position:]):
-                    self._fail(line.number, f"the tag {name} is followed by {quoted(text[position:])}")
-                    return
-                if text.startswith(_REMARK_STARTS, position):
-                    return
+            if not self._alone and kind is TokenType.WORD and self._is_tag(text, start):
+                position = yield from self._read_tag(line, start)
             elif word == "{":
                 self._comment, self._comment_line = [], line.number
                 position = self._read_comment(line, position)
@@ -176,12 +170,46 @@ class _Splitter:
                     yield from self.finish()
                 self._add(Token(kind, word, line.number))
 
-    @staticmethod
-    def _may_follow_tag(rest: str) -> bool:
-        """Any other word would count as the game's first move, and so make the next tag begin another game."""
-        token = _TOKEN.match(rest)
+    def _is_tag(self, text: str, start: int) -> bool:
+        """Whether a tag is meant here. Among the moves, it must at least begin as one."""
+        if self._has_moves and not self._has_result:
+            return bool(TAG_START.match(text, start))
+        if text.startswith("[", start):
+            return not self._has_moves or bool(TAG_START.match(text, start) or _UNOPENED_TAG.match(text, start))
+        return not start and bool(_UNOPENED_TAG.match(text))
+
+    def _read_tag(self, line: NumberedLine, start: int) -> Generator[GameText, None, int]:
+        """Take a tag and any stray text after it, and say where the line goes on."""
+        text = line.text
+        sound = sound_tag(text, start)
+        tag = sound or damaged_tag(text, start)
+        if self._has_moves or self._has_result or (tag and self._starts_another_game(tag.name)):
+            yield from self.finish()
+        if tag is None:
+            return self._set_aside(line, start, 'is not a tag of the form [Name "value"]')
+        self._add_tag(line.number, tag)
+        if not sound:
+            written, meant = quoted(text[start : tag.end].strip()), quoted(tag.value)
+            self._slip(
+                line.number, f'the tag {written} is not of the form [Name "value"]; {tag.name} is read as {meant}'
+            )
+        if text.startswith(_REMARK_STARTS, tag.end):
+            return len(text)
+        # Any other word would count as the game's first move, and so make the next tag begin another game.
+        token = _TOKEN.match(text, tag.end)
         word = token and (token["WORD"] or token["OPEN"])
-        return not word or word.startswith(("[", *_REMARK_STARTS)) or looks_like_move(word)
+        if word and not word.startswith("[") and not looks_like_move(word):
+            return self._set_aside(line, tag.end, f"follows the tag {tag.name}")
+        return tag.end
+
+    def _set_aside(self, line: NumberedLine, start: int, fault: str) -> int:
+        """Make a comment of stray text among the tags, and say where it ends."""
+        after = _AFTER_STRAY_TEXT.search(line.text, start + 1)
+        assert after is not None
+        stray = line.text[start : after.start()].strip()
+        self._slip(line.number, f"{quoted(stray)} {fault}; {KEPT}")
+        self._add(Token(TokenType.COMMENT, stray, line.number))
+        return after.start()
 
     def _starts_another_game(self, tag_name: str) -> bool:
         """Games without moves or a result are told apart by a tag that comes again."""
@@ -190,6 +218,10 @@ class _Splitter:
     def _read_comment(self, line: NumberedLine, start: int) -> int:
         assert self._comment is not None
         end = line.text.find("}", start)
+        # Comments do not nest, but people write as if they did: the inner } is followed by another.
+        inner = line.text.count("{", start, max(start, end))
+        while inner and (brace := _BRACE.search(line.text, end + 1)) and brace[0] == "}":
+            inner, end = inner - 1, brace.start()
         part = line.text[start:] if end < 0 else line.text[start:end]
         if self._has_room(line.number, len(part) + 1):
             self._comment.append(part.strip())
@@ -197,12 +229,21 @@ class _Splitter:
             return len(line.text)
         comment, self._comment = " ".join(filter(None, self._comment)), None
         self._characters -= len(comment)
+        if "{" in comment:
+            self._slip(self._comment_line, "a comment has another { inside it")
         self._add(Token(TokenType.COMMENT, comment, line.number))
         return end + 1
 
-    def _add_tag(self, line: int, name: str, value: str) -> None:
-        if self._has_room(line, len(name) + len(value)):
-            self._current(line).tags[name] = re.sub(r'\\(["\\])', r"\1", value)
+    def _add_tag(self, line: int, tag: Tag) -> None:
+        if self._has_room(line, len(tag.name) + len(tag.value)):
+            game = self._current(line)
+            game.tags[tag.name] = tag.value
+            if tag.name == "Variant":
+                game.variant_line = line
+
+    def _slip(self, line: int, cause: str) -> None:
+        if self._has_room(line, len(cause)):
+            self._current(line).slips.append(Slip(line, cause))
 
     def _add(self, token: Token) -> None:
         if token.type is TokenType.OPEN:
@@ -213,7 +254,7 @@ class _Splitter:
             self._has_result = True
         elif token.type is TokenType.WORD:
             self._has_moves = True
-        if token.type is not TokenType.NUMBER and self._has_room(token.line, len(token.text)):
+        if self._has_room(token.line, len(token.text)):
             self._current(token.line).tokens.append(token)
 
     def _has_room(self, line: int, characters: int) -> bool:
@@ -222,7 +263,7 @@ class _Splitter:
         if self._characters > MAX_GAME_CHARACTERS:
             self._fail(line, f"the game is longer than {MAX_GAME_CHARACTERS:,} characters")
         elif len(game.tokens) + len(game.tags) >= MAX_GAME_TOKENS:
-            self._fail(line, f"the game has more than {MAX_GAME_TOKENS:,} moves, comments and tags")
+            self._fail(line, f"the game has more than {MAX_GAME_TOKENS:,} moves, numbers, comments and tags")
         else:
             return True
         return False

@@ -1,0 +1,230 @@
+"""Playing a game's tokens into a tree of moves.
+
+Only what leaves the main line in doubt is an error. Anything else is a slip: it is named, and stays as a comment.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+import chess
+import chess.pgn
+
+from engine.errors import InputError, quoted
+from zermelo.formats.limits import MAX_GAME_PLIES, MAX_VARIATION_DEPTH
+from zermelo.formats.moves import MoveError, parse_move
+from zermelo.formats.pgn_tokens import KEPT, Slip, Token, TokenType
+from zermelo.formats.text import plain_symbols
+
+DRAW = "1/2-1/2"
+RESULTS = ("1-0", "0-1", DRAW)
+
+# The standard's numeric annotation glyphs, by the symbols that stand for them in print.
+_GLYPHS = {
+    "!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "□": 7, "=": 10, "∞": 13, "~": 13,
+    "+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15, "+/-": 16, "±": 16, "-/+": 17, "∓": 17,
+    "+-": 18, "-+": 19, "N": 146,
+}  # fmt: skip
+_TRAILING_GLYPH = re.compile(r"(?<=[1-8+])(?:\+/?[-=]|[-=]/?\+|[=±∓⩲⩱∞])$")
+_LONGEST_GLYPH = len("$255")
+_DETACHED_MARKS = {"+", "++", "#", "mate"}
+_PART_OF_A_MOVE = re.compile(r"[\w♔-♟]|--|@@")
+_MOVE_NUMBER = re.compile(r"([0-9]{1,7})\s*(\.*)")
+_SQUARE_OR_CASTLING = re.compile("[a-h][1-8]|[O0]-[O0]")
+_UNOPENED_COMMENT = "a comment is closed with } but was never opened"
+_NESTING = {TokenType.OPEN: 1, TokenType.CLOSE: -1}
+
+
+@dataclass
+class _Branch:
+    """The main line, or a variation that is still open."""
+
+    node: chess.pgn.GameNode
+    replaced: chess.Move | None = None
+    plies: int = 0
+    early_comments: list[str] = field(default_factory=list)
+
+
+class TreeBuilder:
+    """Grows a game's tree token by token, on one board that is wound back when a variation ends."""
+
+    def __init__(self, game: chess.pgn.Game, board: chess.Board, tokens: list[Token]) -> None:
+        self.slips: list[Slip] = []
+        self._game = game
+        self._board = board
+        self._tokens = tokens
+        self._at = 0
+        self._branches = [_Branch(game)]
+        self._doubt = ""
+        self._unclosed = 0
+        for token in tokens:
+            self._unclosed = max(0, self._unclosed + _NESTING.get(token.type, 0))
+
+    @property
+    def line(self) -> int:
+        """Where the token in hand stands; after an error, the one that caused it."""
+        return self._tokens[min(self._at, len(self._tokens) - 1)].line
+
+    def build(self) -> chess.Board:
+        """Play every token, and give the board at the end of the main line."""
+        while self._at < len(self._tokens):
+            self._take(self._tokens[self._at])
+            self._at += 1
+        if self._in_variation:
+            raise InputError("a variation is opened with ( and never closed")
+        return self._board
+
+    @property
+    def _in_variation(self) -> bool:
+        return len(self._branches) > 1
+
+    def _take(self, token: Token) -> None:
+        match token.type:
+            case TokenType.WORD:
+                self._word(token.text)
+            case TokenType.GLYPH:
+                self._glyph(token.text.removeprefix("\\"))  # Text that passed through source code has `\$14`.
+            case TokenType.COMMENT if token.text:
+                self._comment(token.text)
+            case TokenType.NUMBER if self._in_variation or self._doubt:
+                self._number(token.text)
+            case TokenType.OPEN:
+                self._open_variation()
+            case TokenType.CLOSE if self._in_variation:
+                self._close_variation()
+            case TokenType.CLOSE:
+                self._stray_closer("a variation is closed with ) but was never opened")
+            case TokenType.RESULT if not self._in_variation and token.text != "*":
+                self._result(plain_symbols(token.text).replace(" ", "").replace(":", "-"))
+
+    def _slip(self, cause: str) -> None:
+        self.slips.append(Slip(self.line, cause))
+
+    def _stray_closer(self, cause: str) -> None:
+        """Moves before it may have been taken for the main line's. The next move number will tell."""
+        self._slip(cause)
+        if not self._in_variation:
+            self._doubt = cause
+
+    def _comment(self, text: str) -> None:
+        branch = self._branches[-1]
+        (branch.early_comments if self._in_variation and not branch.plies else branch.node.comments).append(text)
+
+    def _set_aside(self, cause: str, end: int) -> None:
+        """Make a comment of the tokens from the one in hand up to `end`, with the move number that they follow."""
+        self._slip(f"{cause}; {KEPT}")
+        start = self._at
+        while start and self._tokens[start - 1].type is TokenType.NUMBER:
+            start -= 1
+        self._comment(" ".join(token.text for token in self._tokens[start:end] if token.text))
+        self._at = end - 1
+
+    def _end_of_variation(self, start: int) -> int:
+        """Where the `)` stands that closes the variation which is open at `start`."""
+        depth = 1
+        for index in range(start, len(self._tokens)):
+            depth += _NESTING.get(self._tokens[index].type, 0)
+            if not depth:
+                return index
+        raise InputError("a variation is opened with ( and never closed")
+
+    def _end_of_unopened_comment(self) -> int | None:
+        for index in range(self._at, len(self._tokens)):
+            if self._tokens[index].type is TokenType.COMMENT:
+                break
+            if self._tokens[index].text == "}":
+                return index
+        return None
+
+    def _result(self, result: str) -> None:
+        """The tag holds where it gives a result in the standard's spelling."""
+        if self._game.headers["Result"] not in RESULTS:
+            self._game.headers["Result"] = result if result in RESULTS else DRAW
+
+    def _word(self, word: str) -> None:
+        plain = plain_symbols(word)
+        if plain in _GLYPHS:
+            self._glyph(plain)
+        elif word in _DETACHED_MARKS:
+            pass
+        elif word == "}":
+            self._stray_closer(_UNOPENED_COMMENT)
+        elif not _PART_OF_A_MOVE.search(plain):
+            self._set_aside(f"{quoted(word)} is not a move", self._at + 1)
+        elif glyph := _TRAILING_GLYPH.search(plain):
+            if self._move(plain[: glyph.start()]):
+                self._glyph(glyph[0])
+        else:
+            self._move(word)
+
+    def _move(self, word: str) -> bool:
+        board, branch = self._board, self._branches[-1]
+        if len(board.move_stack) >= MAX_GAME_PLIES:
+            raise InputError(f"the game is longer than {MAX_GAME_PLIES:,} plies")
+        try:
+            move = parse_move(board, word, allow_null=True)
+        except MoveError as error:
+            which = f"{chess.COLOR_NAMES[board.turn].capitalize()}'s move {board.fullmove_number}"
+            if self._in_variation:
+                self._set_aside(f"{which} in a variation: {error}", self._end_of_variation(self._at))
+            elif not _SQUARE_OR_CASTLING.search(word) and (brace := self._end_of_unopened_comment()):
+                self._set_aside(_UNOPENED_COMMENT, brace)
+                self._at, self._doubt = brace, _UNOPENED_COMMENT
+            else:
+                raise MoveError(f"{which}: {error}") from None
+            return False
+        branch.node = branch.node.add_variation(move, starting_comment=branch.early_comments)
+        branch.early_comments = []
+        branch.plies += 1
+        board.push(move)
+        return True
+
+    def _glyph(self, symbol: str) -> None:
+        if not symbol.startswith("$"):
+            self._branches[-1].node.nags.add(_GLYPHS.get(symbol) or _GLYPHS[symbol[:2]])
+        elif len(symbol) <= _LONGEST_GLYPH:
+            self._branches[-1].node.nags.add(int(symbol[1:]))
+        else:
+            self._set_aside(f"{quoted(symbol)} is not an annotation glyph", self._at + 1)
+
+    def _number(self, text: str) -> None:
+        """Numbers are often sloppy, so they count only as evidence of a bracket that is out of place."""
+        number = _MOVE_NUMBER.fullmatch(plain_symbols(text))
+        if not number or self._next_is(TokenType.NUMBER):
+            return
+        ply, plies = 2 * (int(number[1]) - 1) + (len(number[2]) > 1), self._branches[-1].plies
+        after_replaced_move = ply == self._board.ply() - plies + 1
+        if not self._in_variation:
+            if ply != self._board.ply():
+                raise InputError(f"{self._doubt}, and the main line does not go on with {quoted(text)}")
+            self._doubt = ""
+        elif after_replaced_move and not plies:
+            # Its first move may be legal for the other side too, as O-O often is.
+            self._set_aside("a variation goes on from a move and does not replace it", self._end_of_variation(self._at))
+        elif after_replaced_move and plies > 1 and self._unclosed:
+            self._slip(f"a variation is not closed with ) before {quoted(text)}")
+            self._unclosed -= 1
+            self._close_variation()
+
+    def _next_is(self, token_type: TokenType) -> bool:
+        return self._at + 1 < len(self._tokens) and self._tokens[self._at + 1].type is token_type
+
+    def _open_variation(self) -> None:
+        branch = self._branches[-1]
+        if len(self._branches) > MAX_VARIATION_DEPTH:
+            raise InputError(f"variations are nested more than {MAX_VARIATION_DEPTH} deep")
+        if self._unclosed and self._next_is(TokenType.OPEN):
+            self._slip("a variation is opened with ( twice")
+            self._unclosed -= 1
+        elif branch.plies and branch.node.parent is not None:
+            self._branches.append(_Branch(branch.node.parent, replaced=self._board.pop()))
+        else:
+            end = self._end_of_variation(self._at + 1) + 1
+            self._set_aside("a variation is opened before any move that it could replace", end)
+
+    def _close_variation(self) -> None:
+        branch = self._branches.pop()
+        assert branch.replaced is not None
+        for _ in range(branch.plies):
+            self._board.pop()
+        self._board.push(branch.replaced)
+        self._branches[-1].node.comments.extend(branch.early_comments)
