@@ -5,6 +5,7 @@ Strings are never read as rich markup or emoji codes, since many come from users
 
 import errno
 import json
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -66,6 +67,16 @@ def note(line: str) -> None:
 def warn(line: str) -> None:
     """Name something that the command passed over, such as a bad record."""
     stderr.print(Text.assemble(("warning: ", "yellow"), printable(line)), soft_wrap=True)
+
+
+class _Warnings(logging.Handler):
+    """Shows what the readers log, such as a slip in a game."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+logging.getLogger("zermelo").addHandler(_Warnings(logging.WARNING))
 
 
 def complain(line: str) -> None:

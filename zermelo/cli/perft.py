@@ -20,6 +20,7 @@ from zermelo.cli.app import CHECK_FAILED
 from zermelo.cli.suite_files import SuiteFile
 from zermelo.formats.perft_suites import PerftCase, read_perft_suite
 from zermelo.formats.positions import parse_position
+from zermelo.formats.text import STDIN
 from zermelo.jobs import open_executor, stream
 from zermelo.measure.perft import Branch, Checked, Checker, count_branch, first_difference, first_moves
 
@@ -95,7 +96,7 @@ def perft(
 
 def _is_one_path(words: Sequence[str]) -> bool:
     """A folder or a pipe. The words of a position are not taken for folders that happen to share their names."""
-    return len(words) == 1 and os.path.exists(words[0])
+    return len(words) == 1 and (words[0] == STDIN or os.path.exists(words[0]))
 
 
 def _count_position(

@@ -1,5 +1,6 @@
 """What `perft` and `suite` share: a file of records, of which the bad ones are named and counted."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -7,7 +8,7 @@ from typing import Generic
 
 from zermelo.cli import output
 from zermelo.formats.records import Record, Skipped
-from zermelo.formats.text import FilePath
+from zermelo.formats.text import FilePath, name_of
 
 # A file is read twice, to give the progress bar its length, only when that is quick.
 LARGEST_FILE_TO_COUNT = 1_000_000
@@ -17,7 +18,7 @@ class SuiteFile(Generic[Record]):
     """Opened and tried at once, so that a wrong file stops a long run before it begins."""
 
     def __init__(self, path: FilePath, read: Callable[[FilePath], Iterator[Record | Skipped]], name: str = "") -> None:
-        self.name = name or os.fspath(path)
+        self.name = name or name_of(path)
         self.skipped = 0
         self.skipped_records: list[Skipped] = []
         self._path = path
@@ -41,4 +42,8 @@ class SuiteFile(Generic[Record]):
             return None
         if os.path.getsize(self._path) > LARGEST_FILE_TO_COUNT:
             return None
-        return sum(not isinstance(record, Skipped) for record in self._read(self._path))
+        logging.disable(logging.WARNING)  # The run itself names each slip.
+        try:
+            return sum(not isinstance(record, Skipped) for record in self._read(self._path))
+        finally:
+            logging.disable(logging.NOTSET)
