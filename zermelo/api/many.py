@@ -1,0 +1,151 @@
+"""Many positions analysed on all cores or on a cluster, each as if by a fresh engine."""
+
+import operator
+import os
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager
+from typing import overload
+
+import chess
+from chess.engine import INFO_ALL, ConfigMapping, Info, InfoDict, Limit
+
+from engine.board import PositionError
+from engine.interrupts import safe_interrupts
+from engine.searcher.pool import DEFAULT_MEGABYTES
+from zermelo.api._convert import VariantError
+from zermelo.api.engine import NO_OPTIONS, Engine
+from zermelo.api.settings import LOGGER
+from zermelo.api.threads import SearchThreads
+from zermelo.api.translation import snapshot
+from zermelo.jobs import kept, open_executor
+from zermelo.jobs.batches import stream_in_batches
+
+MAX_JOBS = 1024
+# The table is cleared for each position, and clearing a large one would cost more than a short search.
+NODES_FOR_A_MEGABYTE = 50_000
+DEEPEST_IN_A_MEGABYTE = 10
+# How long a batch should take. Reading a large one would keep the GIL from the threads; Dask's jobs are slow to send.
+THREAD_BATCH_SECONDS = 0.004
+CLUSTER_BATCH_SECONDS = 0.5
+
+
+class Analyser:
+    """Analyses a position with an empty table and histories. It can be sent to workers, where it keeps an engine."""
+
+    def __init__(self, limit: Limit, options: ConfigMapping, multipv: int | None = None, info: Info = INFO_ALL) -> None:
+        self._limit, self._multipv, self._info = limit, multipv, info
+        chosen = {name.lower(): value for name, value in options.items()}
+        self._options = tuple({"hash": _megabytes_for(limit), **chosen}.items())
+
+    def __call__(self, board: chess.Board) -> InfoDict | list[InfoDict]:
+        engine = kept(self._options, self.open_engine)
+        return engine.analyse(board, self._limit, multipv=self._multipv, game=object(), info=self._info)
+
+    def open_engine(self) -> Engine:
+        engine = Engine()
+        engine.configure(dict(self._options))
+        return engine
+
+    def cores_to_fill(self) -> int:
+        """How many of these searches this process's cores have room for."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return max(1, cores // int(dict(self._options).get("threads") or 1))
+
+    def answer(self, board: chess.Board) -> InfoDict | list[InfoDict] | str:
+        """The result, or why there is none."""
+        try:
+            return self(board)
+        except (PositionError, VariantError) as error:
+            return str(error)
+
+
+@overload
+def analyse_many(
+    boards: Iterable[chess.Board],
+    limit: Limit,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    multipv: None = None,
+    info: Info = INFO_ALL,
+    options: ConfigMapping = NO_OPTIONS,
+) -> Generator[InfoDict, None, None]: ...
+
+
+@overload
+def analyse_many(
+    boards: Iterable[chess.Board],
+    limit: Limit,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    multipv: int,
+    info: Info = INFO_ALL,
+    options: ConfigMapping = NO_OPTIONS,
+) -> Generator[list[InfoDict], None, None]: ...
+
+
+def analyse_many(
+    boards: Iterable[chess.Board],
+    limit: Limit,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    multipv: int | None = None,
+    info: Info = INFO_ALL,
+    options: ConfigMapping = NO_OPTIONS,
+) -> Generator[InfoDict | list[InfoDict], None, None]:
+    """What `Engine.analyse` gives for each board on a fresh engine, lazily and in order.
+
+    It runs on `jobs` threads, by default one for each core, or on the workers of the Dask scheduler at `cluster`. A
+    board that cannot be searched is logged as a warning, and its result has the reason in `string`, and no `score`.
+    """
+    if isinstance(boards, chess.BaseBoard):
+        raise TypeError("analyse_many takes many boards: for one, use Engine.analyse")
+    if not isinstance(limit, Limit):
+        raise TypeError(f"expected a chess.engine.Limit, not {type(limit).__name__}")
+    if all(bound is None for bound in (limit.depth, limit.nodes, limit.time, limit.white_clock, limit.black_clock)):
+        raise ValueError("analyse_many needs a limit of nodes, depth or time")
+    if jobs is not None and not 1 <= operator.index(jobs) <= MAX_JOBS:
+        raise ValueError(f"jobs is from 1 to {MAX_JOBS}, not {jobs}")
+    analyser = Analyser(limit, options, multipv, info)
+    with analyser.open_engine() as engine:  # What every search would refuse is refused here, and once.
+        engine.analyse(chess.Board(), Limit(nodes=1), multipv=multipv)
+    return _results(analyser, iter(boards), jobs or analyser.cores_to_fill(), cluster, multipv is not None)
+
+
+def _results(
+    analyser: Analyser, boards: Iterator[chess.Board], jobs: int, cluster: str | None, as_lists: bool
+) -> Generator[InfoDict | list[InfoDict], None, None]:
+    seconds = CLUSTER_BATCH_SECONDS if cluster else THREAD_BATCH_SECONDS
+    with (
+        _executor(jobs, cluster) as executor,
+        closing(stream_in_batches(executor, analyser.answer, map(snapshot, boards), seconds)) as answers,
+    ):
+        for index, answer in enumerate(answers):
+            if isinstance(answer, str):
+                refusal: InfoDict = {"string": f"board {index}: {answer}"}
+                LOGGER.warning("%s", refusal["string"])
+                yield [refusal] if as_lists else refusal
+            else:
+                yield answer
+
+
+@contextmanager
+def _executor(jobs: int, cluster: str | None) -> Iterator[Executor]:
+    """Threads and not processes, which would import the caller's script again."""
+    if cluster is not None or jobs == 1:
+        with open_executor(1, cluster) as executor:
+            yield executor
+    else:
+        with safe_interrupts(), closing(SearchThreads(jobs)) as threads:
+            yield threads
+
+
+def _megabytes_for(limit: Limit) -> int:
+    if limit.depth is not None and limit.depth <= DEEPEST_IN_A_MEGABYTE:
+        return 1
+    if limit.nodes is not None:
+        return max(1, min(int(limit.nodes) // NODES_FOR_A_MEGABYTE, DEFAULT_MEGABYTES))
+    return DEFAULT_MEGABYTES
