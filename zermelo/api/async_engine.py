@@ -1,0 +1,240 @@
+"""The engine in the shape of python-chess's asyncio interface."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import os
+import weakref
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn, Self, TypeVar
+
+import chess
+from chess.engine import (
+    INFO_ALL,
+    INFO_NONE,
+    AnalysisResult,
+    ConfigMapping,
+    EngineError,
+    Info,
+    Limit,
+    Opponent,
+    PlayResult,
+    UciProtocol,
+)
+
+from zermelo.api.engine import NO_OPTIONS, Engine
+from zermelo.api.engine_thread import Call, EngineThread
+from zermelo.api.stand_ins import ProtocolState
+from zermelo.api.translation import snapshot
+
+Result = TypeVar("Result")
+
+
+class AsyncEngine(UciProtocol):
+    """Zermelo in this process. It stands in for `chess.engine.UciProtocol`, whose documentation holds for it.
+
+    Make it inside a running loop. All its work is done on a thread of its own, and cancelling a call stops its search.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._thread = EngineThread()
+        self.transport = _Transport(self._thread)
+        loop, returncode = self.loop, self.returncode
+        self._thread.closed.add_done_callback(lambda _: _post(loop, returncode.set_result, 0))
+        weakref.finalize(
+            self, self._thread.close
+        )  # An engine that is dropped while it ponders must not keep a core busy.
+
+    @classmethod
+    async def popen(
+        cls, command: object = None, *, setpgrp: bool = False, **popen_args: Any
+    ) -> tuple[asyncio.SubprocessTransport, Self]:
+        """Zermelo, whatever the command: a transport and an engine, as `chess.engine.popen_uci` gives."""
+        engine = await cls().__aenter__()
+        assert engine.transport is not None
+        return engine.transport, engine
+
+    popen_uci = popen
+
+    async def initialize(self) -> None:
+        """Wait until `id` and `options` are known. Any other call does so too."""
+        await self.ping()
+
+    async def ping(self) -> None:
+        await self._call(Engine.ping)
+
+    async def configure(self, options: ConfigMapping) -> None:
+        """Set options for all later calls. If one is refused, with EngineError, none is set."""
+
+        def configure(engine: Engine, options: ConfigMapping) -> ProtocolState:
+            engine.configure(options)
+            return engine.protocol
+
+        self._take_on(await self._call(configure, dict(options)))
+
+    async def send_opponent_information(
+        self, *, opponent: Opponent | None = None, engine_rating: int | None = None
+    ) -> None:
+        await self._call(Engine.send_opponent_information, opponent=opponent, engine_rating=engine_rating)
+
+    async def send_game_result(
+        self,
+        board: chess.Board,
+        winner: chess.Color | None = None,
+        game_ending: str | None = None,
+        game_complete: bool = True,
+    ) -> None:
+        await self._call(Engine.send_game_result, snapshot(board), winner, game_ending, game_complete)
+
+    async def play(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        game: object = None,
+        info: Info = INFO_NONE,
+        ponder: bool = False,
+        draw_offered: bool = False,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+        opponent: Opponent | None = None,
+    ) -> PlayResult:
+        """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
+        keywords = _keywords(game, info, root_moves, options)
+        return await self._call(
+            Engine.play, snapshot(board), limit, ponder=ponder, draw_offered=draw_offered, opponent=opponent, **keywords
+        )
+
+    async def analyse(
+        self,
+        board: chess.Board,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> Any:
+        """The best line and its score, as an `InfoDict`; with `multipv`, a list of up to that many."""
+        keywords = _keywords(game, info, root_moves, options)
+        return await self._call(Engine.analyse, snapshot(board), limit, multipv=multipv, **keywords)
+
+    async def analysis(
+        self,
+        board: chess.Board,
+        limit: Limit | None = None,
+        *,
+        multipv: int | None = None,
+        game: object = None,
+        info: Info = INFO_ALL,
+        root_moves: Iterable[chess.Move] | None = None,
+        options: ConfigMapping = NO_OPTIONS,
+    ) -> AnalysisResult:
+        """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
+        position, keywords = snapshot(board), _keywords(game, info, root_moves, options)
+        begun: concurrent.futures.Future[None] = concurrent.futures.Future()
+        result = AnalysisResult(stop=lambda: call.stop())
+
+        def relay(engine: Engine) -> None:
+            with engine.analysis(position, limit, multipv=multipv, **keywords) as analysis:
+                begun.set_result(None)
+                if all(_post(self.loop, result.post, report) for report in analysis):
+                    _post(self.loop, result.set_finished, analysis.wait())
+
+        def pass_on_failure(outcome: concurrent.futures.Future[None]) -> None:
+            if error := outcome.exception():
+                _post(self.loop, result.set_exception, error) if begun.done() else begun.set_exception(error)
+
+        begun.set_running_or_notify_cancel()
+        call: Call[None] = self._thread.submit(relay)
+        call.outcome.add_done_callback(pass_on_failure)
+        await self._wait(call, begun)
+        return result
+
+    async def communicate(self, command_factory: Callable[..., object]) -> NoReturn:
+        self.send_line("")
+
+    def send_line(self, line: str) -> NoReturn:
+        raise EngineError("Zermelo runs in this process and exchanges no protocol lines: start `zermelo` for those")
+
+    async def quit(self) -> None:
+        """End any search and free the table. Calls under way and later ones raise EngineTerminatedError."""
+        self._thread.close()
+        await asyncio.shield(self.returncode)
+
+    async def __aenter__(self) -> Self:
+        await self.initialize()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.quit()
+
+    def __repr__(self) -> str:
+        return f"<zermelo.AsyncEngine ({'closed' if self._thread.closing else 'open'})>"
+
+    async def _call(self, method: Callable[..., Result], *arguments: object, **keywords: object) -> Result:
+        call = self._thread.submit(lambda engine: method(engine, *arguments, **keywords))
+        return await self._wait(call, call.outcome)
+
+    async def _wait(self, call: Call[Any], outcome: concurrent.futures.Future[Result]) -> Result:
+        try:
+            return await asyncio.wrap_future(outcome)
+        except asyncio.CancelledError:
+            call.stop()
+            raise
+        finally:
+            if not self.initialized and self._thread.first_state:
+                self._take_on(self._thread.first_state)
+
+    def _take_on(self, state: ProtocolState) -> None:
+        self.id.update(state.id)
+        self.options.update(state.options)
+        self.config.update(state.config)
+        self.target_config.update(state.target_config)
+        self.initialized = True
+
+
+def _post(loop: asyncio.AbstractEventLoop, callback: Callable[..., object], *arguments: object) -> bool:
+    """From another thread: have the loop make this call. False if the loop has been closed."""
+
+    def call() -> None:
+        with contextlib.suppress(asyncio.InvalidStateError):  # Whoever waited has cancelled.
+            callback(*arguments)
+
+    try:
+        loop.call_soon_threadsafe(call)
+    except RuntimeError:
+        return False
+    return True
+
+
+def _keywords(
+    game: object, info: Info, root_moves: Iterable[chess.Move] | None, options: ConfigMapping
+) -> dict[str, Any]:
+    """Copies, since the caller goes on while the call waits for its turn."""
+    moves = None if root_moves is None else list(root_moves)
+    return {"game": game, "info": info, "root_moves": moves, "options": dict(options)}
+
+
+class _Transport(asyncio.SubprocessTransport):
+    """The engine's process is the caller's own. Each way to end it closes the engine, and nothing more."""
+
+    def __init__(self, thread: EngineThread) -> None:
+        super().__init__()
+        self._thread = thread
+
+    def get_pid(self) -> int:
+        return os.getpid()
+
+    def get_returncode(self) -> int | None:
+        return 0 if self._thread.closed.done() else None
+
+    def is_closing(self) -> bool:
+        return self._thread.closing
+
+    def close(self) -> None:
+        self._thread.close()
+
+    terminate = kill = close
