@@ -1,7 +1,9 @@
 import json
 
 import chess
+import chess.pgn
 import pytest
+from chess.engine import Mate
 
 from tests.coach.games import board_after
 from tests.terminal import Terminal
@@ -72,8 +74,68 @@ def test_every_piece_but_the_kings_has_a_worth_even_if_it_is_pinned(analyse):
     assert worths["c6"] > 0
 
 
+def test_searchmoves_gives_a_line_for_each_move_named(analyse):
+    lines = analyse("e4", "--searchmoves", "a6,h7h5", "--searchmoves", "nf6 a6", "--json")["lines"]
+    assert sorted(line["san"][0] for line in lines) == ["Nf6", "a6", "h5"]
+    (line,) = analyse("f3 e5 g4", "--searchmoves", "a6 h6", "--multipv", "1", "--json")["lines"]
+    assert line["san"][0] in ("a6", "h6")
+
+
+def saved_game(analyse, path, *arguments):
+    result = analyse(*arguments, "--pgn", str(path), "--json")
+    with path.open(encoding="utf-8") as file:
+        game = chess.pgn.read_game(file)
+    assert not game.errors
+    return result["lines"], game
+
+
+@pytest.mark.parametrize("position", ["e4 c5", "bqnb1rkr/pppppppp/8/8/8/8/PPPPPPPP/BQNB1RKR w HFhf - 0 1 g3 g6"])
+def test_pgn_has_the_moves_so_far_and_then_each_line_with_its_score(analyse, tmp_path, position):
+    lines, game = saved_game(analyse, tmp_path / "out.pgn", position, "--multipv", "3")
+    variations = game.next().next().variations
+    assert [[node.move.uci(), *map(str, node.mainline_moves())] for node in variations] == [
+        line["uci"] for line in lines
+    ]
+    assert [node.eval().white().score() for node in variations] == [line["score"]["cp"] for line in lines]
+    assert (variations[0].eval_depth(), game.headers["Result"]) == (5, "*")
+
+
 @pytest.mark.parametrize(
-    "arguments", [["e4 e4"], ["8/8/8/8/8/8/8/8 w - - 0 1"], ["--multipv", "0"], ["--option", "MultiPV=2"]]
+    ("position", "before", "after"),
+    [
+        ("7k/8/8/8/8/8/R7/1R2K3 w", 2, Mate(1)),
+        ("1r2k3/r7/8/8/8/8/8/7K b", -2, Mate(-1)),
+        ("7k/R7/8/8/8/8/8/1R2K3 b", 1, Mate(1)),
+        ("f3 e5 g4", -1, None),
+    ],
+)
+def test_a_mate_in_the_pgn_is_counted_from_after_the_move(analyse, tmp_path, position, before, after):
+    (line,), game = saved_game(analyse, tmp_path / "out.pgn", position, "--depth", "8")
+    score = list(game.mainline())[-len(line["uci"])].eval()
+    assert (line["score"]["mate"], score and score.white()) == (before, after)
+
+
+def test_an_infinite_search_outlasts_a_mate_and_ctrl_c_keeps_its_lines(tmp_path):
+    with Terminal(["analyse", "f3 e5 g4", "--infinite", "--pgn", "out.pgn"], tmp_path) as terminal:
+        terminal.wait_until(lambda: "Qh4#" in terminal.text)
+        assert not (tmp_path / "out.pgn").exists()
+        terminal.type("\x03")
+        assert terminal.exit_status() == 0
+    assert "2. g4 Qh4#" in (tmp_path / "out.pgn").read_text()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["e4 e4"],
+        ["8/8/8/8/8/8/8/8 w - - 0 1"],
+        ["--multipv", "0"],
+        ["--option", "MultiPV=2"],
+        ["--searchmoves", "e5"],
+        ["--searchmoves", ","],
+        ["--infinite", "--depth", "3"],
+        ["--pgn", "no/such/folder.pgn"],
+    ],
 )
 def test_bad_input_gets_one_line(capsys, arguments):
     assert invoke(["analyse", *arguments]) == 2

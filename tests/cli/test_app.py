@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import types
@@ -35,6 +36,12 @@ def test_the_overview_lists_every_command(capsys):
 def test_every_command_has_help(name, capsys):
     assert invoke([name, "-h"]) == 0
     assert f"zermelo {name}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", [*COMMANDS, "train network"])
+def test_no_help_shows_pythons_types(name, capsys):
+    assert invoke([*name.split(), "--help"]) == 0
+    assert re.findall(r"<(?:bool|str|int|float|list)\b", capsys.readouterr().out) == []
 
 
 def test_the_version_is_printed(capsys):

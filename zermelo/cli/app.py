@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
 
@@ -25,7 +25,7 @@ READER_GONE = 141
 # The summaries stand here so that listing the commands imports none of them.
 COMMANDS = {
     "play": "Play a game in the terminal.",
-    "analyse": "Show the best lines in a position, and why.",
+    "analyse": "Show the best lines in a position, and why, or label a file of positions.",
     "review": "Judge each move of each game in a PGN file.",
     "tree": "Show a textbook search step by step.",
     "perft": "Count the move paths from a position, or check a file of counts.",
@@ -103,8 +103,20 @@ def _run_command(name: str, arguments: list[str]) -> None:
     command.params = [flag for flag in command.params if flag.name not in ("install_completion", "show_completion")]
     if not arguments and isinstance(command, typer.core.TyperGroup):
         arguments = ["--help"]
+    _hide_types(command)
     with command.make_context(f"zermelo {name}", arguments, help_option_names=HELP_FLAGS) as context:
         command.invoke(context)
+
+
+def _hide_types(command: Any) -> None:
+    """Typer's help shows Python's types: `<bool>` after a flag that takes no value, `<list[str]>` after an argument."""
+    for flag in command.get_params(command.context_class(command, help_option_names=HELP_FLAGS)):
+        if getattr(flag, "is_flag", False):
+            flag.metavar = ""
+        elif flag.param_type_name == "argument":
+            flag.display_type_rich = lambda ctx: None
+    for subcommand in getattr(command, "commands", {}).values():
+        _hide_types(subcommand)
 
 
 def _overview() -> str:

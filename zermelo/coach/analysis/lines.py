@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import chess
-from chess.engine import InfoDict, Limit, Score
+from chess.engine import InfoDict, Limit, Mate, Score
 from rich.text import Text
 
 from zermelo.api import Engine
@@ -28,6 +28,11 @@ class BestLine:
     def of(cls, board: chess.Board, info: InfoDict) -> "BestLine":
         return cls(board, info["pv"], info["score"].white(), info.get("depth", 0))
 
+    def score_after_first_move(self) -> Score:
+        """A mate that the mover gives is then one move nearer."""
+        mate, step = self.score.mate(), 1 if self.board.turn == chess.WHITE else -1
+        return Mate(mate - step) if mate and mate * step > 0 else self.score
+
     def as_json(self) -> dict[str, object]:
         return {
             "san": san_line(self.board, self.moves),
@@ -48,6 +53,8 @@ class Analysis:
         return {"lines": [line.as_json() for line in self.lines], "nodes": self.nodes, "seconds": self.seconds}
 
     def text(self) -> Iterator[Text]:
+        if not self.lines:
+            return
         yield Text(HEADING, "dim")
         for line in self.lines:
             yield Text.assemble(
@@ -59,9 +66,17 @@ class Analysis:
 
 
 def analyse(
-    engine: Engine, board: chess.Board, limit: Limit, count: int, on_update: Callable[[Analysis], None]
+    engine: Engine,
+    board: chess.Board,
+    limit: Limit | None,
+    count: int,
+    on_update: Callable[[Analysis], None],
+    root_moves: Sequence[chess.Move] | None = None,
 ) -> Analysis:
-    """The `count` best lines. Ctrl-C ends the search early and keeps what it has found."""
+    """The `count` best lines, perhaps only of those that begin with `root_moves`.
+
+    Ctrl-C ends the search early and keeps what it has found.
+    """
     finished: list[BestLine] = []
     coming: list[BestLine] = []
     totals: InfoDict = {}
@@ -72,7 +87,10 @@ def analyse(
         lines = [*coming, *(line for line in finished if line.moves[0] not in seen)][:count]
         return Analysis(lines, totals.get("nodes", 0), totals.get("time", 0.0))
 
-    with suppress(KeyboardInterrupt), engine.analysis(searchable(board), limit, multipv=count) as search:
+    with (
+        suppress(KeyboardInterrupt),
+        engine.analysis(searchable(board), limit, multipv=count, root_moves=root_moves) as search,
+    ):
         for info in search:
             totals.update(info)
             if not _is_exact_line(info):

@@ -1,0 +1,126 @@
+import csv
+import json
+import subprocess
+from pathlib import Path
+
+import chess
+import pytest
+from chess.engine import Limit
+
+import zermelo
+from tests.processes import ZERMELO
+from tests.terminal import Terminal
+from zermelo.cli.app import invoke
+
+MATE_FOR_BLACK = "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"
+QUEEN_DOWN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq - 0 1"
+STALEMATE = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"
+POSITIONS = f'# A title\n{MATE_FOR_BLACK} id "one, \\"two\\"";\n8/8/8/8/8/8/8/K7 w - -\n{QUEEN_DOWN}\n{STALEMATE}\n'
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def labelled(text, *flags):
+    Path("in.txt").write_text(text, encoding="utf-8")
+    assert invoke(["analyse", "in.txt", "--csv", "out.csv", "--nodes", "800", "--jobs", "1", *flags]) == 0
+    with open("out.csv", encoding="utf-8", newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def test_each_position_gets_a_row_and_a_bad_one_is_named(capsys):
+    mate, queen_down, stalemate = labelled(POSITIONS, "--json")
+    output, errors = capsys.readouterr()
+    assert [json.loads(output)[key] for key in ("positions", "skipped")] == [3, 1]
+    assert errors == "warning: in.txt, line 3: the position cannot arise in play: a king is missing\n"
+    assert list(mate) == ["fen", "move", "cp", "mate", "depth", "nodes", "pv", "id"]
+    assert [mate[key] for key in ("fen", "move", "cp", "mate", "id")] == [
+        MATE_FOR_BLACK,
+        "a8a1",
+        "",
+        "-1",
+        'one, "two"',
+    ]
+    assert list(stalemate.values()) == [STALEMATE, "", "0", "", "0", "0", "", ""]
+    (info,) = zermelo.analyse_many([chess.Board(QUEEN_DOWN)], Limit(nodes=800))
+    assert int(queen_down["cp"]) == info["score"].white().score() < -300
+    assert queen_down["pv"].split() == [move.uci() for move in info["pv"]]
+    assert (int(queen_down["depth"]), int(queen_down["nodes"])) == (info["depth"], info["nodes"])
+
+
+def test_a_game_gives_each_position_of_its_main_line_whatever_the_jobs(capsys):
+    games = "1. f3 e5 (1... d5) 2. g4 Qh4# 0-1\n\n1. e4 e4 *\n\n1. e4 -- 2. d4 *\n"
+    rows = labelled(games)
+    assert [row["id"] for row in rows] == [
+        f"game {game} ply {ply}" for game, plies in ((1, 5), (3, 4)) for ply in range(plies)
+    ]
+    assert [(row["move"], row["mate"]) for row in rows[3:5]] == [("d8h4", "-1"), ("", "0")]
+    output, errors = capsys.readouterr()
+    assert "line 3: game 2" in errors
+    assert output == "9 positions analysed, 1 game skipped. Wrote out.csv.\n"
+    assert labelled(games, "--jobs", "2") == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("=1+1", "'=1+1"),
+        ("+A1", "'+A1"),
+        ("-2+3", "'-2+3"),
+        ("@SUM(A1)", "'@SUM(A1)"),
+        (" =1+1", "' =1+1"),
+        ("a;=1+1", "a;'=1+1"),
+        ("WAC.001 e=mc2", "WAC.001 e=mc2"),
+    ],
+)
+def test_a_name_that_a_spreadsheet_would_run_stays_text(name, cell):
+    assert labelled(f'{QUEEN_DOWN} id "{name}";')[0]["id"] == cell
+
+
+def test_its_own_table_can_be_analysed_again():
+    rows = labelled(POSITIONS)
+    again = labelled(Path("out.csv").read_text())
+    assert [row | {"id": ""} for row in again] == [row | {"id": ""} for row in rows]
+
+
+def test_it_works_in_a_pipe():
+    command = [*ZERMELO, "analyse", "-", "--csv", "-", "--depth", "2", "--jobs", "1"]
+    ended = subprocess.run(command, input=POSITIONS, capture_output=True, text=True, check=True)
+    assert [row["fen"] for row in csv.DictReader(ended.stdout.splitlines())] == [MATE_FOR_BLACK, QUEEN_DOWN, STALEMATE]
+    assert ended.stderr.endswith("3 positions analysed, 1 position skipped.\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("in.epd", "add --csv"),
+        ("--csv out.csv", "one file"),
+        ("missing.epd --csv out.csv", "missing.epd"),
+        ("bad.epd --csv out.csv --jobs 1", "a king is missing"),
+        ("in.epd --csv in.epd", "the same file"),
+        ("in.epd --csv out.csv --multipv 2", "--multipv is for one position"),
+        ("in.epd --csv out.csv --infinite", "--infinite is for one position"),
+        ("in.epd --csv out.csv --option Hush=1", "Hush"),
+        ("in.epd --csv - --json", "cannot share"),
+        ("e4 --jobs 2", "--jobs is for a file"),
+    ],
+)
+def test_bad_input_gets_one_line_and_no_file_is_touched(capsys, arguments, words):
+    files = {"in.epd": POSITIONS, "bad.epd": "8/8/8/8/8/8/8/K7 w - -\n", "out.csv": "earlier"}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert invoke(["analyse", *arguments.split()]) == 2
+    output, errors = capsys.readouterr()
+    assert (output, errors.count("\n"), words in errors) == ("", 1, True)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
+def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_part_of_a_table(tmp_path):
+    Path("in.epd").write_text(f"{STALEMATE}\n" + f"{QUEEN_DOWN}\n" * 40)
+    with Terminal(["analyse", "in.epd", "--csv", "out.csv", "--time", "1000", "--jobs", "1"], tmp_path) as terminal:
+        terminal.wait_until(lambda: "1/41" in terminal.text)
+        terminal.type("\x03")
+        assert terminal.exit_status() == 130
+    assert [path.name for path in Path().iterdir()] == ["in.epd"]
