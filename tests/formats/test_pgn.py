@@ -81,6 +81,7 @@ def test_chess960_is_known_by_any_name_or_by_its_castling_rights(saved, name):
         ("1. e4 e5 2. Pf3 d6 *", 6, "Pf3 is ambiguous: it could be Nf3 or f3"),
         ("1. e4 e5 (1... c5) 2. Nc3 Nc6) 2. Nf3 Nf6 *", 6, "never opened, and the main line does not go on with '2.'"),
         ("1. e4 e5 {or} Nc3 Nc6 first} 2. Nf3 Nf6 *", 6, "never opened, and the main line does not go on with '2.'"),
+        ("1. e4 e5 {or 2. Nf3 Nc6 {so} 3. Bb5 *", 6, "another { inside it, and the main line does not go on"),
         ('[Variant "King of the Hill"]\n1. e4 *', 5, "is not standard chess"),
         ('[Variant "Three-check"]\n1. e4 *', 5, "is not standard chess"),
         ('[Variant "Odd"]\n1. e5 *', 7, "the variant 'Odd' is unknown"),

@@ -41,6 +41,8 @@ def between_good_games(saved, text):
         (") e5 2. Nf3", "never opened", "e5 2. Nf3"),
         ("e5 ((1... c5) 2. Nf3", "opened with ( twice", "e5 ( 1... c5 ) 2. Nf3"),
         ("e5 (1... c5 2. c3 d5 2. Nf3", "not closed with )", "e5 ( 1... c5 2. c3 d5 ) 2. Nf3"),
+        ("e5 (1... c5; 2. c3) 2. Nf3", "a stray ; or {", "e5 ( 1... c5 2. c3 ) 2. Nf3"),
+        ("e5 (1... {c5) {or} 2. Nf3", "a stray ; or {", "e5 { or } ( 1... c5 ) 2. Nf3"),
         ("$12345 e5 2. Nf3", "not an annotation glyph", "{ $12345 } 1... e5 2. Nf3"),
         ("] e5 2. Nf3", "']' is not a move", "{ ] } 1... e5 2. Nf3"),
     ],
@@ -64,6 +66,8 @@ def test_a_slip_beside_the_main_line_is_named_and_its_text_kept(saved, caplog, t
         '[Annotator "Anon"',
         '[Annotator "Anon',
         'Annotator "Anon"]',
+        '{[Annotator "Anon"]',
+        '[(Annotator "Anon"]',
         '[[Annotator "Anon"]',
     ],
 )

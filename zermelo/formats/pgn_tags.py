@@ -11,12 +11,11 @@ from zermelo.formats.fen import parse_fen
 
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*+"
 _QUOTE = '["\u201c\u201d]'
-_NEXT_TAG = rf"\]\s*+\[\s*+{_NAME}\s*+{_QUOTE}"
 TAG_START = re.compile(rf"\[\s*+{_NAME}\s*+{_QUOTE}")
 _STANDARD = re.compile(rf'\[\s*+({_NAME})\s*+"((?:\\.|[^\\"])*+)"\s*+\]\s*')
 # Many programs do not escape the quotes and backslashes inside a value, so it ends at the quote before a bracket.
-_UNESCAPED = re.compile(rf"\[\s*+({_NAME})\s*+{_QUOTE}((?:(?!{_NEXT_TAG}).)*?){_QUOTE}\s*+\]\s*")
-_DAMAGED = re.compile(rf"[\[\s]*+({_NAME})(?=\s|{_QUOTE})((?:[^\[\]]++|\[[^\[\]]*+\])*+)(?:\]\s*|$)")
+_UNESCAPED = re.compile(rf"\[\s*+({_NAME})\s*+{_QUOTE}((?:(?!{TAG_START.pattern}).)*?){_QUOTE}\s*+\]\s*")
+_DAMAGED = re.compile(rf"(?:\w\[)?\W*+(?<!{_QUOTE})({_NAME})(?=\s|{_QUOTE})((?:[^\[\]]++|\[[^\[\]]*+\])*+)(?:\]\s*|$)")
 _USUAL_NAMES = {
     name.lower(): name
     for name in ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant")

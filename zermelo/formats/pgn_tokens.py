@@ -20,6 +20,7 @@ from zermelo.formats.text import NumberedLine, plain_symbols
 
 class TokenType(enum.Enum):
     COMMENT = enum.auto()
+    REMARK = enum.auto()  # A comment from a semicolon to the end of its line.
     OPEN = enum.auto()
     CLOSE = enum.auto()
     RESULT = enum.auto()
@@ -71,8 +72,9 @@ _TOKEN = re.compile(
 _REMARK_STARTS = ("#", "%", "//")
 _FIRST_MOVE = re.compile(r"1\s*\.(?!\s*[.\u2026])")
 _BRACE = re.compile("[{}]")
-_UNOPENED_TAG = re.compile(r'[^\s{;"]++\s*+"[^"]*+"\s*+\]')
-_AFTER_STRAY_TEXT = re.compile(rf"{TAG_START.pattern}|\{{|(?<![\w(])1\.|$")
+# A line that is a tag but for its start: the bracket is missing, or has a stray mark before it.
+_UNOPENED_TAG = re.compile(r'(?:[^\s;]?\[)?\w++\s*+"[^"]*+"\s*+\]$')
+_AFTER_STRAY_TEXT = re.compile(rf"{TAG_START.pattern}|\{{[^{{}}]*+\}}|(?<![\w(])1\.|$")
 
 
 def split_games(lines: Iterable[NumberedLine], file: str) -> Iterator[GameText]:
@@ -155,13 +157,13 @@ class _Splitter:
             assert match.lastgroup is not None
             kind, word, position = TokenType[match.lastgroup], match[match.lastgroup], match.end()
             start = match.start(match.lastgroup)
-            if not self._alone and kind is TokenType.WORD and self._is_tag(text, start):
+            if not self._alone and self._is_tag(text, start):
                 position = yield from self._read_tag(line, start)
             elif word == "{":
                 self._comment, self._comment_line = [], line.number
                 position = self._read_comment(line, position)
             elif word == ";":
-                self._add(Token(kind, text[position:].strip(), line.number))
+                self._add(Token(TokenType.REMARK, text[position:].strip(), line.number))
                 return
             else:
                 if self._has_result and not self._alone and kind is not TokenType.RESULT:
@@ -172,11 +174,9 @@ class _Splitter:
 
     def _is_tag(self, text: str, start: int) -> bool:
         """Whether a tag is meant here. Among the moves, it must at least begin as one."""
-        if self._has_moves and not self._has_result:
-            return bool(TAG_START.match(text, start))
-        if text.startswith("[", start):
-            return not self._has_moves or bool(TAG_START.match(text, start) or _UNOPENED_TAG.match(text, start))
-        return not start and bool(_UNOPENED_TAG.match(text))
+        if text.startswith("[", start) and (not self._has_moves or TAG_START.match(text, start)):
+            return True
+        return not start and (self._has_result or not self._has_moves) and bool(_UNOPENED_TAG.match(text))
 
     def _read_tag(self, line: NumberedLine, start: int) -> Generator[GameText, None, int]:
         """Take a tag and any stray text after it, and say where the line goes on."""
@@ -208,7 +208,7 @@ class _Splitter:
         assert after is not None
         stray = line.text[start : after.start()].strip()
         self._slip(line.number, f"{quoted(stray)} {fault}; {KEPT}")
-        self._add(Token(TokenType.COMMENT, stray, line.number))
+        self._add(Token(TokenType.REMARK, stray, line.number))
         return after.start()
 
     def _starts_another_game(self, tag_name: str) -> bool:
@@ -229,9 +229,7 @@ class _Splitter:
             return len(line.text)
         comment, self._comment = " ".join(filter(None, self._comment)), None
         self._characters -= len(comment)
-        if "{" in comment:
-            self._slip(self._comment_line, "a comment has another { inside it")
-        self._add(Token(TokenType.COMMENT, comment, line.number))
+        self._add(Token(TokenType.COMMENT, comment, self._comment_line))
         return end + 1
 
     def _add_tag(self, line: int, tag: Tag) -> None:

@@ -5,6 +5,7 @@ Only what leaves the main line in doubt is an error. Anything else is a slip: it
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import chess
 import chess.pgn
@@ -12,7 +13,7 @@ import chess.pgn
 from engine.errors import InputError, quoted
 from zermelo.formats.limits import MAX_GAME_PLIES, MAX_VARIATION_DEPTH
 from zermelo.formats.moves import MoveError, parse_move
-from zermelo.formats.pgn_tokens import KEPT, Slip, Token, TokenType
+from zermelo.formats.pgn_tokens import KEPT, Slip, Token, TokenType, tokenize
 from zermelo.formats.text import plain_symbols
 
 DRAW = "1/2-1/2"
@@ -31,6 +32,7 @@ _PART_OF_A_MOVE = re.compile(r"[\w♔-♟]|--|@@")
 _MOVE_NUMBER = re.compile(r"([0-9]{1,7})\s*(\.*)")
 _SQUARE_OR_CASTLING = re.compile("[a-h][1-8]|[O0]-[O0]")
 _UNOPENED_COMMENT = "a comment is closed with } but was never opened"
+_COMMENTS = (TokenType.COMMENT, TokenType.REMARK)
 _NESTING = {TokenType.OPEN: 1, TokenType.CLOSE: -1}
 
 
@@ -44,6 +46,11 @@ class _Branch:
     early_comments: list[str] = field(default_factory=list)
 
 
+def _depths(tokens: list[Token]) -> list[int]:
+    """How many variations are open before each token, and after the last."""
+    return list(accumulate(tokens, lambda depth, token: max(0, depth + _NESTING.get(token.type, 0)), initial=0))
+
+
 class TreeBuilder:
     """Grows a game's tree token by token, on one board that is wound back when a variation ends."""
 
@@ -55,9 +62,22 @@ class TreeBuilder:
         self._at = 0
         self._branches = [_Branch(game)]
         self._doubt = ""
-        self._unclosed = 0
-        for token in tokens:
-            self._unclosed = max(0, self._unclosed + _NESTING.get(token.type, 0))
+        self._unclosed = _depths(tokens)[-1]
+        if self._unclosed:
+            self._uncover_bracket()
+
+    def _uncover_bracket(self) -> None:
+        """A stray ; or { in a variation makes a comment of its ) and of the moves after it."""
+        for index, (token, depth) in enumerate(zip(self._tokens, _depths(self._tokens), strict=False)):
+            hides = token.type is TokenType.REMARK or (token.type is TokenType.COMMENT and "{" in token.text)
+            if depth and hides and token.text.count(")") > token.text.count("("):
+                hidden = tokenize(token.text + "}" * (token.type is TokenType.COMMENT))
+                tokens = self._tokens.copy()
+                tokens[index : index + 1] = (found._replace(line=token.line) for found in hidden.tokens)
+                if not hidden.fault and not _depths(tokens)[-1]:
+                    self._tokens, self._unclosed = tokens, 0
+                    self.slips.append(Slip(token.line, "a stray ; or { hides the end of a variation"))
+                return
 
     @property
     def line(self) -> int:
@@ -83,7 +103,9 @@ class TreeBuilder:
                 self._word(token.text)
             case TokenType.GLYPH:
                 self._glyph(token.text.removeprefix("\\"))  # Text that passed through source code has `\$14`.
-            case TokenType.COMMENT if token.text:
+            case TokenType.COMMENT | TokenType.REMARK if token.text:
+                if token.type is TokenType.COMMENT and "{" in token.text:
+                    self._stray_bracket("a comment has another { inside it")
                 self._comment(token.text)
             case TokenType.NUMBER if self._in_variation or self._doubt:
                 self._number(token.text)
@@ -92,15 +114,15 @@ class TreeBuilder:
             case TokenType.CLOSE if self._in_variation:
                 self._close_variation()
             case TokenType.CLOSE:
-                self._stray_closer("a variation is closed with ) but was never opened")
+                self._stray_bracket("a variation is closed with ) but was never opened")
             case TokenType.RESULT if not self._in_variation and token.text != "*":
                 self._result(plain_symbols(token.text).replace(" ", "").replace(":", "-"))
 
     def _slip(self, cause: str) -> None:
         self.slips.append(Slip(self.line, cause))
 
-    def _stray_closer(self, cause: str) -> None:
-        """Moves before it may have been taken for the main line's. The next move number will tell."""
+    def _stray_bracket(self, cause: str) -> None:
+        """It may have added moves to the main line, or hidden some. The next move number will tell."""
         self._slip(cause)
         if not self._in_variation:
             self._doubt = cause
@@ -129,7 +151,7 @@ class TreeBuilder:
 
     def _end_of_unopened_comment(self) -> int | None:
         for index in range(self._at, len(self._tokens)):
-            if self._tokens[index].type is TokenType.COMMENT:
+            if self._tokens[index].type in _COMMENTS:
                 break
             if self._tokens[index].text == "}":
                 return index
@@ -147,7 +169,7 @@ class TreeBuilder:
         elif word in _DETACHED_MARKS:
             pass
         elif word == "}":
-            self._stray_closer(_UNOPENED_COMMENT)
+            self._stray_bracket(_UNOPENED_COMMENT)
         elif not _PART_OF_A_MOVE.search(plain):
             self._set_aside(f"{quoted(word)} is not a move", self._at + 1)
         elif glyph := _TRAILING_GLYPH.search(plain):
