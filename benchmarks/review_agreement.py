@@ -1,77 +1,111 @@
-"""How the blunders that `zermelo review` finds agree with those that a PGN's `%eval` comments imply.
+"""How the verdicts of `zermelo review` agree with the judgements that Lichess wrote into games as ?!, ? and ??.
 
-    python benchmarks/review_agreement.py GAMES.pgn [--nodes N]
+    python benchmarks/review_agreement.py GAMES.pgn [--games N] [--every N] [--nodes N] [--jobs N]
 
-Both sides are judged by the same thresholds, so only the scores differ. Games without evaluations are passed over, as
-is each move that lacks one before or after it. The review never sees the comments.
+It passes over games without judgements, and those rated highly enough for the curve to have been fitted to them. The
+review never sees the judgements. It also counts the faults that get a reason, and what the reasons cost.
 """
 
 import argparse
 import sys
+import time
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
-import chess.pgn
 from chess.engine import Limit
 
 from engine.errors import InputError
 from zermelo.api import Engine
-from zermelo.coach.notation import numbered_san, score_text
+from zermelo.coach.chances import CURVE
+from zermelo.coach.curve_fit import is_rated_from
+from zermelo.coach.review.annotation import FAULT_GLYPHS
+from zermelo.coach.review.report import GameReport
 from zermelo.coach.review.reviewer import DEFAULT_LIMIT, Reviewer
-from zermelo.coach.review.verdicts import FAULT_MARKS, Verdict, judge
-from zermelo.formats.pgn import GameRecord, read_games
+from zermelo.coach.review.verdicts import Verdict
+from zermelo.formats.pgn import GameRecord, parse_game, read_game_texts
+from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.jobs import open_executor, stream
 
-KINDS = [Verdict.GOOD, *FAULT_MARKS]
+KINDS = [Verdict.GOOD, *FAULT_GLYPHS]
+SERIOUS = (Verdict.MISTAKE, Verdict.BLUNDER)
 COLUMN = 12
 
 
-def compare(record: GameRecord, limit: Limit) -> Iterator[tuple[Verdict, Verdict]]:
-    """The file's verdict and ours on each move, printing those that only one of the two calls a blunder."""
-    game = record.game
+class Comparison(NamedTuple):
+    theirs: list[Verdict]
+    report: GameReport
+    seconds: float
+    reason_seconds: float  # with the verdicts, so a little too many
+
+
+def is_wanted(text: GameText) -> bool:
+    is_judged = any(token.type is TokenType.GLYPH for token in text.tokens)
+    return is_judged and not is_rated_from(text, CURVE["least_rating"])
+
+
+def compare(text: GameText, limit: Limit) -> Comparison:
+    record = parse_game(text)
+    if not isinstance(record, GameRecord):
+        raise InputError(str(record))
+    start, moves = record.game.board(), list(record.game.mainline_moves())
+    started = time.process_time()
     with Engine() as engine:
-        report = Reviewer(engine, limit).review(game.board(), list(game.mainline_moves()))
-    nodes: list[chess.pgn.GameNode] = [game, *game.mainline()]
-    for (before, after), (board, move) in zip(pairwise(node.eval() for node in nodes), report.replay(), strict=True):
-        if before is None or after is None or not move.verdict.was_a_choice:
-            continue
-        theirs = judge(before.pov(move.colour), after.pov(move.colour))
-        ours = move.verdict if move.verdict.is_fault else Verdict.GOOD
-        if (theirs == Verdict.BLUNDER) != (ours == Verdict.BLUNDER):
-            scores = [score_text(score.white()) for score in (before, after, move.before, move.after)]
-            print(
-                f"game {record.number}, {numbered_san(board, move.move)}: "
-                f"file {theirs} ({scores[0]} to {scores[1]}), review {ours} ({scores[2]} to {scores[3]})"
-            )
-        yield theirs, ours
+        report = Reviewer(engine, limit).review(start, moves)
+    reviewed = time.process_time()
+    GameReport.of(start, moves, report.findings)
+    reason_seconds = time.process_time() - reviewed
+    theirs = [
+        next((verdict for verdict, glyph in FAULT_GLYPHS.items() if glyph in node.nags), Verdict.GOOD)
+        for node in record.game.mainline()
+    ]
+    return Comparison(theirs, report, reviewed - started, reason_seconds)
 
 
-def print_agreement(counts: Counter[tuple[Verdict, Verdict]]) -> None:
-    print("\n" + "file/review".ljust(COLUMN) + "".join(f"{kind:>{COLUMN}}" for kind in KINDS))
+def print_agreement(games: list[Comparison]) -> None:
+    counts = Counter(
+        (theirs, move.verdict if move.verdict.is_fault else Verdict.GOOD)
+        for game in games
+        for theirs, move in zip(game.theirs, game.report.moves, strict=True)
+    )
+    print("file/review".ljust(COLUMN) + "".join(f"{kind:>{COLUMN}}" for kind in KINDS))
     for theirs in KINDS:
         print(f"{theirs:<{COLUMN}}" + "".join(f"{counts[theirs, ours]:>{COLUMN}}" for ours in KINDS))
-    both = counts[Verdict.BLUNDER, Verdict.BLUNDER]
-    implied = sum(counts[Verdict.BLUNDER, ours] for ours in KINDS)
-    found = sum(counts[theirs, Verdict.BLUNDER] for theirs in KINDS)
-    print(f"\nThe file implies {implied} blunders, the review finds {found}, and {both} are the same moves.")
+    in_file = {ours: counts[Verdict.BLUNDER, ours] for ours in KINDS}
+    in_review = {theirs: counts[theirs, Verdict.BLUNDER] for theirs in KINDS}
+    for whose, where, blunders in (("file", "here", in_file), ("review", "there", in_review)):
+        total = sum(blunders.values())
+        share = sum(blunders[kind] for kind in SERIOUS) / max(1, total)
+        print(f"Of the {whose}'s {total} blunders, {share:.1%} are a blunder or a mistake {where}.")
     print(f"The verdict is the same on {sum(counts[kind, kind] for kind in KINDS)} of {counts.total()} moves.")
+
+
+def print_reasons(games: list[Comparison]) -> None:
+    for verdict in FAULT_GLYPHS:
+        faults = [move for game in games for move in game.report.moves if move.verdict == verdict]
+        print(f"{verdict}: {sum(bool(move.reason) for move in faults)} of {len(faults)} have a reason.")
+    whole, reasons = sum(game.seconds for game in games), sum(game.reason_seconds for game in games)
+    print(f"Reasons take {reasons:.1f} s of {whole:.1f} s: they add {reasons / (whole - reasons):.1%}.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file")
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--every", type=int, default=500, help="neighbours in a file are often one player's games")
     parser.add_argument("--nodes", type=int, default=DEFAULT_LIMIT.nodes)
+    parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()
-    counts: Counter[tuple[Verdict, Verdict]] = Counter()
-    games = 0
-    for record in read_games(arguments.file):
-        if isinstance(record, GameRecord) and any(node.eval() is not None for node in record.game.mainline()):
-            counts.update(compare(record, Limit(nodes=arguments.nodes)))
-            games += 1
+    spread = islice(read_game_texts(arguments.file), 0, None, arguments.every)
+    texts = islice(filter(is_wanted, spread), arguments.games)
+    with open_executor(arguments.jobs) as executor:
+        games = list(stream(executor, partial(compare, limit=Limit(nodes=arguments.nodes)), texts))
     if not games:
-        raise InputError(f"{arguments.file} has no game with %eval comments")
-    print_agreement(counts)
-    print(f"{games} games, {arguments.nodes:,} nodes a position.")
+        raise InputError(f"{arguments.file} has no game with judgements")
+    print(f"{len(games)} games, {arguments.nodes:,} nodes a position.")
+    print_agreement(games)
+    print_reasons(games)
 
 
 if __name__ == "__main__":

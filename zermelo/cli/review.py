@@ -1,17 +1,21 @@
 """`zermelo review`: judges each move of each game in a PGN file."""
 
+import os
+import shlex
 import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 from chess.engine import ConfigMapping, Limit
 
+from engine import __version__
+from engine.errors import InputError
 from zermelo.cli.options import (
     Cluster,
     Depth,
@@ -25,19 +29,27 @@ from zermelo.cli.options import (
     engine_options,
     search_limit,
 )
-from zermelo.cli.output import progress, say, show, stderr, stdout, warn
+from zermelo.cli.output import note, progress, say, show, stderr, stdout, warn
 from zermelo.cli.own_engine import checked_options
 from zermelo.coach.board_view import Look
+from zermelo.coach.notation import counted
 from zermelo.coach.review.as_json import JsonWriter
+from zermelo.coach.review.batch import review_all
 from zermelo.coach.review.job import review_text
+from zermelo.coach.review.journal import Journal
 from zermelo.coach.review.page import PageWriter
+from zermelo.coach.review.player import PlayerTally, games_of
+from zermelo.coach.review.player_summary import player_summary
+from zermelo.coach.review.puzzles import PuzzleWriter
 from zermelo.coach.review.report import ReviewedGame
 from zermelo.coach.review.reviewer import DEFAULT_LIMIT
 from zermelo.coach.review.summary import summary
-from zermelo.formats.output import check_output, whole_file
+from zermelo.formats.output import check_output, whole_file, write_errors
 from zermelo.formats.pgn import read_game_texts
+from zermelo.formats.pgn_tokens import GameText
 from zermelo.formats.records import Skipped, at_least_one
-from zermelo.jobs import open_executor, stream
+from zermelo.formats.text import name_of
+from zermelo.jobs import open_executor
 
 # The progress bar's total costs one more reading of the file, which a large file is spared.
 LARGEST_COUNTED_FILE = 5_000_000
@@ -50,6 +62,13 @@ def review(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A PGN file of one game or many.")],
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write a web page of the games.")] = None,
     pgn: Annotated[Path | None, typer.Option("--pgn", metavar="OUT", help="Write the games with annotations.")] = None,
+    player: Annotated[
+        str | None, typer.Option("--player", metavar="NAME", help="Review only this player's games, and sum them up.")
+    ] = None,
+    puzzles: Annotated[
+        Path | None, typer.Option("--puzzles", metavar="OUT", help="Write the faults as a PGN of positions to solve.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a review that was stopped.")] = False,
     depth: Depth = None,
     nodes: Nodes = None,
     time: Time = None,
@@ -60,47 +79,110 @@ def review(
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
-    """Judge each move of each game, and each player's accuracy. A move is searched again before it is blamed."""
+    """Judge each move of each game, and say why a fault was one. A move is searched again before it is blamed."""
     limit = search_limit(depth, nodes, time, DEFAULT_LIMIT)
     options = checked_options(engine_options(threads, hash_mb, option))
-    if html:
-        check_output(html, [file, pgn] if pgn else [file])
+    if player is not None and not player.strip():
+        raise InputError("--player needs a name")
+    outputs = [path for path in (html, pgn, puzzles) if path]
+    for index, path in enumerate(outputs):
+        check_output(path, [file, *outputs[index + 1 :]])
     reviewed = skipped = 0
     with ExitStack() as stack:
-        json_writer = stack.enter_context(_json_on_success()) if as_json else None
-        page = PageWriter(stack.enter_context(whole_file(html, [file])), file.name) if html else None
-        annotated = stack.enter_context(whole_file(pgn, [file])) if pgn else None
-        for game in stack.enter_context(_reviews(file, limit, options, jobs, cluster)):
-            if isinstance(game, Skipped):
-                warn(str(game))
-                skipped += 1
-                continue
-            reviewed += 1
-            (json_writer.add if json_writer else _print_summary)(game)
-            if page:
-                page.add(game)
-            if annotated:
-                annotated.write(game.annotated_pgn)
+        journal = stack.enter_context(_journal(file, _settings(limit, options, player), resume))
+        json_writer = JsonWriter(stack.enter_context(_held(None))) if as_json else None
+        page = PageWriter(stack.enter_context(_held(html)), os.path.basename(name_of(file))) if html else None
+        annotated = stack.enter_context(_held(pgn)) if pgn else None
+        puzzle_writer = PuzzleWriter(stack.enter_context(_held(puzzles)), player) if puzzles else None
+        tally = PlayerTally(player) if player else None
+        with _reviews(file, player, limit, options, jobs, cluster, journal, resume) as games:
+            for game in games:
+                if isinstance(game, Skipped):
+                    warn(str(game))
+                    skipped += 1
+                    if page:
+                        page.skip(game)
+                    continue
+                reviewed += 1
+                for slip in game.slips:
+                    warn(slip)
+                if not as_json:
+                    show(summary(game, graph=Look.of(stdout).unicode))
+                for writer in (json_writer, page, puzzle_writer, tally):
+                    if writer:
+                        writer.add(game)
+                if annotated:
+                    annotated.write(game.annotated_pgn)
+        report = tally.report() if tally else None
         if page:
-            page.finish()
+            page.finish(report)
         if json_writer:
-            json_writer.finish(skipped)
+            json_writer.finish(skipped, report)
+        elif report:
+            show(player_summary(report))
     if not as_json:
-        written = " and ".join(str(path) for path in (html, pgn) if path)
-        say(f"{reviewed} game{'s' * (reviewed != 1)} reviewed, {skipped} skipped.{written and f' Wrote {written}.'}")
+        written = " and ".join(map(str, outputs))
+        say(f"{counted(reviewed, 'game')} reviewed, {skipped} skipped.{written and f' Wrote {written}.'}")
+
+
+def _settings(limit: Limit, options: ConfigMapping, player: str | None) -> str:
+    """All that decides what a review finds, as it could be typed."""
+    flags = {
+        "--depth": limit.depth,
+        "--nodes": limit.nodes,
+        "--time": limit.time,
+        "--player": player and player.lower(),
+    }
+    words = [str(word) for flag in flags.items() if flag[1] for word in flag]
+    words += [word for name, value in sorted(options.items()) for word in ("--option", f"{name}={value}")]
+    return f"{shlex.join(words)} in Zermelo {__version__}"
+
+
+@contextmanager
+def _journal(file: Path, settings: str, resume: bool) -> Iterator[Journal]:
+    """Cleared only when every output has been written."""
+    with closing(Journal(os.path.realpath(file), settings, warn)) as journal:
+        if kept := journal.count():
+            games = counted(kept, "finished game")
+            note(f"Going on after {games}." if resume else f"Starting again; --resume would go on after {games}.")
+        elif resume and (others := journal.other_settings()):
+            raise InputError(
+                f"the review of {name_of(file)} was begun with {' or '.join(others)}; give the same to resume it"
+            )
+        elif resume:
+            note("No finished game of this review was kept, so it starts from the first.")
+        try:
+            yield journal
+        except KeyboardInterrupt:
+            if kept := journal.count():
+                note(f"Stopped after {counted(kept, 'finished game')}. To go on, add --resume to the same command.")
+            raise
+        journal.clear()
 
 
 @contextmanager
 def _reviews(
-    file: Path, limit: Limit, options: ConfigMapping, jobs: int, cluster: str | None
+    file: Path,
+    player: str | None,
+    limit: Limit,
+    options: ConfigMapping,
+    jobs: int,
+    cluster: str | None,
+    journal: Journal,
+    resume: bool,
 ) -> Iterator[Iterator[ReviewedGame | Skipped]]:
-    texts = read_game_texts(file)
-    with open_executor(jobs, cluster) as executor, progress("Reviewing", _count_games(file)) as advance:
+    texts = _texts(file, player)
+    with open_executor(jobs, cluster) as executor, progress("Reviewing", _count_games(file, player)) as advance:
         bar = _GameBar(advance)
         in_this_process = jobs == 1 and cluster is None
         job = partial(review_text, limit=limit, options=options, on_progress=bar.reach if in_this_process else None)
-        with closing(stream(executor, job, texts)) as results:
-            yield at_least_one(map(bar.count, results), str(file), "games")
+        with closing(review_all(texts, job, executor, journal, resume=resume)) as results:
+            yield at_least_one(map(bar.count, results), name_of(file), "games")
+
+
+def _texts(file: Path, player: str | None) -> Iterator[GameText]:
+    texts = read_game_texts(file)
+    return games_of(player, texts, name_of(file)) if player else texts
 
 
 class _GameBar:
@@ -120,20 +202,24 @@ class _GameBar:
         return game
 
 
-def _count_games(file: Path) -> int | None:
+def _count_games(file: Path, player: str | None) -> int | None:
     if stderr.is_terminal and file.is_file() and file.stat().st_size <= LARGEST_COUNTED_FILE:
-        return sum(1 for _ in read_game_texts(file))
+        return sum(1 for _ in _texts(file, player))
     return None
 
 
 @contextmanager
-def _json_on_success() -> Iterator[JsonWriter]:
-    """Held on disk until the end, so that memory does not grow and a failure leaves no half object on stdout."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as held:
-        yield JsonWriter(held)
+def _held(path: Path | None) -> Iterator[TextIO]:
+    """What goes to a file, or else to stdout, when the block ends well.
+
+    Until then it is on disk without a name, so that memory does not grow and not even `kill -9` leaves half of it.
+    """
+    with (
+        write_errors(path or "the JSON"),
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n") as held,
+    ):
+        yield held
         held.seek(0)
-        shutil.copyfileobj(held, sys.stdout)
-
-
-def _print_summary(game: ReviewedGame) -> None:
-    show(summary(game, graph=Look.of(stdout).unicode))
+        target: AbstractContextManager[TextIO] = whole_file(path) if path else nullcontext(sys.stdout)
+        with target as stream:
+            shutil.copyfileobj(held, stream)

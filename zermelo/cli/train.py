@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.network.file import DEFAULT_PATH, NetworkFile, read_network
 from zermelo.cli.options import MAX_NODES, Cluster, Depth, Hash, Jobs, Json, Nodes, Options, engine_options, from_one_to
 from zermelo.cli.output import note, print_json, progress, say, warn
+from zermelo.cli.train_curve import curve_command
 from zermelo.formats.output import check_output, whole_file, write_whole
 from zermelo.formats.pgn import read_games
 from zermelo.formats.records import Skipped
@@ -183,6 +184,9 @@ def chances_command(
     say(f"From {len(observed):,} positions of {count:,} games:")
     for name, number in fitted.items():
         say(f"{name.upper()} = {number:.2f}")
+
+
+app.command("curve")(curve_command)
 
 
 def named_network(name: str) -> NetworkFile:

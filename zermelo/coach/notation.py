@@ -26,6 +26,10 @@ def score_json(score: Score) -> dict[str, int | None]:
     return {"cp": score.score(), "mate": score.mate()}
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 def side_name(colour: chess.Color) -> str:
     return chess.COLOR_NAMES[colour].capitalize()
 

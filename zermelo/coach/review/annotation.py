@@ -5,8 +5,10 @@ import chess.pgn
 
 from engine import __version__
 from zermelo.coach.notation import side_name
+from zermelo.coach.review.openings import Opening
 from zermelo.coach.review.report import GameReport, MoveReport
 from zermelo.coach.review.verdicts import Verdict
+from zermelo.formats.comments import add_comment, comments_of, eval_comment, set_comments
 
 SIGNATURE = "Zermelo: "
 FAULT_GLYPHS = {
@@ -22,9 +24,13 @@ def is_ours(comment: str) -> bool:
     return comment.startswith(SIGNATURE)
 
 
-def annotate(game: chess.pgn.Game, report: GameReport) -> None:
+def annotate(game: chess.pgn.Game, report: GameReport, opening: Opening | None) -> None:
     """Adds scores, verdicts and better lines. The verdicts of an earlier review are replaced, not repeated."""
     game.headers.setdefault("Annotator", f"Zermelo {__version__}")
+    if opening:
+        for name, value in (("ECO", opening.eco), ("Opening", opening.name)):
+            if game.headers.get(name, "?") == "?":
+                game.headers[name] = value
     for colour in chess.COLORS:
         if (accuracy := report.accuracy(colour)) is not None:
             game.headers[f"{side_name(colour)}Accuracy"] = f"{accuracy:.1f}"
@@ -34,7 +40,7 @@ def annotate(game: chess.pgn.Game, report: GameReport) -> None:
         node.set_eval(None)
         # A mate on the board needs no score, and readers disagree about the sign of "#0".
         if move.after.relative.mate() != 0:
-            node.comments.append(chess.pgn.Comment(eval=move.after).pgn())
+            add_comment(node, eval_comment(move.after))
         if move.verdict.is_fault:
             _blame(node, board, move)
 
@@ -45,14 +51,14 @@ def _opening_words(verdict: Verdict) -> str:
 
 def _forget_earlier_verdict(node: chess.pgn.ChildNode) -> None:
     for verdict, glyph in FAULT_GLYPHS.items():
-        if any(comment.startswith(_opening_words(verdict)) for comment in node.comments):
+        if any(comment.startswith(_opening_words(verdict)) for comment in comments_of(node)):
             node.nags.discard(glyph)
-    node.comments = [comment for comment in node.comments if not is_ours(comment)]
+    set_comments(node, [comment for comment in comments_of(node) if not is_ours(comment)])
 
 
 def _blame(node: chess.pgn.ChildNode, board: chess.Board, move: MoveReport) -> None:
     if not node.nags & MOVE_GLYPHS:
         node.nags.add(FAULT_GLYPHS[move.verdict])
-    node.comments.append(f"{_opening_words(move.verdict)} {move.advice(board)}")
+    add_comment(node, f"{_opening_words(move.verdict)} {move.advice(board)}")
     if not node.parent.has_variation(move.better[0]):
         node.parent.add_line(move.better)

@@ -7,6 +7,7 @@ import chess
 
 from zermelo.coach.chances import win_chance
 from zermelo.coach.notation import san_line, score_json
+from zermelo.coach.review.player import PlayerReport
 from zermelo.coach.review.report import GameReport, MoveReport, ReviewedGame
 from zermelo.coach.review.verdicts import FAULT_PLURALS
 
@@ -21,8 +22,9 @@ class JsonWriter:
         self._stream.write((", " if self._games else "") + json.dumps(game_json(game)))
         self._games += 1
 
-    def finish(self, skipped: int) -> None:
-        self._stream.write(f'], "reviewed": {self._games}, "skipped": {skipped}}}\n')
+    def finish(self, skipped: int, player: PlayerReport | None) -> None:
+        report = f', "player": {json.dumps(player)}' if player else ""
+        self._stream.write(f'], "reviewed": {self._games}, "skipped": {skipped}{report}}}\n')
 
 
 def game_json(game: ReviewedGame) -> dict[str, object]:
@@ -30,9 +32,10 @@ def game_json(game: ReviewedGame) -> dict[str, object]:
     return {
         "number": game.number,
         "tags": game.tags,
+        "opening": game.opening._asdict() if game.opening else None,
         "fen": report.start.fen(),
         **{chess.COLOR_NAMES[colour]: _player_json(report, colour) for colour in chess.COLORS},
-        "nodes": report.nodes,
+        "nodes": report.findings.nodes,
         "moves": [_move_json(board, move) for board, move in report.replay()],
     }
 
@@ -53,4 +56,5 @@ def _move_json(board: chess.Board, move: MoveReport) -> dict[str, object]:
         "win_chance": win_chance(move.after.white()),
         "loss": move.loss,
         "better": san_line(board, move.better),
+        "reason": move.reason.as_json() if move.reason else None,
     }

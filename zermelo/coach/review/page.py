@@ -15,8 +15,10 @@ from engine import __version__
 from zermelo.coach.board_view import checked_square, moved_squares
 from zermelo.coach.chances import win_chance
 from zermelo.coach.notation import move_number, score_text, side_name
+from zermelo.coach.review.player import PlayerReport
 from zermelo.coach.review.report import MoveReport, ReviewedGame
 from zermelo.coach.review.verdicts import FAULT_PLURALS
+from zermelo.formats.records import Skipped
 
 
 class PageWriter:
@@ -33,7 +35,10 @@ class PageWriter:
         label = f"{game.number}. {game.title} {game.tag('Result')}".rstrip()
         self._stream.write(self._parts["game"](label, _game_data(game)))
 
-    def finish(self) -> None:
+    def skip(self, skipped: Skipped) -> None:
+        pass
+
+    def finish(self, player: PlayerReport | None = None) -> None:
         self._stream.write(self._parts["closing"]())
 
 

@@ -1,14 +1,43 @@
 """What a review found, as plain data that travels between processes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import chess
-from chess.engine import PovScore
+from chess.engine import Mate, PovScore, Score
 
-from zermelo.coach.chances import chance_lost, player_accuracy
+from zermelo.coach.chances import chance_lost, move_weights, player_accuracy, win_chance
 from zermelo.coach.notation import side_name
-from zermelo.coach.review.verdicts import Verdict, allows_mate, misses_mate
+from zermelo.coach.review.openings import Opening
+from zermelo.coach.review.reasons import Reason, find_reason
+from zermelo.coach.review.verdicts import Verdict, judge
+from zermelo.formats.pgn_tokens import GameText
+
+LONGEST_LINE = 10  # plies
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """Best play from a position, and its score for the side to move."""
+
+    score: Score
+    moves: tuple[chess.Move, ...] = ()
+
+    def preceded_by(self, move: chess.Move) -> "Opinion":
+        """The same opinion, seen from the position before `move`."""
+        mate = self.score.mate()
+        score = Mate(1 - mate) if mate is not None and mate <= 0 else -self.score
+        return Opinion(score, (move, *self.moves)[:LONGEST_LINE])
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that a game's searches found: an opinion on each position. The rest of a review follows from it."""
+
+    opinions: tuple[Opinion, ...]
+    nodes: int
 
 
 @dataclass(frozen=True)
@@ -20,6 +49,24 @@ class MoveReport:
     after: PovScore
     better: tuple[chess.Move, ...]  # the line to prefer; empty if there is none
     reply: tuple[chess.Move, ...]  # best play after the move
+    reason: Reason | None = None  # of a fault, if one can be told
+
+    @classmethod
+    def of(cls, board: chess.Board, move: chess.Move, opinion: Opinion, following: Opinion) -> "MoveReport":
+        """From the opinions on the positions before and after the move."""
+        before, after = opinion.score, -following.score
+        better: tuple[chess.Move, ...] = ()
+        if not move:
+            verdict = Verdict.NULL
+        elif board.legal_moves.count() == 1:
+            verdict = Verdict.FORCED
+        elif opinion.moves[:1] in ((), (move,)):
+            verdict = Verdict.BEST
+        else:
+            verdict, better = judge(before, after), opinion.moves
+        reason = find_reason(board, move, before, after, better, following.moves) if verdict.is_fault else None
+        scores = PovScore(before, board.turn), PovScore(after, board.turn)
+        return cls(move, board.turn, verdict, *scores, better, following.moves, reason)
 
     @property
     def loss(self) -> float:
@@ -32,13 +79,9 @@ class MoveReport:
         """A sentence or two on a fault, and nothing on any other move. `board` is the position before it."""
         if not self.verdict.is_fault:
             return ""
-        before, after = self.before.pov(self.colour), self.after.pov(self.colour)
-        better = board.san(self.better[0])
-        if allows_mate(before, after):
-            return f"Allows mate in {(-after).mate()}. {better} was better."
-        if misses_mate(before, after):
-            return f"Misses mate in {before.mate()} with {better}."
-        return f"{better} was better."
+        if self.reason and self.reason.missed:
+            return self.reason.text
+        return f"{self.reason.text + ' ' if self.reason else ''}{board.san(self.better[0])} was better."
 
 
 @dataclass(frozen=True)
@@ -46,7 +89,21 @@ class GameReport:
     start: chess.Board
     start_score: PovScore
     moves: tuple[MoveReport, ...]
-    nodes: int
+    findings: Findings
+
+    @classmethod
+    def of(cls, start: chess.Board, moves: Sequence[chess.Move], findings: Findings) -> "GameReport":
+        board, reports = start.copy(stack=1), []
+        for move, opinions in zip(moves, pairwise(findings.opinions), strict=True):
+            reports.append(MoveReport.of(board, move, *opinions))
+            board.push(move)
+        return cls(start.copy(stack=False), PovScore(findings.opinions[0].score, start.turn), tuple(reports), findings)
+
+    @cached_property
+    def weights(self) -> list[float]:
+        """How much each move counts towards accuracy."""
+        scores = [self.start_score, *(move.after for move in self.moves)]
+        return move_weights([win_chance(score.white()) for score in scores])
 
     def replay(self) -> Iterator[tuple[chess.Board, MoveReport]]:
         """Each move with the position before it. The board is reused, so copy it to keep it."""
@@ -57,9 +114,8 @@ class GameReport:
 
     def accuracy(self, colour: chess.Color) -> float | None:
         """None for a player who never had a choice."""
-        return player_accuracy(
-            [move.loss for move in self.moves if move.colour == colour and move.verdict.was_a_choice]
-        )
+        chosen = [ply for ply, move in enumerate(self.moves) if move.colour == colour and move.verdict.was_a_choice]
+        return player_accuracy([self.moves[ply].loss for ply in chosen], [self.weights[ply] for ply in chosen])
 
     def count(self, colour: chess.Color, verdict: Verdict) -> int:
         return sum(move.colour == colour and move.verdict == verdict for move in self.moves)
@@ -69,11 +125,19 @@ class GameReport:
 class ReviewedGame:
     """A game's report, with what its file said of it."""
 
-    number: int  # in the file, from 1
+    source: GameText
     tags: dict[str, str]
     comments: tuple[str, ...]  # the file's own words: on the start, and then on each move
+    clocks: tuple[float | None, ...]  # the mover's seconds after each move
+    slips: tuple[str, ...]
+    opening: Opening | None
     report: GameReport
     annotated_pgn: str
+
+    @property
+    def number(self) -> int:
+        """In the file, from 1."""
+        return self.source.number
 
     def tag(self, name: str) -> str:
         """Empty where the file has no such tag, or only PGN's question marks."""

@@ -8,32 +8,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import chess
-from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate, PovScore, Score
+from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate
 
 from zermelo.api import Engine
 from zermelo.coach.history import outcome, searchable
-from zermelo.coach.review.report import GameReport, MoveReport
-from zermelo.coach.review.verdicts import Verdict, judge
+from zermelo.coach.review.report import LONGEST_LINE, Findings, GameReport, MoveReport, Opinion
+from zermelo.coach.review.verdicts import judge
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_LIMIT = Limit(nodes=75_000)
+TRY_LIMIT = Limit(nodes=25_000)
 SECOND_LOOK_FACTOR = 4
 SECOND_LOOK_PLIES = 4
-LONGEST_LINE = 10  # plies
-
-
-@dataclass(frozen=True)
-class Opinion:
-    """Best play from a position, and its score for the side to move."""
-
-    score: Score
-    moves: tuple[chess.Move, ...] = ()
-
-    def preceded_by(self, move: chess.Move) -> "Opinion":
-        """The same opinion, seen from the position before `move`."""
-        mate = self.score.mate()
-        score = Mate(1 - mate) if mate is not None and mate <= 0 else -self.score
-        return Opinion(score, (move, *self.moves)[:LONGEST_LINE])
 
 
 @dataclass
@@ -62,7 +48,7 @@ def deeper(limit: Limit) -> Limit:
 
 
 def positions_of(start: chess.Board, moves: Sequence[chess.Move]) -> list[chess.Board]:
-    board = start.copy(stack=False)
+    board = searchable(start)
     positions = [searchable(board)]
     for move in moves:
         board.push(move)
@@ -79,18 +65,20 @@ class Reviewer:
         self._on_progress = on_progress
         self._nodes = 0
 
-    def review(self, start: chess.Board, moves: Sequence[chess.Move]) -> GameReport:
+    def review(self, start: chess.Board, moves: Sequence[chess.Move], known: Opinion | None = None) -> GameReport:
+        """`known` is a settled opinion of the start, which is then not searched."""
         positions = positions_of(start, moves)
         steps: list[Step] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
-            opinion = self._search(board, played, self._limit)
-            steps.append(Step(board, played, opinion, opinion))
+            if known and board is positions[0]:
+                steps.append(Step(board, played, known, known, looked_twice=True, tried_others=True))
+            else:
+                opinion = self._search(board, played, self._limit)
+                steps.append(Step(board, played, opinion, opinion))
             self._settle(steps)
             if self._on_progress:
                 self._on_progress(len(steps) / len(positions))
-        steps.reverse()
-        reports = tuple(map(_report, steps, steps[1:]))
-        return GameReport(positions[0], PovScore(steps[0].believed.score, start.turn), reports, self._nodes)
+        return GameReport.of(start, moves, Findings(tuple(step.believed for step in reversed(steps)), self._nodes))
 
     def _settle(self, steps: list[Step]) -> None:
         """Reconciles the newest step with those after it. A second look at one of them reopens its own move."""
@@ -149,25 +137,8 @@ def _with_hindsight(step: Step, following: Step) -> Opinion:
     return played if step.engine_agrees or played.score >= step.searched.score else step.searched
 
 
-def _report(step: Step, following: Step) -> MoveReport:
-    assert step.played is not None
-    before, after = step.believed.score, -following.believed.score
-    better: tuple[chess.Move, ...] = ()
-    if not step.played:
-        verdict = Verdict.NULL
-    elif step.board.legal_moves.count() == 1:
-        verdict = Verdict.FORCED
-    elif step.believed.moves[:1] in ((), (step.played,)):
-        verdict = Verdict.BEST
-    else:
-        verdict, better = judge(before, after), step.believed.moves
-    colour = step.board.turn
-    return MoveReport(
-        step.played,
-        colour,
-        verdict,
-        PovScore(before, colour),
-        PovScore(after, colour),
-        better,
-        following.believed.moves,
-    )
+def try_move(
+    engine: Engine, board: chess.Board, move: chess.Move, limit: Limit = TRY_LIMIT, *, known: Opinion | None = None
+) -> MoveReport:
+    """The verdict on one move, with its reason and the reply: a review of a game of one move."""
+    return Reviewer(engine, limit).review(board, [move], known).moves[0]

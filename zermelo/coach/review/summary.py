@@ -28,6 +28,8 @@ def summary(game: ReviewedGame, *, graph: bool) -> Iterator[Text]:
     yield Text(f"Game {game.number}: {game.title}{result and '  ' + result}", "bold")
     if game.occasion:
         yield Text(game.occasion, "dim")
+    if game.opening:
+        yield Text(str(game.opening), "dim")
     yield Text()
     if not game.report.moves:
         yield Text(f"{INDENT}No moves.")
@@ -68,4 +70,5 @@ def _fault(board: chess.Board, move: MoveReport) -> Text:
         f" {before:>{SCORE_WIDTH}} to {after:>{SCORE_WIDTH}}  ",
         ("better ", "dim"),
         board.variation_san(move.better[:SHOWN_PLIES]),
+        f"\n{INDENT}{'':{MOVE_WIDTH}}{move.reason.text}" if move.reason else "",
     )

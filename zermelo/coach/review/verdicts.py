@@ -11,8 +11,12 @@ INACCURACY_LOSS = 5.0
 MISTAKE_LOSS = 10.0
 BLUNDER_LOSS = 15.0
 
+# A longer mate comes and goes with the search's horizon, so it is judged by the chances alone.
 SHORT_MATE = 5  # moves
-PLAYABLE_CHANCE = 7.0  # about seven pawns down
+# To allow or to miss a mate matters less where the game is decided without it. Lichess draws its lines at seven pawns
+# and at ten. The first is given here as the chance that its curve makes of it, since our pawns are worth more.
+DECIDED_CHANCE = 92.9
+OVERWHELMING = Cp(1000)
 
 
 class Verdict(StrEnum):
@@ -46,21 +50,24 @@ def _has_short_mate(score: Score) -> bool:
     return mate is not None and score > Cp(0) and mate <= SHORT_MATE
 
 
-def allows_mate(before: Score, after: Score) -> bool:
-    return _has_short_mate(-after) and win_chance(before) >= PLAYABLE_CHANCE
-
-
-def misses_mate(before: Score, after: Score) -> bool:
-    return _has_short_mate(before) and not (after.is_mate() and after > Cp(0))
+def _mate_verdict(without_mate: Score) -> Verdict:
+    """On a move that allows or misses a mate, from the mating side's score in the position that has none."""
+    if without_mate.is_mate() and without_mate > Cp(0):
+        return Verdict.GOOD
+    if without_mate >= OVERWHELMING:
+        return Verdict.INACCURACY
+    return Verdict.MISTAKE if win_chance(without_mate) > DECIDED_CHANCE else Verdict.BLUNDER
 
 
 def judge(before: Score, after: Score) -> Verdict:
     """The verdict on a move that is not the engine's first choice."""
+    if _has_short_mate(-after):
+        return _mate_verdict(-before)
+    if _has_short_mate(before):
+        return _mate_verdict(after)
     loss = chance_lost(before, after)
-    if loss >= BLUNDER_LOSS or allows_mate(before, after):
+    if loss >= BLUNDER_LOSS:
         return Verdict.BLUNDER
     if loss >= MISTAKE_LOSS:
         return Verdict.MISTAKE
-    if loss >= INACCURACY_LOSS or misses_mate(before, after):
-        return Verdict.INACCURACY
-    return Verdict.GOOD
+    return Verdict.INACCURACY if loss >= INACCURACY_LOSS else Verdict.GOOD

@@ -1,0 +1,173 @@
+"""What a line wins: the pieces that change hands in it, counted where the dust has settled."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import chess
+
+# The values that players count with. A king outranks everything, and is never counted.
+VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100}
+# Later than this, an engine's line is one of many, and what falls in it is not the point of its first move.
+LATEST_PAWN = 4  # plies
+LATEST_PIECE = 8
+COUNT_WORDS = {2: "two", 3: "three", 4: "four"}
+
+
+def value_at(board: chess.Board, square: chess.Square) -> int:
+    piece_type = board.piece_type_at(square)
+    return VALUES[piece_type] if piece_type else 0
+
+
+def captured(board: chess.Board, move: chess.Move) -> chess.PieceType | None:
+    if not move or not board.is_capture(move):
+        return None
+    return board.piece_type_at(move.to_square) or chess.PAWN
+
+
+def capture_gain(board: chess.Board, square: chess.Square) -> int:
+    """Static exchange evaluation (SEE) by legal moves: what the side to move gains by taking on a square, or 0."""
+    captures = list(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
+    if not captures:
+        return 0
+    after = board.copy(stack=False)
+    after.push(min(captures, key=lambda move: value_at(board, move.from_square)))
+    return max(0, value_at(board, square) - capture_gain(after, square))
+
+
+class Capture(NamedTuple):
+    square: chess.Square
+    victim: chess.PieceType
+
+
+@dataclass(frozen=True)
+class Gain:
+    """The outcome of a line's first `plies`, for the side that begins it. Even trades are left out."""
+
+    plies: int
+    won: Counter[chess.PieceType]
+    given: Counter[chess.PieceType]
+    promotions: int  # what its new pieces are worth over their pawns, less the same for the other side
+
+    @property
+    def pawns(self) -> int:
+        return _worth(self.won) - _worth(self.given) + self.promotions
+
+    def __str__(self) -> str:
+        if self.promotions or not self.won:
+            return "material"
+        if list(self.won.elements()) == [chess.ROOK] and list(self.given.elements()) in (
+            [chess.KNIGHT],
+            [chess.BISHOP],
+        ):
+            return "the exchange"
+        if self.won.total() + self.given.total() > 3:
+            return "material"
+        return _listed(self.won) + (f" for {_listed(self.given)}" if self.given else "")
+
+
+def _worth(pieces: Counter[chess.PieceType]) -> int:
+    return sum(VALUES[piece_type] for piece_type in pieces.elements())
+
+
+def _listed(pieces: Counter[chess.PieceType]) -> str:
+    def counted(piece_type: chess.PieceType) -> str:
+        name, count = chess.piece_name(piece_type), pieces[piece_type]
+        return f"{COUNT_WORDS[count]} {name}s" if count > 1 else f"{'the' if name == 'queen' else 'a'} {name}"
+
+    return " and ".join(map(counted, sorted(pieces, reverse=True)))
+
+
+class Continuation:
+    """A line played out. `boards[ply]` stands before `moves[ply]`, so the side that begins moves at even plies.
+
+    `debt` is a capture that this side must make up for before it has won anything.
+    """
+
+    def __init__(self, board: chess.Board, moves: Sequence[chess.Move], debt: Capture | None = None) -> None:
+        self.side = board.turn
+        self.moves = moves
+        self.debt = debt
+        self.boards = [board.copy(stack=False)]
+        for move in moves:
+            self.boards.append(self.boards[-1].copy(stack=False))
+            self.boards[-1].push(move)
+        self._gains = [self._gain(plies) for plies in range(len(self.boards))]
+        self.settled = [gain for gain in self._gains[1:] if self._is_settled(gain.plies)]
+
+    @property
+    def owed(self) -> int:
+        return VALUES[self.debt.victim] if self.debt else 0
+
+    def sans(self, plies: int) -> str:
+        return " ".join(board.san(move) for board, move in zip(self.boards, self.moves[:plies], strict=False))
+
+    def payoff(self) -> Gain | None:
+        """The first gain that the rest of the line does not give back, unless a far greater one follows."""
+        lasting = [gain for gain in self._gains if self._lasts(gain)]
+        most = max((gain.pawns for gain in lasting), default=0)
+        return next((gain for gain in lasting if 2 * gain.pawns > most), None)
+
+    def balance(self, plies: int) -> int:
+        """The pawns gained once things have settled, no sooner than this if the line is that long."""
+        gains = [gain for gain in self.settled if gain.plies >= plies] or self.settled[-1:]
+        return (gains or self._gains)[0].pawns
+
+    def point(self, gain: Gain) -> int:
+        """The plies up to the move that brings a gain in. Even trades may follow it."""
+        for plies in range(1, gain.plies, 2):
+            square = self.moves[plies - 1].to_square
+            is_taken_back = self.moves[plies].to_square == square
+            if self._gains[plies + is_taken_back].pawns >= gain.pawns:
+                return plies
+        return gain.plies - 1 + gain.plies % 2
+
+    def is_gift(self, gain: Gain) -> bool:
+        """Whether a gain is the opponent's own idea: they begin with a capture, or push a pawn to where it is taken."""
+        first = next((ply for ply in range(gain.plies) if self.boards[ply].is_capture(self.moves[ply])), 0)
+        was_just_moved = first > 0 and self.moves[first].to_square == self.moves[first - 1].to_square
+        return not was_just_moved if first % 2 else was_just_moved and gain.pawns == 1
+
+    def capture_of(self, square: chess.Square, ply: int, plies: int) -> int | None:
+        """When the piece that stands on a square at `ply` is taken, wherever it goes in the first `plies`."""
+        for later, move in enumerate(self.moves[ply:plies], ply):
+            if move.from_square == square:
+                square = move.to_square
+            elif move.to_square == square:
+                return later if self.boards[later].is_capture(move) else None
+        return None
+
+    def _lasts(self, gain: Gain) -> bool:
+        """Counted after the opponent's answer. Half of it may be given back later."""
+        is_answered = gain.plies % 2 == 0 or gain.plies == len(self.moves)
+        if gain.pawns <= 0 or not is_answered or gain.plies > (LATEST_PIECE if gain.pawns > 1 else LATEST_PAWN):
+            return False
+        later = [other for other in self.settled if other.plies >= gain.plies]
+        if not later or later[0].pawns < gain.pawns:
+            return False
+        return all(2 * other.pawns >= gain.pawns for other in later if other.plies <= LATEST_PIECE)
+
+    def _is_settled(self, plies: int) -> bool:
+        board = self.boards[plies]
+        if plies == len(self.moves):
+            return not any(capture_gain(board, move.to_square) for move in board.generate_legal_captures())
+        following = self.moves[plies]
+        return not (board.is_check() or board.is_capture(following) or following.promotion)
+
+    def _gain(self, plies: int) -> Gain:
+        taken: tuple[Counter[chess.PieceType], ...] = (Counter(), Counter([self.debt.victim] if self.debt else []))
+        promoted: dict[chess.Square, int] = {}
+        for ply, (board, move) in enumerate(zip(self.boards, self.moves[:plies], strict=False)):
+            if victim := captured(board, move):
+                # A piece that is taken as soon as it is made was only ever a pawn.
+                taken[ply % 2][chess.PAWN if promoted.pop(move.to_square, 0) else victim] += 1
+            if move.promotion:
+                promoted[move.to_square] = (VALUES[move.promotion] - 1) * (-1) ** ply
+            elif move.from_square in promoted:
+                promoted[move.to_square] = promoted.pop(move.from_square)
+        won, given = taken[0] - taken[1], taken[1] - taken[0]
+        for ours, theirs in ((chess.KNIGHT, chess.BISHOP), (chess.BISHOP, chess.KNIGHT)):
+            traded = min(won[ours], given[theirs])
+            won, given = won - Counter({ours: traded}), given - Counter({theirs: traded})
+        return Gain(plies, won, given, sum(promoted.values()))
