@@ -2,8 +2,10 @@
 
 import contextlib
 import itertools
+import math
+import shlex
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
@@ -19,9 +21,10 @@ from zermelo.formats.pgn_output import GameLog
 from zermelo.formats.records import Skipped
 from zermelo.jobs import open_executor
 from zermelo.measure.match import record, runner
-from zermelo.measure.match.openings import Start, drawn_from, made_up
+from zermelo.measure.match.openings import CHECKED, Start, drawn_from, endless, made_up
 from zermelo.measure.match.results import GameResult, Scoreboard
 from zermelo.measure.match.settings import DEFAULT_MOVE_TIMEOUT, Allowance, Match, Rules, Side
+from zermelo.measure.match.statistics import MODELS
 from zermelo.measure.players import Player
 
 DEFAULT_ALLOWANCE = Allowance(TimeControl(8, 0.08))
@@ -29,20 +32,24 @@ DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 100_000
 # Where there is no terminal for a bar, a log gets a line this often.
 SECONDS_BETWEEN_NOTES = 30
+NOT_SAVED = ("pgn", "resume", "as_json")
+WORKER_FLAGS = {"--jobs", "--cluster"}
 
 app = typer.Typer()
 
 
 @app.command()
 def match(
-    a: flags.EngineA,
-    b: flags.EngineB,
+    context: typer.Context,
+    a: flags.EngineA = None,
+    b: flags.EngineB = None,
     games: flags.Games = None,
     tc: flags.Control = None,
     nodes: options.Nodes = None,
     depth: options.Depth = None,
     seconds: options.Time = None,
     sprt: flags.Test = None,
+    sprt_model: flags.Model = MODELS[0],
     openings: flags.Openings = None,
     seed: flags.Seed = 1,
     pgn: flags.Pgn = None,
@@ -74,6 +81,12 @@ def match(
     move_timeout: flags.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
 ) -> None:
     """Play two UCI engines against each other, each opening once with either colour, and give A's lead in Elo."""
+    if resume and pgn is None:
+        raise InputError("--resume needs --pgn, the file that holds the games so far")
+    if a is None and resume and pgn is not None:
+        return _run_again(context, pgn)
+    if a is None or b is None:
+        raise InputError("a match needs two engines, as in `zermelo match zermelo stockfish`")
     shared = flags.allowance("--tc", tc, nodes, depth, seconds) or DEFAULT_ALLOWANCE
 
     def side(command: str, own: Allowance, own_options: list[str] | None, name: str | None) -> Side:
@@ -86,23 +99,28 @@ def match(
     )
     adjudication = (None, None) if no_adjudication else (flags.resign_rule(resign), flags.draw_rule(draw))
     rules = Rules(*adjudication, ponder, time_margin, move_timeout)
-    standing = Standing(Match(sides, rules, chess960), Scoreboard(), flags.sprt(sprt), skipped=[])
+    standing = Standing(Match(sides, rules, chess960), Scoreboard(), flags.sprt(sprt, sprt_model), skipped=[])
     games = games or (DEFAULT_SPRT_GAMES if standing.sprt else DEFAULT_GAMES)
-    if resume and pgn is None:
-        raise InputError("--resume needs --pgn, the file that holds the games so far")
     log = None if pgn is None else GameLog(pgn, [openings] if openings else [])
-    first_start, starts = _starts(standing, openings, games, seed)
-    signature = record.signature_of(standing.match, first_start)
-    if resume and pgn is not None:
-        _resume(standing, record.games_so_far(pgn, signature), games)
+    versions = record.versions_in(pgn) if resume and pgn else []
+    for version in versions or [record.FORMAT_VERSION]:
+        starts = _starts(standing, openings, games, seed, version)
+        first_start = next(starts)
+        signature = record.signature_of(standing.match, first_start, version)
+        if not (versions and pgn) or _resume(standing, record.games_so_far(pgn, signature), games):
+            break
+    else:
+        raise InputError(
+            f"{pgn} holds no game of this match; to resume, give the same engines, options, limits, rules and openings"
+        )
+    starts = itertools.chain([first_start], starts)
+    tags = record.match_tags(signature, [*_typed(context, NOT_SAVED), "--", a, b]) if log else None
 
     try:
         with open_executor(jobs, cluster) as executor:
             standing.match = runner.introduced(executor, standing.match)
             to_play = range(standing.scoreboard.games + 1, 0 if standing.is_decided() else games + 1)
-            with contextlib.closing(
-                runner.play(executor, standing.match, starts, to_play, signature if log else None)
-            ) as played:
+            with contextlib.closing(runner.play(executor, standing.match, starts, to_play, tags)) as played:
                 _follow(standing, played, games, log)
     except KeyboardInterrupt:
         if not standing.scoreboard.games:
@@ -121,29 +139,56 @@ def match(
         if log:
             output.note("The same command with --resume plays the rest.")
         raise KeyboardInterrupt
+    return None
 
 
-def _starts(standing: Standing, path: Path | None, games: int, seed: int) -> tuple[Start, Iterable[Start]]:
-    """The first start, and all of them without end."""
+def _typed(context: typer.Context, but: Collection[str] = ()) -> list[str]:
+    """The flags that were given, as arguments."""
+    arguments = []
+    for flag in context.command.params:
+        source = context.get_parameter_source(flag.name or "")
+        if flag.param_type_name == "option" and flag.name not in but and source and source.name == "COMMANDLINE":
+            value = context.params[flag.name or ""]
+            for each in value if flag.multiple else [value]:
+                arguments.append(flag.opts[0] if each is True else f"{flag.opts[0]}={each}")
+    return arguments
+
+
+def _run_again(context: typer.Context, pgn: Path) -> None:
+    """Run the command that the log holds. Flags that are typed now take the place of those there."""
+    typed, saved = _typed(context), record.saved_arguments(pgn)
+    names = {argument.partition("=")[0] for argument in typed}
+    names |= WORKER_FLAGS if names & WORKER_FLAGS else set()
+    arguments = [*typed, *(argument for argument in saved if argument.partition("=")[0] not in names)]
+    if arguments[-3:-2] != ["--"]:
+        raise InputError(f"cannot resume from {pgn}, since the tags of its last game have been changed")
+    output.note(f"zermelo match {shlex.join([*arguments[-2:], *arguments[:-3]])}")
+    with context.command.make_context(context.info_name, arguments) as again:
+        context.command.invoke(again)
+
+
+def _starts(standing: Standing, path: Path | None, games: int, seed: int, version: str) -> Iterator[Start]:
     if path is None:
-        return next(made_up(seed, standing.match.chess960)), made_up(seed, standing.match.chess960)
+        return made_up(seed, standing.match.chess960)
 
     def skip(opening: Skipped) -> None:
         standing.skipped.append(opening)
         output.warn(f"skipped {opening}")
 
-    pairs = (games + 1) // 2
-    starts = drawn_from(path, pairs, seed, standing.match.chess960, skip)
-    if len(starts) < pairs and not (standing.sprt and games == DEFAULT_SPRT_GAMES):
-        output.warn(f"{path} has openings for {2 * len(starts)} games; later games repeat them")
-    return starts[0], itertools.cycle(starts)
+    def repeat(count: int) -> None:
+        output.warn(f"{path} has openings for {2 * count} games; later games repeat them")
+
+    standing.skipped.clear()
+    checked = math.inf if version == "1" else CHECKED
+    return endless(drawn_from(path, (games + 1) // 2, seed, standing.match.chess960, skip, checked), repeat)
 
 
-def _resume(standing: Standing, saved: list[GameResult], games: int) -> None:
+def _resume(standing: Standing, saved: list[GameResult], games: int) -> bool:
     for game in saved[:games]:
         standing.scoreboard.add(game)
     if saved:
         output.note(f"Resuming after game {standing.scoreboard.games}: {standing.brief()}")
+    return bool(saved)
 
 
 def _follow(standing: Standing, played: Iterable[GameResult], games: int, log: GameLog | None) -> None:

@@ -12,7 +12,7 @@ from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds
 from zermelo.clock import TimeControl
 from zermelo.measure.match.adjudication import DrawRule, ResignRule
 from zermelo.measure.match.settings import Allowance
-from zermelo.measure.match.statistics import Sprt
+from zermelo.measure.match.statistics import MODELS, Sprt
 
 Number = TypeVar("Number", int, float)
 
@@ -36,8 +36,8 @@ def _check_margin(seconds: float) -> float:
     return seconds
 
 
-EngineA = Annotated[str, typer.Argument(metavar="A", help="A UCI engine's command, or `zermelo`.")]
-EngineB = Annotated[str, typer.Argument(metavar="B", help="Its opponent. Results are from A's point of view.")]
+EngineA = Annotated[str | None, typer.Argument(metavar="A", help="A UCI engine's command, or `zermelo`.")]
+EngineB = Annotated[str | None, typer.Argument(metavar="B", help="Its opponent. Results are from A's point of view.")]
 Games = Annotated[
     int | None,
     typer.Option(metavar="N", callback=from_one_to(MAX_GAMES), help="Games to play: 100, or until --sprt decides."),
@@ -47,10 +47,14 @@ Control = Annotated[
     typer.Option("--tc", metavar="CONTROL", help="The clock in seconds: 8+0.08 (the default), 60, or 40/2."),
 ]
 Test = Annotated[str | None, typer.Option("--sprt", metavar="E0,E1", help="Stop once A's lead is shown as E0 or E1.")]
+Model = Annotated[
+    str,
+    typer.Option("--sprt-model", metavar="MODEL", help="The test's Elo: logistic, or normalized as in fastchess."),
+]
 Openings = Annotated[Path | None, typer.Option(metavar="FILE", help="Start from these positions: EPD, FENs or PGN.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Chooses the openings and their order.")]
 Pgn = Annotated[Path | None, typer.Option(metavar="OUT", help="Add each game to this file as it ends.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on from the games that the --pgn file holds.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on from the games and settings in the --pgn file.")]
 
 ControlA = Annotated[str | None, _own("--tc-a", "CONTROL")]
 ControlB = Annotated[str | None, _own("--tc-b", "CONTROL")]
@@ -88,9 +92,13 @@ def allowance(flag: str, control: str | None, nodes: int | None, depth: int | No
         return Allowance(None if control is None else TimeControl.parse(control), nodes, depth, time)
 
 
-def sprt(text: str | None) -> Sprt | None:
+def sprt(text: str | None, model: str) -> Sprt | None:
+    if (name := model.lower().replace("ised", "ized")) not in MODELS:
+        raise InputError(f"--sprt-model is {' or '.join(MODELS)}, not {model!r}")
+    if text is None:
+        return None
     with _naming("--sprt"):
-        return None if text is None else Sprt(*_numbers(text, float, (2, 4), "E0,E1 or E0,E1,ALPHA,BETA, as in 0,10"))
+        return Sprt(*_numbers(text, float, (2, 4), "E0,E1 or E0,E1,ALPHA,BETA, as in 0,10"), model=name)
 
 
 def resign_rule(text: str) -> ResignRule | None:

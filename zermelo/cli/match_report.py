@@ -31,7 +31,7 @@ class Standing:
         if lead := estimate(count.pairs):
             parts.append(f"Elo {lead.elo:+.0f} +/- {lead.margin:.0f}")
         if self.sprt:
-            parts.append(f"LLR {self.sprt.llr(count.pairs):.2f}")
+            parts.append(f"LLR {self.sprt.llr(count.pairs):.2f} ({self.sprt.model})")
         return ", ".join(parts)
 
     def show(self) -> None:
@@ -64,7 +64,7 @@ class Standing:
             say(f"Elo {lead.elo:+.1f} +/- {lead.margin:.1f} (95%) for {first}{caveat}", style="bold")
         if test := self.sprt:
             say(
-                f"SPRT {test.elo0:g} v {test.elo1:g}: LLR {test.llr(count.pairs):.2f} "
+                f"SPRT {test.elo0:g} v {test.elo1:g} ({test.model} Elo): LLR {test.llr(count.pairs):.2f} "
                 f"({test.lower:.2f}, {test.upper:.2f}), {SPRT_VERDICTS[test.verdict(count.pairs)]}",
                 style="bold",
             )
@@ -104,6 +104,7 @@ class Standing:
         return {
             "elo0": test.elo0,
             "elo1": test.elo1,
+            "model": test.model,
             "llr": test.llr(self.scoreboard.pairs),
             "lower": test.lower,
             "upper": test.upper,

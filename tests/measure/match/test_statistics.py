@@ -63,3 +63,18 @@ def test_equal_engines_seldom_pass_for_better():
             pairs[dice.choices(range(5), [1, 4, 6, 4, 1])[0]] += 1
         verdicts.append(verdict)
     assert verdicts.count("H1") <= 10
+
+
+@pytest.mark.parametrize(
+    ("bounds", "pairs", "logistic", "normalized"),
+    [
+        ((0, 5), [120, 1900, 4100, 2050, 140], 3.37629, 3.26978),
+        ((-5, 0), [31, 480, 1002, 455, 25], -0.41203, -0.57497),
+        ((0, 100), [1, 4, 9, 7, 3], 0.09613, 0.77348),
+        ((0, 5), [0, 0, 0, 0, 50], 0.71441, 1.00719),
+        ((0, 5), [0, 0, 50, 0, 0], -0.71761, -0.01768),
+    ],
+)
+def test_both_models_give_the_llr_that_fastchess_gives(bounds, pairs, logistic, normalized):
+    assert Sprt(*bounds).llr(pairs) == pytest.approx(logistic, abs=2e-4)
+    assert Sprt(*bounds, model="normalized").llr(pairs) == pytest.approx(normalized, abs=2e-4)

@@ -4,17 +4,22 @@ Either way a longer match begins with the openings of a shorter one, so that a m
 """
 
 import heapq
+import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import chess
 
-from zermelo.formats.openings import read_openings
-from zermelo.formats.records import Skipped
+from zermelo.formats.openings import Opening, skim_openings
+from zermelo.formats.records import Record, Skipped, at_least_one
 
+# Enough to find a fault that runs through a file before the match starts, and to take under a second.
+CHECKED = 1000
+# Drawn beyond those that are needed, to stand in for any that prove unusable.
+SPARES = 1000
 STANDARD_PLIES = 8
 # Its 960 start positions bring most of the variety.
 CHESS960_PLIES = 4
@@ -47,21 +52,40 @@ class Start:
         return board
 
 
-def drawn_from(path: Path, count: int, seed: int, chess960: bool, on_skip: Callable[[Skipped], None]) -> list[Start]:
-    """Up to `count` of a file's openings, shuffled. Only those are held in memory."""
-    lots = random.Random(seed)
+def drawn_from(
+    path: Path, count: int, seed: int, chess960: bool, on_skip: Callable[[Skipped], None], checked: float = CHECKED
+) -> Iterator[Start]:
+    """Up to `count` of a file's openings, shuffled. Only about that many are held in memory.
 
-    def boards() -> Iterator[chess.Board]:
-        for record in read_openings(path, chess960=chess960):
+    The file is read at once, but past its first `checked` records each is parsed only when its turn comes.
+    """
+
+    def usable(records: Iterable[Record | Skipped]) -> Iterator[Record]:
+        for record in records:
             if isinstance(record, Skipped):
                 on_skip(record)
             else:
-                yield record.board
+                yield record
 
-    return [Start.of(board) for board in heapq.nsmallest(count, boards(), key=lambda _: lots.random())]
+    lots = random.Random(seed)
+    records = usable(skim_openings(path, checked, chess960=chess960))
+    drawn = heapq.nsmallest(count + SPARES, records, key=lambda _: lots.random())
+    parsed = (record for each in drawn for record in ([each] if isinstance(each, Opening) else each()))
+    openings = usable(at_least_one(parsed, str(path), "openings"))
+    return (Start.of(opening.board) for opening in itertools.islice(openings, count))
 
 
-def made_up(seed: int, chess960: bool) -> Iterator[Start]:
+def endless(starts: Iterable[Start], on_repeat: Callable[[int], None]) -> Iterator[Start]:
+    """The starts, over and over. `on_repeat` is told how many there are when they first run out."""
+    seen = []
+    for start in starts:
+        seen.append(start)
+        yield start
+    on_repeat(len(seen))
+    yield from itertools.cycle(seen)
+
+
+def made_up(seed: int | str, chess960: bool) -> Iterator[Start]:
     """Different quiet openings, each a few developing moves that leave nothing to be won."""
     dice = random.Random(seed)
     seen: set[str] = set()

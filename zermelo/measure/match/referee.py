@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 import chess
 import chess.engine
 
 from zermelo.clock import Clock
 from zermelo.measure.match.adjudication import Adjudicator
-from zermelo.measure.match.competitor import Competitor, Reply
+from zermelo.measure.match.competitor import Reply
 from zermelo.measure.match.results import Ending, Forfeit
 from zermelo.measure.match.settings import Allowance, Rules
 
@@ -17,6 +18,14 @@ MATE_SCORE = 10**12
 # A position cannot stand for the third time sooner after a capture or a pawn move.
 PLIES_TO_THREEFOLD = 8
 MILLISECONDS = 1000
+
+
+class Mover(Protocol):
+    """What plays one side: see `Competitor`."""
+
+    def move(self, board: chess.Board, limit: chess.engine.Limit, patience: float) -> Reply: ...
+    def ponder(self, board: chess.Board, expected: chess.Move, limit: chess.engine.Limit) -> None: ...
+    def rest(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class Referee:
     def __init__(
         self,
         board: chess.Board,
-        competitors: Mapping[chess.Color, Competitor],
+        competitors: Mapping[chess.Color, Mover],
         allowances: Mapping[chess.Color, Allowance],
         rules: Rules,
     ) -> None:

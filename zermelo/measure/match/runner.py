@@ -28,7 +28,7 @@ def introduced(executor: Executor, match: Match) -> Match:
 
 
 def play(
-    executor: Executor, match: Match, starts: Iterable[Start], numbers: range, signature: str | None = None
+    executor: Executor, match: Match, starts: Iterable[Start], numbers: range, tags: dict[str, str] | None = None
 ) -> Generator[GameResult, None, None]:
     """Yield the games with these numbers. Games 1 and 2 take the first start, 3 and 4 the second, and so on.
 
@@ -37,7 +37,7 @@ def play(
     """
     each_twice = (start for start in starts for _ in range(2))
     fixtures = zip(numbers, itertools.islice(each_twice, numbers.start - 1, None), strict=False)
-    return stream(executor, functools.partial(_play_game, match, signature), fixtures)
+    return stream(executor, functools.partial(_play_game, match, tags), fixtures)
 
 
 def _introduce(match: Match) -> list[str]:
@@ -50,8 +50,8 @@ def _introduce(match: Match) -> list[str]:
     return [competitor.name for competitor in competitors]
 
 
-def _play_game(match: Match, signature: str | None, fixture: tuple[int, Start]) -> GameResult:
-    """With a signature for its tags, the game comes back as PGN too."""
+def _play_game(match: Match, tags: dict[str, str] | None, fixture: tuple[int, Start]) -> GameResult:
+    """With the match's tags, the game comes back as PGN too."""
     number, start = fixture
     both = _competitors(match)
     for competitor in both:
@@ -62,7 +62,7 @@ def _play_game(match: Match, signature: str | None, fixture: tuple[int, Start]) 
     referee = Referee(start.board(), competitors, allowances, match.rules)
     verdict = referee.play()
     offender = None if verdict.offender is None else sides[verdict.offender]
-    pgn = "" if signature is None else as_pgn(match, signature, number, referee, verdict)
+    pgn = "" if tags is None else as_pgn(match, tags, number, referee, verdict)
     return GameResult(number, verdict.result, verdict.ending, offender, verdict.detail, pgn)
 
 

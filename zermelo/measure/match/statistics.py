@@ -6,7 +6,7 @@ engine took n half points: the pentanomial model.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Literal
 
@@ -23,6 +23,12 @@ IMAGINARY_PAIR = (0.5, 0.0, 0.0, 0.0, 0.5)
 UNSEEN = 0.001
 BISECTIONS = 60
 MAX_HYPOTHESIS_ELO = 1000
+MODELS = ("logistic", "normalized")
+# Normalized Elo (nElo) is the lead over the standard deviation of one game's score, times this. A pair's mean score
+# has 1/sqrt(2) of that deviation.
+NORMALIZED_ELO_PER_DEVIATION = 800 / math.log(10)
+MOST_REFITS = 100
+SETTLED = 1e-10
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,7 @@ class Sprt:
     elo1: float
     alpha: float = 0.05
     beta: float = 0.05
+    model: str = field(default=MODELS[0], kw_only=True)
 
     def __post_init__(self) -> None:
         if not -MAX_HYPOTHESIS_ELO <= self.elo0 < self.elo1 <= MAX_HYPOTHESIS_ELO:
@@ -91,28 +98,52 @@ class Sprt:
         return math.log((1 - self.beta) / self.alpha)
 
     def llr(self, pairs: Sequence[int]) -> float:
-        """The log-likelihood ratio between the best-fitting distributions with each hypothesis's mean."""
+        """The log-likelihood ratio between the best-fitting distributions with each hypothesis's Elo."""
         if not any(pairs):
             return 0.0
         counts = [count or UNSEEN for count in pairs]
-        return _log_likelihood(counts, score_of(self.elo1)) - _log_likelihood(counts, score_of(self.elo0))
+        fit = _fit_logistic if self.model == "logistic" else _fit_normalized
+        chances = zip(counts, fit(counts, self.elo1), fit(counts, self.elo0), strict=True)
+        return sum(count * math.log(under_h1 / under_h0) for count, under_h1, under_h0 in chances)
 
     def verdict(self, pairs: Sequence[int]) -> Literal["H0", "H1"] | None:
         llr = self.llr(pairs)
         return "H1" if llr >= self.upper else "H0" if llr <= self.lower else None
 
 
-def _log_likelihood(counts: Sequence[float], mean: float) -> float:
-    """Up to a constant, the greatest log-likelihood of the counts under any distribution with this mean.
+def _fit_logistic(counts: Sequence[float], elo: float) -> list[float]:
+    return _likeliest(counts, [score - score_of(elo) for score in PAIR_SCORES])
 
-    By Lagrange, that distribution is frequency / (1 + tilt * (score - mean)), for the one tilt that gives it the mean.
+
+def _fit_normalized(counts: Sequence[float], elo: float) -> list[float]:
+    """The likeliest distribution whose mean is `lead` standard deviations above a half.
+
+    That condition is not linear in the chances. So it is replaced by its tangent at the latest fit, until that settles.
     """
-    terms = [(count, score - mean) for count, score in zip(counts, PAIR_SCORES, strict=True)]
-    low, high = -1 / (1 - mean), 1 / mean
+    lead = math.sqrt(2) * elo / NORMALIZED_ELO_PER_DEVIATION
+    # The first fit has only pairs lost and pairs won, in the one proportion that meets the condition.
+    deviation = 0.5 / math.hypot(1, lead)
+    mean = 0.5 + lead * deviation
+    for _ in range(MOST_REFITS):
+        slopes = [(deviation + (score - mean) ** 2 / deviation) / 2 for score in PAIR_SCORES]
+        chances = _likeliest(counts, [score - 0.5 - lead * s for score, s in zip(PAIR_SCORES, slopes, strict=True)])
+        before, (mean, deviation) = (mean, deviation), _mean_and_error(chances)
+        if math.dist(before, (mean, deviation)) < SETTLED:
+            break
+    return chances
+
+
+def _likeliest(counts: Sequence[float], offsets: Sequence[float]) -> list[float]:
+    """The distribution that best explains the counts, of those in which the offsets average zero.
+
+    By Lagrange, it is frequency / (1 + tilt * offset), for the one tilt that gives it that average.
+    """
+    terms = list(zip(counts, offsets, strict=True))
+    low, high = -1 / max(offsets), -1 / min(offsets)
     for _ in range(BISECTIONS):
         tilt = (low + high) / 2
         if sum(count * offset / (1 + tilt * offset) for count, offset in terms) > 0:
             low = tilt
         else:
             high = tilt
-    return -sum(count * math.log1p(tilt * offset) for count, offset in terms)
+    return [count / sum(counts) / (1 + tilt * offset) for count, offset in terms]
