@@ -22,17 +22,25 @@ import psutil
 from engine.errors import INTERRUPTED
 
 PATIENCE_SECONDS = 20
+# Processor time after which a command that has made no process or file is taken to be at work.
+START_SECONDS = 1.0
 COMMANDS = {
     "match": "match zermelo zermelo --nodes 50 --games 100000 --pgn out.pgn",
     "suite": "suite --nodes 500 long.epd",
+    "tune": "tune --out run.json --nodes 50",
+    "perft": "perft --depth 9",
+    "review": "review games.pgn --nodes 2000 --pgn out.pgn --html out.html",
+    "generate": "train generate shards --teacher zermelo --shards 1000 --positions 2000",
     "uci": "",
 }
+GAME = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *\n\n"
 PROBLEM = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n"
 
 
 def ending(name: str, folder: Path, dice: random.Random, seconds: float) -> str:
     """What was wrong with one run's ending, if anything."""
     (folder / "long.epd").write_text(PROBLEM * 20_000)
+    (folder / "games.pgn").write_text(GAME * 2000)
     jobs = ["--jobs", dice.choice("12")] if COMMANDS[name] else []
     process = psutil.Popen(
         [sys.executable, "-m", "zermelo", *COMMANDS[name].split(), *jobs],
@@ -44,7 +52,9 @@ def ending(name: str, folder: Path, dice: random.Random, seconds: float) -> str:
         start_new_session=True,
     )
     if jobs:
-        while process.poll() is None and not process.children() and len(os.listdir(folder)) == 1:
+        while process.poll() is None and not process.children() and len(os.listdir(folder)) == 2:
+            if sum(process.cpu_times()[:2]) > START_SECONDS:
+                break
             time.sleep(0.02)
         # Squared, so that many fall while workers and engines start.
         time.sleep(seconds * dice.random() ** 2)

@@ -32,6 +32,7 @@ COMMANDS = {
     "suite": "Run tactical suites.",
     "bench": "Run a fixed search and report its nodes and speed.",
     "match": "Play two UCI engines against each other.",
+    "tune": "Tune the search's numbers by self-play.",
     "train": "Make training data, fit the network, fit the hand-written terms.",
 }
 SPELLINGS = {"analyze": "analyse"}

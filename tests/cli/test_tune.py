@@ -1,0 +1,96 @@
+import json
+import signal
+import subprocess
+
+import pytest
+
+from engine.search.tunables import DEFAULTS
+from zermelo.cli.app import invoke
+from zermelo.measure.tuning import spsa
+
+QUICK = ["--nodes=60", "--hash=1", "--jobs=1"]
+
+
+@pytest.fixture
+def tune(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*flags, out="run.json", status=0):
+        assert invoke(["tune", "--out", out, "--json", *flags]) == status
+        captured = capsys.readouterr()
+        return captured.err if status == 2 else json.loads(captured.out)
+
+    return run
+
+
+def test_at_a_limit_of_nodes_all_is_tuned_but_the_clock_and_no_process_is_started(tune, tmp_path, monkeypatch):
+    monkeypatch.setattr(subprocess, "Popen", None)
+    result = tune("--games=4", *QUICK)
+    assert list(result["values"]) == [name for name in DEFAULTS if not name.startswith("clock_")]
+    assert result["games"] == 4
+    assert (tmp_path / "run.html").read_text().count("<polyline") == len(result["values"])
+
+
+def test_on_a_clock_its_tunables_are_tuned_too_by_several_workers(tune):
+    result = tune("--games=4", "--tc=0.05", "--jobs=2", "--only", "clock_h*", "futility_base", "--skip=clock_horizon")
+    assert (list(result["values"]), result["games"]) == (["futility_base", "clock_hard_percent"], 4)
+
+
+@pytest.mark.parametrize("book", [[], ["--openings=book.pgn"]])
+def test_a_run_that_is_killed_goes_on_to_the_same_file_with_no_settings_typed_again(tune, tmp_path, monkeypatch, book):
+    (tmp_path / "book.pgn").write_text("1. e4 *\n1. d4 *\n1. c4 *\n")
+    flags = ["--games=12", "--only=reverse_*", "--option=futility_base=99", "--seed=3", *QUICK, *book]
+    tune(*flags, out="whole.json")
+    learn = spsa.learn
+
+    def then_kill(run, *rest):
+        if run.played == 4:
+            signal.raise_signal(signal.SIGTERM)
+        learn(run, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(spsa, "learn", then_kill)
+        assert tune(*flags, status=130)["games"] == 6
+    assert tune("--jobs=1")["games"] == 12
+    assert (tmp_path / "run.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
+    assert "another --nodes" in tune("--nodes=61", status=2)
+    assert tune(*flags, "--games=14")["games"] == 14
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--only futility_bas", "did you mean futility_base"),
+        ("--only clock_horizon", "give --tc"),
+        ("--skip *", "no tunable is left"),
+        ("futility_base", "follows no --only"),
+        ("--option futility_base=-1", "takes a whole number"),
+        ("--option Hsh=1", "no option"),
+        ("--rate nan", "--rate"),
+        ("--tc soon", "--tc"),
+        ("--openings missing.epd", "missing.epd"),
+        ("--plot run.json", "same file"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_no_file(tune, tmp_path, flags, cause):
+    error = tune(*flags.split(), status=2)
+    assert cause in error and error.count("\n") == 1
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"format"', '"form"', "not a tuning run"),
+        ("]]}", "", "cut short"),
+        ('"version": 1', '"version": 2', "format version 2"),
+        ('"played": 2', '"played": null', "damaged"),
+        ("futility_base", "futile", "does not take"),
+    ],
+)
+def test_a_file_that_cannot_be_taken_up_is_left_as_it_is(tune, tmp_path, old, new, cause):
+    tune("--games=2", *QUICK)
+    path = tmp_path / "run.json"
+    path.write_text(text := path.read_text().replace(old, new))
+    assert cause in tune(status=2)
+    assert path.read_text() == text
