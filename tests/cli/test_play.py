@@ -37,6 +37,12 @@ def test_a_hint_finds_the_mate_and_playing_it_wins(play):
     assert (saved().headers["FEN"], saved().headers["Result"]) == (MATE_IN_ONE, "1-0")
 
 
+def test_why_gives_the_verdict_on_the_last_move_and_its_reason(play):
+    _, output = play("4k3/8/8/3r4/8/8/7P/4KQ2 w - - 0 1", typed="why\nQb5+\nwhy\n")
+    assert "You have made no move yet." in output
+    assert "1. Qb5+ was a blunder. Leaves the queen on b5 undefended." in " ".join(output.split())
+
+
 def test_the_engine_moves_first_when_it_is_its_turn(play):
     assert "Checkmate: Zermelo wins, 1-0." in play(MATE_IN_ONE, "--colour", "black")[1]
     assert (saved().headers["White"], saved().headers["Black"]) == ("Zermelo", "You")

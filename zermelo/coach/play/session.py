@@ -19,6 +19,8 @@ from zermelo.coach.play.game import Concession, Ending, Game
 from zermelo.coach.play.saved_game import pgn_of, save
 from zermelo.coach.play.screen import Screen
 from zermelo.coach.play.terminal import terminal_for
+from zermelo.coach.review.reviewer import DEFAULT_LIMIT, try_move
+from zermelo.coach.review.summary import remark
 from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.text import tidy
 
@@ -26,6 +28,7 @@ HINT_LIMIT = Limit(nodes=500_000)
 COMMANDS = {
     "undo": "take back your last move",
     "hint": "ask for the best move",
+    "why": "hear the verdict on your last move, and the reason",
     "moves": "list the legal moves",
     "flip": "turn the board round",
     "resign": "give up the game",
@@ -100,7 +103,7 @@ class Session:
         if (not is_over and game.flag_falls()) or not typed:
             return
         word = SYNONYMS.get(typed.lower(), typed.lower())
-        if is_over and word not in ("undo", "flip", "quit", "help"):
+        if is_over and word not in ("undo", "why", "flip", "quit", "help"):
             self._say("The game is over. Type undo to play on, or quit.", "red")
         elif word in COMMANDS:
             self._actions()[word]()
@@ -111,6 +114,7 @@ class Session:
         return {
             "undo": self._undo,
             "hint": self._hint,
+            "why": self._why,
             "moves": self._list_moves,
             "flip": self._flip,
             "resign": self._resign,
@@ -145,6 +149,17 @@ class Session:
         mate = score.mate() or 0
         outlook = f"It mates in {mate}" if mate > 0 else f"Your winning chances are then {win_chance(score):.0f}%"
         self._say(f"Hint: {board.san(info['pv'][0])}. {outlook}.", "green")
+
+    def _why(self) -> None:
+        board, plies = self._game.board.copy(), 1 + self._game.is_persons_turn
+        if plies > len(board.move_stack):
+            self._say("You have made no move yet.", "red")
+            return
+        *_, move = (board.pop() for _ in range(plies))
+        self._say("Looking...", "dim")
+        with self._terminal.waiting(self._screen):
+            report = try_move(self._engine, board, move, DEFAULT_LIMIT)
+        self._say(*remark(board, report))
 
     def _list_moves(self) -> None:
         self._say(" ".join(sorted(map(self._game.board.san, self._game.board.legal_moves))))

@@ -12,6 +12,15 @@ from zermelo.coach.review.report import GameReport, MoveReport, ReviewedGame
 from zermelo.coach.review.verdicts import FAULT_PLURALS, Verdict
 
 FAULT_STYLES = {Verdict.INACCURACY: "cyan", Verdict.MISTAKE: "yellow", Verdict.BLUNDER: "bold red"}
+VERDICT_WORDS = {
+    Verdict.BEST: "the best move",
+    Verdict.GOOD: "a good move",
+    Verdict.INACCURACY: "an inaccuracy",
+    Verdict.MISTAKE: "a mistake",
+    Verdict.BLUNDER: "a blunder",
+    Verdict.FORCED: "the only move",
+    Verdict.NULL: "no move",
+}
 INDENT = "  "
 LONGEST_NAME = 30
 MOVE_WIDTH = len("100... Qa1xb2+??")
@@ -40,6 +49,12 @@ def summary(game: ReviewedGame, *, graph: bool) -> Iterator[Text]:
         if faults := [_fault(board, move) for board, move in game.report.replay() if move.verdict.is_fault]:
             yield from (Text(), *faults)
     yield Text()
+
+
+def remark(board: chess.Board, move: MoveReport) -> tuple[str, str]:
+    """The verdict and the advice on one move as sentences, and a style for them."""
+    words = f"{numbered_san(board, move.move)} was {VERDICT_WORDS[move.verdict]}. {move.advice(board)}"
+    return words.rstrip(), FAULT_STYLES.get(move.verdict, "green")
 
 
 def _players(game: ReviewedGame) -> Iterator[Text]:
