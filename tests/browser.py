@@ -6,6 +6,9 @@ import pytest
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 PATIENCE_MS = 60_000  # generous, so that a loaded machine does not fail a test
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+on_both_screens = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
 
 @pytest.fixture(scope="module")
@@ -22,16 +25,26 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def device():
+    return DESKTOP
+
+
+@pytest.fixture
+def origin():
+    """The one server that a page may talk to. By default there is none."""
+
+
+@pytest.fixture
+def page(browser, device, origin):
     """A fresh tab. The test fails if a script throws, opens a dialog, or asks for anything but the page itself."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
+    context = browser.new_context(**device, offline=origin is None)
     context.set_default_timeout(PATIENCE_MS)
     tab = context.new_page()
     faults = []
 
     def note_request(request):
         is_own_page = request.is_navigation_request() and request.url.startswith("file:")
-        if not is_own_page and not request.url.startswith("data:"):
+        if not is_own_page and not request.url.startswith(("data:", f"{origin}/")):
             faults.append(f"request for {request.url}")
 
     def note_dialog(dialog):
@@ -44,3 +57,32 @@ def page(browser):
     yield tab
     context.close()
     assert not faults
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def is_on_screen(page, selector, within="html"):
+    """Whether all of an element shows, inside both the window and the element `within`."""
+    return page.locator(selector).evaluate(
+        """(element, within) => {
+            const box = element.getBoundingClientRect();
+            const frames = [{left: 0, top: 0, right: innerWidth, bottom: innerHeight}];
+            if (within !== "html") frames.push(document.querySelector(within).getBoundingClientRect());
+            return box.height > 0 && frames.every((frame) => box.left >= frame.left - 1 && box.top >= frame.top - 1
+                && box.right <= frame.right + 1 && box.bottom <= frame.bottom + 1);
+        }""",
+        within,
+    )
+
+
+def touch(page, *moments):
+    """Real touches. Each moment is the (x, y) of every finger: they come down at the first and lift after the last."""
+    session = page.context.new_cdp_session(page)
+    for index, fingers in enumerate(moments):
+        points = [{"x": x, "y": y} for x, y in fingers]
+        session.send(
+            "Input.dispatchTouchEvent", {"type": "touchMove" if index else "touchStart", "touchPoints": points}
+        )
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

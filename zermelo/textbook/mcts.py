@@ -67,13 +67,12 @@ def select(node: Node[Move], exploration: float, rng: random.Random) -> Move:
         return random_move(node.game, rng)
     if untried := [move for move in node.game.moves() if move not in node.children]:
         return rng.choice(untried)
+    return max(node.children, key=lambda move: sum(ucb1_terms(node, node.children[move], exploration)))
 
-    def upper_bound(move: Move) -> float:
-        child = node.children[move]
-        doubt = math.sqrt(math.log(node.visits) / child.visits)
-        return node.game.turn * child.mean + exploration * doubt
 
-    return max(node.children, key=upper_bound)
+def ucb1_terms(node: Node[Move], child: Node[Move], exploration: float) -> tuple[float, float]:
+    """How well a move has done for its player, and a bonus that is large while it has seldom been tried."""
+    return node.game.turn * child.mean, exploration * math.sqrt(math.log(node.visits) / child.visits)
 
 
 def play_out(game: Game[Move], depth: float, rng: random.Random) -> float:
@@ -102,5 +101,10 @@ def most_visited_line(node: Node[Move]) -> tuple[Move, ...]:
     """Visits are a steadier guide than the mean, which a few lucky playouts can lift."""
     if not node.children or node.game.turn == Player.CHANCE:
         return ()
-    move, child = max(node.children.items(), key=lambda item: (item[1].visits, node.game.turn * item[1].mean))
-    return (move, *most_visited_line(child))
+    move = most_visited(node)
+    return (move, *most_visited_line(node.children[move]))
+
+
+def most_visited(node: Node[Move]) -> Move:
+    """A tie goes to the better mean, and then to the move that was tried first."""
+    return max(node.children.items(), key=lambda item: (item[1].visits, node.game.turn * item[1].mean))[0]

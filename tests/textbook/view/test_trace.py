@@ -35,6 +35,35 @@ def test_watching_mcts_does_not_change_it():
     assert sum(child["visits"] for child in to_json(traced)["tree"]["children"]) == traced.leaves == 1200
 
 
+def test_the_root_of_a_monte_carlo_search_has_one_value():
+    data = to_json(trace(TicTacToe(), "mcts", playouts=200))
+    best = max(data["tree"]["children"], key=lambda child: child["visits"])
+    assert data["value"] == data["tree"]["value"] == best["value"]
+
+
+@pytest.mark.parametrize("playouts", [3, 9, 12, 25])
+def test_a_tie_in_visits_is_broken_alike_in_the_steps_and_at_the_end(playouts):
+    traced = trace(TicTacToe(), "mcts", playouts=playouts)
+    *told, end = steps(Wording(traced))
+    best = {node: change["best"] for step in told for node, change in step.changes.items()}
+    assert [best[node] for node in traced.best_nodes()] == [*traced.best_nodes()[1:], None]
+    assert not end.changes
+
+
+def test_each_playout_is_told_whole_and_counted_where_the_tree_is_folded():
+    traced = trace(TicTacToe(), "mcts", playouts=4000)
+    assert any(node.is_folded for node in traced.root.walk())
+    told = steps(Wording(traced))
+    seen = {traced.root}
+    for step in told:
+        if step.kind == "read":
+            assert (step.node not in seen) == ("new to the tree" in step.text)
+            assert step.node not in seen or "ends the game" in step.text
+            assert step.changes[traced.root]["note"].split()[0] == f"{step.leaves:,}"
+            seen.add(step.node)
+    assert told[-1].text.startswith("After 3,000 more playouts, not stepped through, there have been 4,000.")
+
+
 @given(ragged_trees, st.booleans())
 def test_every_value_and_bound_that_is_shown_is_true(values, killers):
     def check(node, values, choose, answer):
@@ -74,6 +103,18 @@ def test_a_large_tree_is_folded_and_still_counted():
     assert len(nodes) <= KEPT_NODES
     assert sum(node["leaves"] for node in nodes if node.get("folded")) == data["leaves"] == 6**5
     assert data["value"] == value_of(values)
+
+
+@pytest.mark.parametrize("name", ["minimax", "alphabeta"])
+def test_the_record_below_the_fold_holds_every_leaf(name):
+    def leaves(node):
+        searched = [child for child in node.opened if not child.is_cut]
+        assert all(child.game == node.game.play(child.move) for child in searched)
+        return sum(map(leaves, searched)) if searched else 1
+
+    traced = trace(TicTacToe("X........", max_mark="O") if name == "minimax" else TicTacToe(), name)
+    assert any(node.is_folded for node in traced.root.walk())
+    assert leaves(traced.root) == traced.leaves
 
 
 def test_a_root_too_wide_to_fold_gets_no_page():

@@ -1,5 +1,8 @@
 """A search as one self-contained HTML page to step through."""
 
+import base64
+import gzip
+import json
 import sys
 from typing import Any
 
@@ -14,54 +17,95 @@ from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.view.record import KEPT_NODES, Node, Trace, bare
 from zermelo.textbook.view.steps import Step, steps
-from zermelo.textbook.view.words import PLAYERS, Wording, plural
+from zermelo.textbook.view.words import PLAYERS, Wording, narrowed, plural
+
+COMPACT: dict[str, Any] = {"separators": (",", ":")}
 
 
 def to_html(trace: Trace) -> str:
     """Raises `ValueError` if the root has too many children to draw."""
     words = Wording(trace)
-    nodes = [node for one_pass in trace.passes for node in one_pass.root.walk()]
-    if (unfolded := sum(not node.is_cut for node in nodes)) > KEPT_NODES:
+    grows = trace.algorithm == "mcts"
+    if (unfolded := sum(not node.is_cut for one_pass in trace.passes for node in one_pass.root.walk())) > KEPT_NODES:
         raise InputError(
             f"folded to one ply, the tree still has {unfolded:,} nodes, and the page can draw {KEPT_NODES:,}: "
             "give the root fewer moves, or use the text or JSON form"
         )
+    # Playouts pass through folds, so their page has none to open.
+    nodes = [node for one_pass in trace.passes for node in one_pass.root.walk(opens_folds=grows)]
     ids = {node: index for index, node in enumerate(nodes)}
+    folds = _Folds(words)
+
+    def links(node: Node) -> dict[str, Any]:
+        if node.below and not grows:
+            return {"children": [], "fold": folds.add(node)}
+        return {"children": [ids[child] for child in node.opened]}
+
     search = {
-        "nodes": [_node(node, ids, words) for node in nodes],
+        "nodes": [_node(node, words) | links(node) for node in nodes],
         "steps": [_step(step, ids) for step in steps(words)],
         "sides": {PLAYERS[player].lower(): words.side(player) for player in Player},
         "line": words.line(),
-        "grows": trace.algorithm == "mcts",
+        "grows": grows,
+        "isFolded": not grows and any(node.is_folded for node in nodes),
         "minimaxLeaves": min(trace.minimax.leaves, sys.float_info.max),
     }
     has_pieces = isinstance(words.game, Chess)
     environment = jinja2.Environment(loader=jinja2.PackageLoader("zermelo.textbook.view"), autoescape=True)
+    environment.policies["json.dumps_kwargs"] = COMPACT
     return environment.get_template("page.html").render(
         words=words,
         search=search,
-        is_folded=any(node.is_folded for node in nodes),
+        folds=folds.packed(),
         turns={PLAYERS[node.turn].lower() for node in nodes if not node.is_leaf},
         has_window=trace.algorithm == "alphabeta",
         pieces=chess.svg.PIECES if has_pieces else {},
     )
 
 
-def _node(node: Node, ids: dict[Node, int], words: Wording) -> dict[str, Any]:
+class _Folds:
+    """The rows of children below folded nodes, as the search left them. The page unpacks them when one is opened."""
+
+    def __init__(self, words: Wording) -> None:
+        self._words = words
+        self._rows: list[list[dict[str, Any]]] = []
+        self._indices: dict[Node, int] = {}
+
+    def add(self, parent: Node) -> int:
+        first = parent.opened[0]  # Stands for its row, which transpositions share.
+        if first not in self._indices:
+            parent.label_children()
+            self._rows.append([self._child(child) for child in parent.opened])
+            self._indices[first] = len(self._rows) - 1
+        return self._indices[first]
+
+    def _child(self, node: Node) -> dict[str, Any]:
+        words = self._words
+        end = {"state": "cut"} if node.is_cut else {"state": "done", "value": words.value(node)}
+        if node.window and node.value is not None and not node.is_leaf:
+            end["note"] = words.window(narrowed(node.window, node.turn, node.value))
+        return _node(node, words) | {"end": end} | ({"fold": self.add(node)} if node.children else {})
+
+    def packed(self) -> str:
+        return base64.b64encode(gzip.compress(json.dumps(self._rows, **COMPACT).encode(), 6, mtime=0)).decode()
+
+
+def _node(node: Node, words: Wording) -> dict[str, Any]:
     is_leaf = node.is_leaf and not (node.visits and node.game.moves())
     data = {
         "label": node.label,
         "turn": PLAYERS[node.turn].lower(),
-        "children": [ids[child] for child in node.children],
         "isLeaf": is_leaf,
         "isOver": not node.is_cut and not node.game.moves(),
         "isPastHorizon": node.is_past_horizon,
         "window": is_leaf and node.window and words.window(node.window),
         "tag": _tag(node, words),
-        "given": words.is_typed_tree and is_leaf and words.value(node),
+        "given": words.is_typed_tree and is_leaf and words.number(node.value or 0),
+        "uncharted": node.is_folded and not node.below and plural(node.nodes - 1, "position"),
+        "whyCut": not node.is_cut and any(child.is_cut for child in node.opened) and words.why_cut(node),
         "picture": node.stands_for == 1 and _picture(node),
     }
-    return {key: value for key, value in data.items() if value or key in ("label", "children")}
+    return {key: value for key, value in data.items() if value or key == "label"}
 
 
 def _tag(node: Node, words: Wording) -> str:
@@ -72,6 +116,8 @@ def _tag(node: Node, words: Wording) -> str:
         return node.tried_early_as
     if node.stand_pat is not None:
         return f"stand pat {words.number(node.stand_pat)}"
+    if words.trace.algorithm == "negamax" and node.is_leaf and node.turn == Player.MIN and node.value:
+        return f"Max: {words.number(node.value)}"
     return plural(node.leaves, "leaf", "leaves") if node.is_folded and not node.visits else ""
 
 
@@ -93,4 +139,5 @@ def _step(step: Step, ids: dict[Node, int]) -> dict[str, Any]:
         (ids[node], change | ({"best": ids.get(change["best"])} if "best" in change else {}))
         for node, change in step.changes.items()
     ]
-    return {"node": ids[step.node], "kind": step.kind, "text": step.text, "changes": changes, "leaves": step.leaves}
+    data = {"node": ids[step.node], "kind": step.kind, "text": step.text, "changes": changes, "leaves": step.leaves}
+    return data | ({"choices": [(ids[child], *rest) for child, *rest in step.choices]} if step.choices else {})

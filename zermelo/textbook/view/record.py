@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from zermelo.textbook.expectimax import RandomOpponent
-from zermelo.textbook.game import Game, Player
+from zermelo.textbook.game import ChanceGame, Game, Player
 from zermelo.textbook.quiescence import Quiet
 
 KEPT_NODES = 2500
-"""A record keeps as many whole plies as fit in this many nodes, and only counts what lies below."""
+"""A search is told down to as many whole plies as fit in this many nodes. Those below are folded."""
+RECORDED_NODES = 30_000
+"""The page can open a folded node, down to as many whole plies as fit in this many. What lies below is only counted."""
 
 Window = tuple[float, float]
 
@@ -23,6 +25,8 @@ class Node:
     label: str = ""
     probability: float | None = None
     children: list["Node"] = field(default_factory=list)
+    below: list["Node"] = field(default_factory=list)
+    """The children of a folded node. Transpositions may share them."""
     value: float | None = None
     is_exact: bool = True
     window: Window | None = None
@@ -36,6 +40,7 @@ class Node:
     nodes: int = 1
     leaves: int = 0
     visits: int = 0
+    most_visited: "Node | None" = None
 
     @property
     def turn(self) -> Player:
@@ -50,18 +55,28 @@ class Node:
         return sum(child.stands_for for child in self.children if child.is_cut)
 
     @property
+    def opened(self) -> list["Node"]:
+        return self.children or self.below
+
+    @property
     def is_folded(self) -> bool:
-        """Whether the search went on below this node, out of the record."""
+        """Whether the search went on below this node, untold."""
         return self.nodes > 1 and not self.children
 
     @property
     def is_leaf(self) -> bool:
         return self.nodes == 1 and not self.children and self.stands_for == 1 and self.value is not None
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self, opens_folds: bool = False) -> Iterator["Node"]:
         yield self
-        for child in self.children:
-            yield from child.walk()
+        for child in self.opened if opens_folds else self.children:
+            yield from child.walk(opens_folds)
+
+    def label_children(self) -> None:
+        for child in self.opened:
+            child.label = name_move(self.game, child.move) if child.stands_for == 1 else f"{child.stands_for} more"
+            if self.turn == Player.CHANCE:
+                child.probability = cast(ChanceGame[Any], self.game).probability(child.move)
 
 
 class Pass(NamedTuple):
@@ -73,11 +88,28 @@ class Pass(NamedTuple):
     line: tuple[Any, ...]
 
 
+class Standing(NamedTuple):
+    """What a Monte Carlo node knows at one moment."""
+
+    value: float
+    visits: int
+    most_visited: Node | None
+
+
+class Selection(NamedTuple):
+    """One use of UCB1: the weight of exploration, and each child's mean for the mover and its bonus."""
+
+    exploration: float
+    terms: dict[Node, tuple[float, float]]
+
+
 class Playout(NamedTuple):
-    """The nodes of the record that one Monte Carlo playout passed through, and how it ended."""
+    """One Monte Carlo playout: its way down the tree, why it went that way, how it ended, and what each node learnt."""
 
     path: list[Node]
+    selections: dict[Node, Selection]
     result: float
+    standings: dict[Node, Standing]
 
 
 class TreeSize(NamedTuple):

@@ -1,5 +1,6 @@
 """A search drawn as an indented tree of text."""
 
+import textwrap
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -10,6 +11,8 @@ from zermelo.textbook.view.words import PLAYERS, Wording, narrowed, plural
 
 ROWS = 70
 """The tree is folded to the plies that fit in this many rows. The best line stays open."""
+PROSE_WIDTH = 79
+NAME_WIDTH = 13
 CHILDREN_SHOWN = 60
 SIBLINGS_SHOWN = 4
 """Below the fold, the best line is shown with this many of the other moves."""
@@ -29,6 +32,7 @@ def to_text(trace: Trace, plies: int | None = None) -> str:
 def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
     words = Wording(trace)
     yield Text(words.title(), "bold")
+    yield from map(Text, textwrap.wrap(" ".join(words.rules()), PROSE_WIDTH))
     if not words.is_typed_tree and type(words.game).__str__ is not object.__str__:
         yield from (Text(row) for row in ("", *str(words.game).splitlines()))
     yield Text()
@@ -40,6 +44,8 @@ def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
             yield _fact(f"Depth {depth:g}", f"{found} ({plural(root.leaves, 'leaf', 'leaves')})")
     yield _fact("Value", f"{words.number(trace.value)} for {words.side(Player.MAX)}")
     yield _fact("Best move", words.best())
+    if trace.root.most_visited:
+        yield from (_fact("", row) for row in textwrap.wrap(words.why_played(), PROSE_WIDTH - NAME_WIDTH))
     if len(trace.line) > 1:
         yield _fact("Best line", " ".join(words.line()))
     yield _fact("Leaves read", words.leaves())
@@ -47,7 +53,7 @@ def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
 
 
 def _fact(name: str, text: str) -> Text:
-    return Text.assemble((f"{name:<13}", "bold"), text)
+    return Text.assemble((f"{name:<{NAME_WIDTH}}", "bold"), text)
 
 
 def _plies_that_fit(root: Node) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, cast
 
 from engine.errors import InputError
-from zermelo.textbook.game import UNLIMITED, ChanceGame, Game, Player, TacticalGame
+from zermelo.textbook.game import UNLIMITED, Game, TacticalGame
 from zermelo.textbook.killers import Killers
 from zermelo.textbook.mcts import DEFAULT_PLAYOUTS
 from zermelo.textbook.quiescence import Quiet
@@ -13,7 +13,7 @@ from zermelo.textbook.search import iterative_deepening
 from zermelo.textbook.view.depth_first import Recorder
 from zermelo.textbook.view.intercept import rewired
 from zermelo.textbook.view.monte_carlo import record_mcts
-from zermelo.textbook.view.record import Node, Playout, Trace, TreeSize, name_move
+from zermelo.textbook.view.record import Playout, Trace, TreeSize
 from zermelo.textbook.view.size import tree_size
 from zermelo.textbook.view.watched import NodeCounter, TooLargeError
 from zermelo.textbook.view.words import roughly
@@ -62,10 +62,8 @@ def trace(
             recorder.run("search", game, depth, **options)
         else:
             recorder.run(algorithm, game, depth)
-        passes = recorder.passes
+        passes = recorder.folded_passes()
 
-    for one_pass in passes:
-        _label_moves(one_pass.root)
     chosen = {"quiescence": quiesce, "killers": killers, "iterative deepening": deepen}
     refinements = tuple(name for name, is_on in chosen.items() if is_on)
     return Trace(algorithm, refinements, passes, counter.leaves, counter.nodes, size, kept_playouts)
@@ -97,11 +95,3 @@ def _deepen(recorder: Recorder, game: Game[Any], depth: float, options: dict[str
     for reached, _ in enumerate(deepening(game, **options), start=1):
         if reached >= depth or not recorder.met_the_horizon:
             return
-
-
-def _label_moves(root: Node) -> None:
-    for node in root.walk():
-        for child in node.children:
-            child.label = name_move(node.game, child.move) if child.stands_for == 1 else f"{child.stands_for} more"
-            if node.turn == Player.CHANCE:
-                child.probability = cast(ChanceGame[Any], node.game).probability(child.move)

@@ -3,10 +3,13 @@
 import math
 from decimal import Decimal
 
+from zermelo.textbook.expectimax import RandomOpponent
 from zermelo.textbook.game import Player
+from zermelo.textbook.games import dice
 from zermelo.textbook.games.chess import MATE, Chess
 from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
+from zermelo.textbook.quiescence import Quiet
 from zermelo.textbook.view.record import Node, Trace, Window, bare, name_line
 from zermelo.textbook.view.watched import MAX_PLIES
 
@@ -23,6 +26,21 @@ TITLES = {
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 DECIMALS = 3
 LARGEST_WRITTEN_OUT = 10**12
+DICE_RULES = (
+    f"The dice game: Max rolls a {dice.SIDES}-sided die as often as they dare, adding up the throws, and then holds. "
+    f"Then Min does. A total above {dice.LIMIT} loses at once; otherwise the higher total wins. "
+    "Max's win scores 1, a tie 0 and a loss -1."
+)
+DICE_GUESS = f"Where the depth runs out, the guess is Max's lead divided by {dice.LIMIT + 1}."
+RANDOM_MIN = "Here Min does not think: each of Min's moves is equally likely, so Min's turns are chance nodes."
+NEGAMAX_RULE = (
+    "Negamax gives every value from the side of the player to move, so both players take the highest. "
+    "A score for Max changes its sign where Min is to move, and every value changes its sign as it backs up."
+)
+MCTS_RULE = (
+    "A node shows the mean result for Max of the playouts through it. "
+    "The root shows the search's answer: the mean of its most visited move."
+)
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
@@ -48,6 +66,10 @@ def bound(node: Node) -> str:
     return "≤" if node.value <= node.window[0] else "≥"
 
 
+def _has_random_min(game: object) -> bool:
+    return isinstance(game, RandomOpponent) or (isinstance(game, Quiet) and _has_random_min(game.game))
+
+
 class Wording:
     """Puts one trace into words."""
 
@@ -64,7 +86,10 @@ class Wording:
             return f"#{'-' if value < 0 else ''}{math.ceil((MATE - abs(value)) / 2)}"
         if value == int(value):
             return str(int(value))
-        return f"{value:.{DECIMALS}g}" if abs(value) < 1 else f"{value:.{DECIMALS}f}".rstrip("0").rstrip(".")
+        if abs(value) < 1:
+            return f"{value:.{DECIMALS}g}"
+        decimals = 1 if self.trace.algorithm == "mcts" and abs(value) >= 100 else DECIMALS  # A mean is a rough thing.
+        return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
 
     def at(self, node: Node, value: float) -> str:
         """A value as the algorithm holds it at this node: negamax keeps it from the mover's side."""
@@ -95,7 +120,8 @@ class Wording:
             reason = f"Max gets at least {alpha} here, and Min can already hold Max to {beta} elsewhere, so Min"
         else:
             reason = f"Min holds Max to at most {beta} here, and Max is already sure of {alpha} elsewhere, so Max"
-        cut = "1 move is" if node.moves_cut == 1 else f"{node.moves_cut:,} moves are"
+        count = sum(child.stands_for for child in node.opened if child.is_cut)
+        cut = "1 move is" if count == 1 else f"{count:,} moves are"
         return f"{reason} has no reason to come this way. {ALPHA} ≥ {BETA}: {cut} cut."
 
     def title(self) -> str:
@@ -103,6 +129,30 @@ class Wording:
         refinements = f" with {', '.join(others)}{' and ' if others else ''}{last}" if last else ""
         depth = self.trace.passes[-1].depth
         return TITLES[self.trace.algorithm] + refinements + ("" if math.isinf(depth) else f", depth {depth:g}")
+
+    def rules(self) -> list[str]:
+        """What a reader must know before the numbers make sense."""
+        trace, is_dice = self.trace, isinstance(self.game, dice.Dice)
+        applies = {
+            DICE_RULES: is_dice,
+            DICE_GUESS: is_dice and not math.isinf(trace.passes[-1].depth),
+            RANDOM_MIN: _has_random_min(trace.root.game),
+            NEGAMAX_RULE: trace.algorithm == "negamax",
+            MCTS_RULE: trace.algorithm == "mcts" and bool(trace.line),
+        }
+        return [rule for rule, does in applies.items() if does]
+
+    def why_played(self) -> str:
+        """For a Monte Carlo search that has a move to choose."""
+        root, best = self.trace.root, self.trace.root.most_visited
+        assert best is not None
+        text = f"It is the most visited, with {best.visits:,} of {plural(root.visits, 'playout')}"
+        if tied := [child for child in root.children if child.visits == best.visits and child is not best]:
+            others = self.move(tied[0]) + (f" and {plural(len(tied) - 1, 'other')} have" if tied[1:] else " has")
+            is_level = any(child.value == best.value for child in tied)
+            text += f"; {others} as many, and the tie goes to the better mean"
+            text += ", then to the move tried first" * is_level
+        return f"{text}. Visits go to the moves that keep doing well, while a mean over few visits may be luck."
 
     def line(self) -> list[str]:
         return name_line(self.trace.root.game, self.trace.line)

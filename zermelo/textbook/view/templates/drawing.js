@@ -1,11 +1,11 @@
 // The tree as SVG. From the top, a node is its move, its position, its value in a shape, and small print.
 
-const TEXT_ROW = 14;
+const TEXT_ROW = 15;
 const SHAPE_HEIGHT = 32;
-const EDGE_HEIGHT = 40;
+const EDGE_HEIGHT = 32;
 const NODE_GAP = 8;
-const SMALL_LETTER_WIDTH = 6.6;
-const VALUE_LETTER_WIDTH = 9.6;
+const SMALL_LETTER_WIDTH = 7.2;
+const VALUE_LETTER_WIDTH = 10;
 const NARROWEST_SHAPE = 32;
 const SHAPE_PADDING = 12;
 const ROOF = 9;
@@ -19,32 +19,38 @@ class Drawing {
 
   // A node is as wide as the widest thing that it will ever say, so that the tree holds still.
   measure(nodes, steps) {
-    const longest = nodes.map((node) => ({ value: (node.given ?? "").length, note: 0 }));
-    for (const [id, change] of steps.flatMap((step) => step.changes)) {
-      for (const key of ["value", "note"]) longest[id][key] = Math.max(longest[id][key], (change[key] ?? "").length);
+    const sayings = nodes.map(() => []);
+    for (const step of steps) {
+      for (const [id, change] of step.changes) sayings[id].push(change);
+      for (const [id, ...terms] of step.choices ?? []) sayings[id].push(weighing(...terms));
     }
-    nodes.forEach((node, id) => {
-      const smallPrint = Math.max(longest[id].note, node.label.length + 1, (node.tag ?? "").length);
-      const narrowest = node.isLeaf ? NARROWEST_SHAPE : NARROWEST_SHAPE + SHAPE_PADDING;
-      node.shapeWidth = Math.max(narrowest, longest[id].value * VALUE_LETTER_WIDTH + SHAPE_PADDING);
-      node.width = Math.max(node.shapeWidth, pictureSize(node.picture).width, smallPrint * SMALL_LETTER_WIDTH) + NODE_GAP;
-      node.hasNote = longest[id].note > 0;
-    });
+    nodes.forEach((node, id) => this.size(node, sayings[id]));
     const tallest = nodes.reduce((most, node) => Math.max(most, pictureSize(node.picture).height), 0);
     this.shapeTop = TEXT_ROW + (tallest ? tallest + NODE_GAP / 2 : 0) + 2;
     this.rowHeight = nodes.reduce((most, node) => Math.max(most, this.height(node)), 0) + EDGE_HEIGHT;
     this.fullHeight = nodes.reduce((most, node) => Math.max(most, this.top(node) + this.height(node)), 0) + MARGIN;
   }
 
+  size(node, sayings) {
+    const longest = (key, first) => sayings.reduce((most, saying) => Math.max(most, (saying[key] ?? "").length), (first ?? "").length);
+    node.hasNote = longest("note") > 0;
+    node.hasTag = longest("tag", tagOf(node)) > 0;
+    const smallPrint = Math.max(longest("note"), longest("tag", tagOf(node)), node.label.length + 1);
+    const narrowest = node.isLeaf ? NARROWEST_SHAPE : NARROWEST_SHAPE + SHAPE_PADDING;
+    node.shapeWidth = Math.max(narrowest, longest("value", node.given) * VALUE_LETTER_WIDTH + SHAPE_PADDING);
+    node.width = Math.max(node.shapeWidth, pictureSize(node.picture).width, smallPrint * SMALL_LETTER_WIDTH) + NODE_GAP;
+  }
+
   height(node) {
-    return this.shapeTop + SHAPE_HEIGHT + (node.hasNote + Boolean(node.tag)) * TEXT_ROW + 3;
+    return this.shapeTop + SHAPE_HEIGHT + (node.hasNote + node.hasTag) * TEXT_ROW + 3;
   }
 
   top(node) {
     return MARGIN + node.ply * this.rowHeight;
   }
 
-  // `view` has the `places` and `stubs`, the marked node `here`, the nodes of its `path`, and those of the `bestLine`.
+  // `view` has the `places` and `stubs`, the marked node `here`, the nodes of its `path`, those of the `bestLine`,
+  // and the `choices` of a Monte Carlo selection.
   draw(view) {
     const edges = this.svg.querySelector("#edges");
     edges.replaceChildren();
@@ -82,26 +88,29 @@ class Drawing {
     const offCentre = node.isLeaf ? 0 : { max: ROOF / 3, min: -ROOF / 3, chance: 0 }[node.turn];
     add(group, "text", { class: "value", y: shapeTop + SHAPE_HEIGHT / 2 + offCentre });
     add(group, "text", { class: "note", y: bottom + TEXT_ROW / 2 + 2 });
-    add(group, "text", { class: "tag", y: bottom + TEXT_ROW * (node.hasNote + 0.5) + 2 }, node.tag ?? "");
+    add(group, "text", { class: "tag", y: bottom + TEXT_ROW * (node.hasNote + 0.5) + 2 });
     return group;
   }
 
   update(node, x, view) {
     const group = this.groups.get(node);
     const flags = { leaf: node.isLeaf, beyond: node.isPastHorizon, here: node === view.here, best: view.bestLine.has(node) };
+    const choice = view.choices.get(node);
+    Object.assign(flags, { weighed: choice, taken: choice?.isTaken, folded: node.fold !== undefined });
     const names = ["node", node.turn, node.now.state, ...Object.keys(flags).filter((name) => flags[name])];
     group.setAttribute("class", names.join(" "));
     group.setAttribute("transform", `translate(${x} ${this.top(node)})`);
     group.querySelector(".value").textContent = node.now.value ?? node.given ?? "";
-    group.querySelector(".note").textContent = node.now.note ?? "";
-    group.querySelector(".tag").style.display = node.now.state === "waiting" ? "none" : "";
+    group.querySelector(".note").textContent = (choice ?? node.now).note ?? "";
+    group.querySelector(".tag").textContent = choice?.tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
   }
 
   drawEdge(edges, node, view) {
     const [x1, y1] = [view.places.get(node.parent), this.top(node.parent) + this.height(node.parent)];
     const [x2, y2] = [view.places.get(node), this.top(node)];
     const middle = (y1 + y2) / 2;
-    const role = view.bestLine.has(node) ? "best" : view.path.includes(node) && node.now.state !== "cut" ? "current" : "";
+    const isCurrent = view.path.includes(node) && node.now.state !== "cut";
+    const role = view.choices.get(node)?.isTaken ? "taken" : view.bestLine.has(node) ? "best" : isCurrent ? "current" : "";
     const d = `M${x1} ${y1}C${x1} ${middle} ${x2} ${middle} ${x2} ${y2}`;
     const edge = add(edges, "path", { class: `edge ${node.now.state} ${role}`, d });
     if (!role) edges.prepend(edge);
@@ -109,6 +118,15 @@ class Drawing {
       add(edges, "path", { class: "snip", d: `M${x2 - 4} ${y2 - 11}l8 8m0 -8l-8 8` });
     }
   }
+}
+
+function tagOf(node) {
+  return `${node.tag ?? ""}${node.fold !== undefined && !node.end ? " ⊕" : ""}`.trim();
+}
+
+// UCB1's sum for one child, as the two lines under it.
+function weighing(mean, bonus, total, isTaken) {
+  return { note: `${mean}+${bonus}`, tag: `= ${total}`, isTaken };
 }
 
 // Max points up and Min down; chance is round and a leaf square.

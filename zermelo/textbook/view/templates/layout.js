@@ -1,7 +1,7 @@
 // Where the nodes go. `places` maps each node in view to the x of its centre; its ply gives its row.
 
 const MARGIN = 14;
-const STUB_WIDTH = 44;
+const STUB_WIDTH = 48;
 
 function subtreeWidth(node) {
   node.span ??= Math.max(node.width, sum(node.children.map(subtreeWidth)));
@@ -31,22 +31,23 @@ function layOutWhole(root) {
 
 // Only the children of the nodes on `path`, and of a long row only the stretch with `anchor(parent)` in it.
 // So the work of drawing does not grow with the tree. A stub stands for the rest of a row, on one side.
-function layOutAlong(path, room, anchor) {
+function layOutAlong(path, room, anchor, isShown) {
   const places = new Map([[path[0], room / 2]]);
   const stubs = [];
   path.forEach((parent, index) => {
     const { children } = parent;
     if (!children.length) return;
     const [start, end] = stretch(children, path[index + 1] ?? anchor(parent), room - 2 * MARGIN);
+    const [before, after] = [children.slice(0, start).filter(isShown), children.slice(end).filter(isShown)];
     const row = [
-      ...(start > 0 ? [{ width: STUB_WIDTH, text: `‹ ${start}`, next: children[start - 1] }] : []),
+      ...(start > 0 ? [{ width: STUB_WIDTH, text: `‹ ${before.length}`, next: before.at(-1) }] : []),
       ...children.slice(start, end),
-      ...(end < children.length ? [{ width: STUB_WIDTH, text: `${children.length - end} ›`, next: children[end] }] : []),
+      ...(end < children.length ? [{ width: STUB_WIDTH, text: `${after.length} ›`, next: after[0] }] : []),
     ];
     let x = Math.max(Math.min(places.get(parent) - widthOf(row) / 2, room - MARGIN - widthOf(row)), MARGIN);
     for (const item of row) {
-      if (item.next) stubs.push({ ...item, x: x + item.width / 2 });
-      else places.set(item, x + item.width / 2);
+      if (item.parent) places.set(item, x + item.width / 2);
+      else if (item.next) stubs.push({ ...item, x: x + item.width / 2 });
       x += item.width;
     }
   });

@@ -1,8 +1,8 @@
 // Game positions as SVG.
 
 const SPRITE_SIZE = 45;
-const LETTER_WIDTH = 6.7;
-const LINE_HEIGHT = 13;
+const LETTER_WIDTH = 7.3;
+const LINE_HEIGHT = 14;
 const TEXT_PADDING = 4;
 
 function add(parent, tag, attributes, text) {

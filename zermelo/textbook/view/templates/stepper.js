@@ -1,17 +1,11 @@
 // Moves through the steps of the search, and keeps the page in line with the current one.
 
-const PLAY_INTERVAL_MS = 900;
-const PAGE_OF_STEPS = 10;
 const WIDEST_WHOLE_TREE = 1400;
-const SMALLEST_SCALE = 0.72;
-const LARGEST_SCALE = 1.5;
-const SCROLLBAR = 16;
 
 const byId = (id) => document.getElementById(id);
 const search = JSON.parse(byId("search").textContent);
 const { nodes, steps } = search;
 const lastStep = steps.length - 1;
-const stage = byId("stage");
 
 // A parent comes before its children.
 nodes.forEach((node, id) => {
@@ -21,10 +15,11 @@ nodes.forEach((node, id) => {
   for (const child of node.children) child.parent = node;
 });
 const drawing = new Drawing(byId("tree"), nodes, steps);
+const viewport = new Viewport(byId("stage"), byId("tree"), show);
 
 let current = 0;
 let clicked = null;
-let timer = null;
+let folds = null;
 
 // Going back is going forward from the start: no step has to know how to undo itself.
 function goTo(step) {
@@ -34,7 +29,38 @@ function goTo(step) {
   for (const { changes } of steps.slice(0, current + 1)) {
     for (const [id, change] of changes) Object.assign(nodes[id].now, change);
   }
+  for (const node of nodes) if (node.end) settle(node);
   show();
+}
+
+// Marks a node other than the step's own, and opens it.
+async function lookAt(node) {
+  if (!node) return;
+  await unfold(node);
+  clicked = node;
+  show();
+}
+
+async function unfold(parent) {
+  if (parent.fold === undefined) return;
+  const rows = await (folds ??= unpackFolds());
+  if (parent.children.length) return;
+  parent.children = rows[parent.fold].map((child) => ({ ...child, parent, ply: parent.ply + 1, children: [] }));
+  for (const child of parent.children) {
+    child.id = nodes.push(child) - 1;
+    drawing.size(child, [child.end]);
+    settle(child);
+  }
+}
+
+function unpackFolds() {
+  const bytes = Uint8Array.from(atob(byId("folds").textContent), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+// All that is below a fold is searched in one step.
+function settle(node) {
+  node.now = node.parent.now.state === "waiting" ? { state: "waiting" } : node.end;
 }
 
 function pathTo(node) {
@@ -51,11 +77,15 @@ function show() {
   const here = clicked ?? nodes[step.node];
   const path = pathTo(here);
   const bestLine = bestLineFrom(path[0]);
-  showTree(here, path, bestLine);
+  const choices = new Map((step.choices ?? []).map(([id, ...terms]) => [nodes[id], weighing(...terms)]));
+  // The words come first, as the tree has the room that they leave.
+  document.body.classList.toggle("begun", current > 0);
+  byId("story").textContent = remarkOn(clicked) ?? step.text;
+  byId("story").className = remarkOn(clicked) ? "" : step.kind;
+  showChoices(step);
+  showTree(here, path, bestLine, choices);
   showNode(here, path);
 
-  byId("story").textContent = step.text;
-  byId("story").className = step.kind;
   byId("slider").value = current;
   byId("counter").textContent = `${current + 1} of ${steps.length}`;
   const line = current === lastStep ? search.line : bestLine.slice(1).map((node) => node.label);
@@ -64,35 +94,57 @@ function show() {
   byId("leaves").textContent = step.leaves.toLocaleString("en");
   byId("leaves-bar").style.width = `${(100 * step.leaves) / longestBar}%`;
   byId("minimax-bar").style.width = `${(100 * search.minimaxLeaves) / longestBar}%`;
-  const atStart = current === 0;
-  const atEnd = current === lastStep;
-  const idle = { first: atStart, back: atStart, forward: atEnd, last: atEnd, "next-cut": nextCut() < 0 };
+  const [atStart, atEnd] = [current === 0, current === lastStep];
+  const idle = { first: atStart, back: atStart, forward: atEnd, over: atEnd, last: atEnd, "next-cut": nextCut() < 0 };
+  Object.assign(idle, { "zoom-out": viewport.scale <= SMALLEST_SCALE, "zoom-in": viewport.scale >= LARGEST_SCALE });
   for (const [id, isIdle] of Object.entries(idle)) byId(id).setAttribute("aria-disabled", isIdle);
 }
 
-function showTree(here, path, bestLine) {
-  const room = stage.offsetWidth - SCROLLBAR;
-  const headroom = (parseFloat(getComputedStyle(stage).maxHeight) || stage.offsetHeight) - SCROLLBAR;
-  const isWhole = subtreeWidth(path[0]) <= Math.max(WIDEST_WHOLE_TREE, room);
-  const wholeWidth = subtreeWidth(path[0]) + 2 * MARGIN;
-  const fit = Math.min(headroom / drawing.fullHeight, isWhole ? Math.min(room / wholeWidth, LARGEST_SCALE) : 1);
-  const scale = Math.max(fit, SMALLEST_SCALE);
+// What no step tells, about a node that the reader has picked.
+function remarkOn(node) {
+  if (node?.now.state !== "done") return undefined;
+  if (node.uncharted) return `The search went on through ${node.uncharted} below this one, which is deeper than the page holds. To see them, search from this position.`;
+  return node.whyCut;
+}
 
+function showTree(here, path, bestLine, choices) {
+  const root = path[0];
+  const isWhole = !search.isFolded && subtreeWidth(root) <= Math.max(WIDEST_WHOLE_TREE, viewport.room.width);
+  const wholeWidth = subtreeWidth(root) + 2 * MARGIN;
+  viewport.fit(isWhole ? wholeWidth : viewport.room.width, drawing.fullHeight);
+  const room = viewport.room.width / viewport.scale;
+
+  const taken = [...choices.keys()].find((node) => choices.get(node).isTaken && node.parent === here);
   const opened = current === lastStep ? [...path, ...bestLineFrom(here).slice(1)] : path;
-  const { places, stubs } = isWhole ? layOutWhole(path[0]) : layOutAlong(opened, room / scale, latestChild);
+  const anchor = (node) => (node === taken?.parent ? taken : latestChild(node));
+  const { places, stubs } = isWhole ? layOutWhole(root) : layOutAlong(opened, room, anchor, hasGrown);
   const placed = [...places];
-  const width = Math.max(isWhole ? wholeWidth : room / scale, ...placed.map(([node, x]) => x + node.width / 2));
-  const height = Math.max(...placed.map(([node]) => drawing.top(node) + drawing.height(node))) + MARGIN;
+  const width = Math.max(isWhole ? wholeWidth : room, ...placed.map(([node, x]) => x + node.width / 2), ...stubs.map((stub) => stub.x + stub.width / 2));
+  viewport.resize(width, Math.max(...placed.map(([node]) => drawing.top(node) + drawing.height(node))) + MARGIN);
   for (const [node] of placed) if (!hasGrown(node) && node !== here) places.delete(node);
+  drawing.draw({ places, stubs, here, path, bestLine: new Set(bestLine), choices });
 
-  const svg = byId("tree");
-  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  svg.setAttribute("width", width * scale);
-  svg.setAttribute("height", height * scale);
-  drawing.draw({ places, stubs: stubs.filter((stub) => hasGrown(stub.next.parent)), here, path, bestLine: new Set(bestLine) });
-  const middle = drawing.top(here) + drawing.rowHeight / 2;
-  bringIntoView("scrollLeft", places.get(here) * scale, here.width * scale, stage.clientWidth);
-  bringIntoView("scrollTop", middle * scale, drawing.rowHeight * scale, stage.clientHeight);
+  const box = (node) => ({
+    left: places.get(node) - node.width / 2 - MARGIN,
+    right: places.get(node) + node.width / 2 + MARGIN,
+    top: drawing.top(node) - MARGIN,
+    bottom: drawing.top(node) + drawing.height(node) + MARGIN,
+  });
+  viewport.follow([here.parent, ...here.children, here, taken].filter((node) => places.has(node)).map(box));
+}
+
+function showChoices(step) {
+  const panel = byId("choices");
+  const rows = panel.querySelector("tbody");
+  panel.hidden = !step.choices;
+  rows.replaceChildren();
+  for (const [id, mean, bonus, total, isTaken] of step.choices ?? []) {
+    const row = rows.insertRow();
+    row.className = isTaken ? "taken" : "";
+    for (const text of [nodes[id].label, nodes[id].now.note.split(" ")[0], mean, bonus, total]) row.insertCell().textContent = text;
+  }
+  const taken = rows.querySelector(".taken");
+  if (taken) panel.scrollTop = taken.offsetTop + 3 * taken.offsetHeight - panel.clientHeight;
 }
 
 // A Monte Carlo tree has no place for a node until a playout reaches it.
@@ -104,17 +156,13 @@ function latestChild(node) {
   return node.children.findLast((child) => child.now.state !== "waiting") ?? node.children[0];
 }
 
-function bringIntoView(scroll, centre, size, room) {
-  if (centre - size < stage[scroll] || centre + size > stage[scroll] + room) stage[scroll] = centre - room / 2;
-}
-
 function showNode(node, path) {
   const position = byId("position");
   position.replaceChildren();
   if (node.picture) {
     const { width, height } = pictureSize(node.picture);
     position.setAttribute("viewBox", `-1 -1 ${width + 2} ${height + 2}`);
-    position.style.maxHeight = node.picture.kind === "chess" ? "" : `${Math.min(3 * height, 240)}px`;
+    position.style.maxHeight = node.picture.kind === "chess" ? "" : `${Math.min(2.5 * height, 200)}px`;
     drawPicture(position, node.picture);
   }
   byId("path").textContent = path.slice(1).map((each) => each.label).join(" → ") || "the root";
@@ -130,60 +178,11 @@ function nextCut() {
   return steps.findIndex((step, index) => index > current && step.kind === "cut");
 }
 
-function pause() {
-  clearInterval(timer);
-  timer = null;
-  byId("play").textContent = "Play";
+// The step after the subtree that the search is in, or about to enter. In Monte Carlo search, the end of a playout.
+function stepOver() {
+  const later = (test) => steps.findIndex((step, index) => index > current && (test(step) || index === lastStep));
+  if (current === lastStep) return current;
+  if (search.grows) return later((step) => step.kind !== "select");
+  const opening = [steps[current], steps[current + 1]].find((step) => step.kind === "enter" && nodes[step.node].parent);
+  return later((step) => !opening || !pathTo(nodes[step.node]).includes(nodes[opening.node]));
 }
-
-function playOrPause() {
-  if (timer) return pause();
-  if (current === lastStep) goTo(0);
-  byId("play").textContent = "Pause";
-  timer = setInterval(() => {
-    goTo(current + 1);
-    if (current === lastStep) pause();
-  }, PLAY_INTERVAL_MS);
-}
-
-const jump = (where) => () => {
-  pause();
-  goTo(where());
-};
-const actions = {
-  first: jump(() => 0),
-  back: jump(() => current - 1),
-  forward: jump(() => current + 1),
-  last: jump(() => lastStep),
-  "next-cut": jump(() => (nextCut() < 0 ? current : nextCut())),
-  play: playOrPause,
-};
-const keys = {
-  Home: actions.first,
-  ArrowLeft: actions.back,
-  ArrowRight: actions.forward,
-  End: actions.last,
-  PageUp: jump(() => current - PAGE_OF_STEPS),
-  PageDown: jump(() => current + PAGE_OF_STEPS),
-  c: actions["next-cut"],
-  p: actions.play,
-};
-
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-byId("slider").max = lastStep;
-byId("slider").addEventListener("input", jump(() => Number(byId("slider").value)));
-document.addEventListener("keydown", (event) => {
-  const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  action();
-});
-byId("tree").addEventListener("click", (event) => {
-  const target = event.target.closest("[data-id]");
-  if (!target) return;
-  pause();
-  clicked = nodes[target.dataset.id];
-  show();
-});
-addEventListener("resize", show);
-goTo(0);
