@@ -1,6 +1,7 @@
 import pytest
 
 from engine.errors import InputError
+from zermelo.formats.openings import read_openings
 from zermelo.formats.pgn import read_games
 from zermelo.formats.pgn_output import game_text
 from zermelo.formats.positions import parse_position
@@ -96,6 +97,12 @@ def test_an_unknown_variant_is_tried_as_chess(saved):
     (slip,) = record.slips
     assert "line 6: game 2: the variant 'Regular' is unknown" in slip
     assert movetext(record) == f"{{ Variant: Regular }} {MOVES}"
+
+
+def test_a_slip_in_an_opening_is_named(saved, caplog):
+    (opening,) = read_openings(saved("1. e4 (1. e5) e5 *"))
+    assert len(opening.board.move_stack) == 2
+    assert "line 1: game 1: White's move 1 in a variation" in caplog.text
 
 
 def test_a_slip_in_typed_moves_is_an_error():

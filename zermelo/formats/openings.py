@@ -11,7 +11,7 @@ import chess
 
 from zermelo.formats.epd import looks_like_position, read_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
-from zermelo.formats.pgn import RESULTS, GameRecord, parse_game
+from zermelo.formats.pgn import RESULTS, GameRecord, parse_game, report_slips
 from zermelo.formats.pgn_tokens import split_games
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.formats.text import FilePath, NumberedLine, is_remark
@@ -82,6 +82,7 @@ def _games(lines: Iterable[NumberedLine]) -> Iterator[list[NumberedLine]]:
 
 
 def _after(record: GameRecord, chess960: bool) -> Opening | Skipped:
+    report_slips(record)
     board = record.game.board()
     board.chess960 |= chess960
     for move in record.game.mainline_moves():
