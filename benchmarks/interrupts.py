@@ -45,7 +45,7 @@ def ending(name: str, folder: Path, dice: random.Random, seconds: float) -> str:
     process = psutil.Popen(
         [sys.executable, "-m", "zermelo", *COMMANDS[name].split(), *jobs],
         cwd=folder,
-        env=os.environ | {"ZERMELO_STRESS": str(folder)},
+        env=os.environ | {"ZERMELO_STRESS": str(folder), "XDG_STATE_HOME": str(folder)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -3,9 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.coach.games import OPERA, SCHOLARS_MATE
+from tests.coach.games import OPERA, SCHOLARS_MATE, board_after
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
+from zermelo.coach.review.verdicts import FAULT_MARKS
+from zermelo.formats.tactics import read_problems
 
 GAMES = f"""[White "Anna \x1b[2J[bold]"]
 [Black "Bela"]
@@ -56,6 +58,28 @@ def test_the_summary_names_the_blunder_and_keeps_names_as_text(review):
     assert output.endswith("2 games reviewed, 1 skipped.\n")
 
 
+def test_the_reason_and_the_opening_are_in_every_output(review):
+    _, output, _ = review("games.pgn", "--pgn", "out.pgn")
+    for words in ("Allows mate in 1.", "C23", "Bishop's Opening"):
+        assert words in output
+        assert words in " ".join(Path("out.pgn").read_text().split())
+    first, third = json.loads(review("games.pgn", "--json")[1])["games"]
+    assert (first["opening"]["eco"], first["opening"]["name"], third["opening"]) == ("C23", "Bishop's Opening", None)
+    assert first["moves"][5]["reason"] == {"text": "Allows mate in 1.", "themes": ["mate"], "missed": False}
+    assert first["moves"][6]["reason"] is None
+
+
+def test_a_players_faults_become_puzzles_that_a_suite_takes(review):
+    result = json.loads(review("games.pgn", "--player", "bELA", "--puzzles", "out.pgn", "--json")[1])
+    assert (result["reviewed"], result["player"]["games"], result["player"]["themes"][0]["theme"]) == (1, 1, "mate")
+    faults = [
+        move for move in result["games"][0]["moves"] if move["side"] == "black" and move["verdict"] in FAULT_MARKS
+    ]
+    problems = list(read_problems("out.pgn"))
+    assert [problem.board.san(problem.best[0]) for problem in problems] == [move["better"][0] for move in faults]
+    assert problems[-1].board == board_after("e4 e5 Bc4 Nc6 Qh5")
+
+
 def test_a_terminal_gets_a_progress_bar_that_leaves_no_trace(tmp_path):
     (tmp_path / "games.pgn").write_text(f"{SCHOLARS_MATE}\n\n" * 2)
     with Terminal(["review", "games.pgn", "--depth", "2"], tmp_path, rows=60) as terminal:
@@ -87,6 +111,9 @@ def test_two_jobs_give_what_one_gives(review):
         (["games.pgn", "--pgn", "games.pgn"], "same file"),
         (["games.pgn", "--html", "games.pgn"], "same file"),
         (["games.pgn", "--html", "out", "--pgn", "out"], "same file"),
+        (["games.pgn", "--puzzles", "out", "--pgn", "out"], "same file"),
+        (["games.pgn", "--player", "Carl"], "'Bela'"),
+        (["games.pgn", "--player", " "], "needs a name"),
         (["games.pgn", "--option", "Hush=1"], "Hash"),
     ],
 )

@@ -8,7 +8,8 @@ from hypothesis import given, strategies
 from tests.coach.games import OPERA, SCHOLARS_MATE, board_after
 from zermelo.api import Engine
 from zermelo.coach.chances import chance_lost
-from zermelo.coach.review.reviewer import Reviewer
+from zermelo.coach.review.report import Opinion
+from zermelo.coach.review.reviewer import Reviewer, try_move
 
 FIRST_LOOK = Limit(nodes=100)
 
@@ -101,6 +102,14 @@ def test_walking_into_mate_is_a_blunder_with_a_better_line():
 def test_stalemating_a_lone_king_is_a_blunder():
     (move,) = review(board_after("Qf7", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1")).values()
     assert (move.verdict, move.after.white(), move.loss) == ("blunder", Cp(0), 50)
+
+
+def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_again():
+    engine = Scripted(lambda ply, look: (0, edge_move(ply)))
+    known = Opinion(Cp(400), (chess.Move.from_uci("d2d4"),))
+    report = try_move(engine, chess.Board(), chess.Move.from_uci("e2e4"), FIRST_LOOK, known=known)
+    assert (report.verdict, report.better) == ("blunder", known.moves)
+    assert engine.searches == [(1, "first"), (1, "second")]
 
 
 def test_a_null_move_is_not_judged():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import chess
 
-from zermelo.coach.review.material import VALUES, Continuation, capture_gain, captured, value_at
+from zermelo.coach.review.material import Continuation, capture_gain, value_at
 
 # The keys are Lichess's names for its puzzles' themes.
 THEME_NAMES = {
@@ -105,13 +105,13 @@ def _skewer(line: Continuation, ply: int, plies: int) -> Iterator[str]:
         and value_at(board, front) > value_at(board, back) > capture_gain(line.boards[ply + 3], back)
         and (board.piece_type_at(back) != chess.PAWN or (ply, capture.from_square) == (0, line.moves[0].to_square))
     ):
-        verb = "skewering" if capture.from_square == line.moves[ply].to_square else "with a skewer of"
+        verb = "skewering" if capture.from_square == line.moves[ply].to_square else "using the skewer of"
         yield f"{verb} {_pair(board, front, back)}"
 
 
 def _double_check(line: Continuation, ply: int, plies: int) -> Iterator[str]:
     if len(line.boards[ply + 1].checkers()) > 1:
-        yield "with double check"
+        yield "giving double check"
 
 
 def _discovery(line: Continuation, ply: int, plies: int) -> Iterator[str]:
@@ -119,7 +119,7 @@ def _discovery(line: Continuation, ply: int, plies: int) -> Iterator[str]:
     if before.is_castling(move):
         return
     if board.is_check() and move.to_square not in board.checkers():
-        yield "with a discovered check"
+        yield "giving a discovered check"
     if ply + 2 < plies:
         capture = line.moves[ply + 2]
         if (
@@ -162,24 +162,29 @@ def _pin(line: Continuation, ply: int, plies: int) -> Iterator[str]:
 
 
 def _trap(line: Continuation, ply: int, plies: int) -> Iterator[str]:
-    board = line.boards[ply + 1]
+    """A piece with nowhere to go is attacked, or is shut in by this move and fetched later."""
+    board, earlier = line.boards[ply + 1], _after(line.boards[ply], chess.Move.null())
     if board.is_check():
         return
     for square in chess.scan_forward(board.occupied_co[board.turn] & ~board.pawns & ~board.kings):
-        if line.capture_of(square, ply + 1, min(plies, ply + 3)) and _is_trapped(board, square):
-            yield f"trapping {piece_on(board, square)}"
+        if line.capture_of(square, ply + 1, min(plies, ply + 5)) and _has_nowhere_to_go(board, square):
+            is_attacked = capture_gain(_after(board, chess.Move.null()), square)
+            if is_attacked or not (earlier.was_into_check() or _has_nowhere_to_go(earlier, square)):
+                yield f"trapping {piece_on(board, square)}"
 
 
-def _is_trapped(board: chess.Board, square: chess.Square) -> bool:
-    """Whether a piece of the side to move is lost where it stands and wherever it goes, though no pin holds it."""
-
-    def loses(move: chess.Move) -> bool:
-        after, victim = board.copy(stack=False), captured(board, move)
-        after.push(move)
-        return capture_gain(after, move.to_square if move else square) > (VALUES[victim] if victim else 0)
-
+def _has_nowhere_to_go(board: chess.Board, square: chess.Square) -> bool:
+    """Whether a piece of the side to move is lost on every square that it can reach, though no pin holds it."""
     moves = board.generate_legal_moves(from_mask=chess.BB_SQUARES[square])
-    return not board.is_pinned(board.turn, square) and all(map(loses, (chess.Move.null(), *moves)))
+    return not board.is_pinned(board.turn, square) and all(
+        capture_gain(_after(board, move), move.to_square) > value_at(board, move.to_square) for move in moves
+    )
+
+
+def _after(board: chess.Board, move: chess.Move) -> chess.Board:
+    board = board.copy(stack=False)
+    board.push(move)
+    return board
 
 
 _FINDERS: dict[Callable[[Continuation, int, int], Iterator[str]], str | None] = {
