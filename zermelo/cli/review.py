@@ -141,7 +141,7 @@ def _settings(limit: Limit, options: ConfigMapping, player: str | None) -> str:
 @contextmanager
 def _journal(file: Path, settings: str, resume: bool) -> Iterator[Journal]:
     """Cleared only when every output has been written."""
-    with closing(Journal(os.path.realpath(file), settings, warn)) as journal:
+    with closing(Journal(os.path.abspath(file), settings, warn)) as journal:
         if kept := journal.count():
             games = counted(kept, "finished game")
             note(f"Going on after {games}." if resume else f"Starting again; --resume would go on after {games}.")
