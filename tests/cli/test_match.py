@@ -13,6 +13,7 @@ from tests.fake_engine import FAKE
 from tests.matches import A_WINS, games_in, moves_in
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
 from zermelo.cli.app import invoke
+from zermelo.formats.comments import comments_of
 from zermelo.formats.pgn_output import GameLog
 from zermelo.measure.match import competitor
 from zermelo.measure.uci_client import Message, UciClient
@@ -67,7 +68,7 @@ def test_each_engine_is_started_once_with_its_own_options_and_limit(match, tmp_p
 
 def test_stray_output_is_neither_a_score_nor_a_fault(match, tmp_path):
     match("--games", 1, *A_WINS, "--option", "Noisy=true", "--pgn", tmp_path / "out.pgn")
-    assert re.fullmatch(r"-9\.00/7 \d+\.\d{3}s", games_in(tmp_path / "out.pgn")[0].end().comments[0])
+    assert re.fullmatch(r"-9\.00/7 \d+\.\d{3}s", comments_of(games_in(tmp_path / "out.pgn")[0].end())[0])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given, strategies
 
 from engine.errors import InputError
+from zermelo.formats.comments import CHESS_2, comments_of, set_comments
 from zermelo.formats.output import whole_file
 from zermelo.formats.pgn import read_games
 from zermelo.formats.pgn_output import GameLog, game_text, tag_value
@@ -87,9 +89,11 @@ for _ in range(3):
 def test_users_text_cannot_change_the_game_that_python_chess_reads(text):
     game = one_move_game()
     game.headers["White"] = tag_value(text)
-    game.next().comments = [text]
+    set_comments(game.next(), [text])
     stream = io.StringIO(game_text(game))
     read = chess.pgn.read_game(stream)
+    if not CHESS_2:  # It does not undo the standard's escapes.
+        read.headers["White"] = re.sub(r'\\(["\\])', r"\1", read.headers["White"])
     assert dict(read.headers) == dict(game.headers)
     assert [move.uci() for move in read.mainline_moves()] == ["e2e4"]
     assert (read.errors, chess.pgn.read_game(stream)) == ([], None)
@@ -102,14 +106,14 @@ WORDS = ["a", "longer", "%", "50%", "[sic]", '[Event "x"]', "[%clk 0:03:00]", "[
 def test_a_long_comment_is_wrapped_and_reads_back_the_same(tmp_path_factory, words):
     comment = " and ".join(words)
     game = one_move_game()
-    game.next().comments = [comment]
+    set_comments(game.next(), [comment])
     game.next().add_variation(chess.Move.from_uci("e7e5"))
     text = game_text(game)
     movetext = text.partition("\n\n")[2].splitlines()
     assert max(map(len, movetext)) < 80
     assert not [line for line in movetext if line.startswith(("%", "[E", "[s"))]
     theirs = chess.pgn.read_game(io.StringIO(text))
-    assert (" ".join(theirs.next().comments).split(), theirs.end().san()) == (comment.split(), "e5")
+    assert (" ".join(comments_of(theirs.next())).split(), theirs.end().san()) == (comment.split(), "e5")
     assert theirs.next().clock() == game.next().clock()
     path = tmp_path_factory.getbasetemp() / "wrapped.pgn"
     path.write_text(text)

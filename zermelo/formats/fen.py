@@ -23,14 +23,10 @@ _SIDES = {"white": "w", "black": "b"}
 _LONGEST_COUNTER = 20
 
 _FAULTS = {
-    chess.STATUS_EMPTY_BOARD: "the board is empty",
-    chess.STATUS_MISSING_KING: "a king is missing",
-    chess.STATUS_TOO_MANY_KINGS: "a side has more than one king",
     chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
     chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
     chess.STATUS_INVALID_EP_SQUARE: "no pawn can just have passed the en passant square",
     chess.STATUS_IMPOSSIBLE_CHECK: "no move can have given this check",
-    chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pieces than promotions can give",
 }
 
 
@@ -66,10 +62,34 @@ def split_fen(text: str, *, chess960: bool = False) -> tuple[chess.Board, str]:
 
 def check_possible(board: chess.Board) -> None:
     """Refuse a position that no game can reach, as far as the board alone shows."""
+    if fault := _fault(board):
+        raise InputError(f"the position cannot arise in play: {fault}")
+
+
+def _fault(board: chess.Board) -> str | None:
+    """python-chess is asked only what its versions 1.11 and 2 both know."""
+    if not board.occupied:
+        return "the board is empty"
+    kings = [(board.kings & side).bit_count() for side in board.occupied_co]
+    if kings != [1, 1]:
+        return "a king is missing" if 0 in kings else "a side has more than one king"
     status = board.status()
+    # Of two checks one is discovered, and so comes from a line piece.
+    if (board.checkers_mask() & (board.pawns | board.knights)).bit_count() > 1:
+        status |= chess.STATUS_IMPOSSIBLE_CHECK
     for flag, fault in _FAULTS.items():
-        if status & flag:
-            raise InputError(f"the position cannot arise in play: {fault}")
+        if flag in status:
+            return fault
+    if any(_pawns_needed(board, side) > len(chess.FILE_NAMES) for side in board.occupied_co):
+        return "a side has more pieces than promotions can give"
+    return None
+
+
+def _pawns_needed(board: chess.Board, side: chess.Bitboard) -> int:
+    """One for each pawn, and one for each piece beyond those that a side starts with."""
+    light, dark = board.bishops & chess.BB_LIGHT_SQUARES, board.bishops & chess.BB_DARK_SQUARES
+    at_start = ((board.pawns, 0), (board.knights, 2), (light, 1), (dark, 1), (board.rooks, 2), (board.queens, 1))
+    return sum(max(0, (pieces & side).bit_count() - count) for pieces, count in at_start)
 
 
 def _board(setup: Setup) -> chess.Board:

@@ -8,6 +8,7 @@ import chess
 import chess.pgn
 
 from engine.errors import InputError, quoted
+from zermelo.formats.comments import add_comment
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.pgn_tags import empty_game
 from zermelo.formats.pgn_tokens import KEPT, GameText, Slip, TokenType, split_games, tokenize
@@ -69,7 +70,7 @@ def parse_game(text: GameText) -> GameRecord | Skipped:
     if unknown_variant:
         doubt = f"the variant {quoted(unknown_variant)} is unknown, and was read as standard chess"
         slips.append(Slip(text.variant_line, doubt))
-        game.comments.append(f"Variant: {unknown_variant}")
+        add_comment(game, f"Variant: {unknown_variant}")
     builder = TreeBuilder(game, game.board(), text.tokens)
     try:
         builder.build()

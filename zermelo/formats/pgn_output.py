@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import chess.pgn
 
 from engine.errors import InputError
+from zermelo.formats.comments import CHESS_2, unpacked
 from zermelo.formats.kinds import Kind, open_text
 from zermelo.formats.output import check_output, write_errors
 from zermelo.formats.pgn import RESULTS
@@ -36,10 +37,12 @@ class _Exporter(chess.pgn.StringExporter):
     """PGN has no way to escape a brace in a comment, and python-chess does not wrap one."""
 
     def visit_header(self, tagname: str, tagvalue: str) -> None:
-        super().visit_header(tagname, tag_value(tagvalue))
+        value = tag_value(tagvalue)
+        # python-chess 1.11 leaves the escaping to its caller.
+        super().visit_header(tagname, value if CHESS_2 else re.sub(r'["\\]', r"\\\g<0>", value))
 
     def visit_comment(self, comment: str | list[str]) -> None:
-        for text in [comment] if isinstance(comment, str) else comment:
+        for text in unpacked(comment):
             if safe := tag_value(text).translate(_BRACES_TO_PARENTHESES):
                 whole = f"{{ {safe} }} "
                 for piece in [whole] if len(whole) <= _COLUMNS else _COMMENT_PIECE.findall(whole):
@@ -79,8 +82,8 @@ class GameLog:
 def _separator_after(path: FilePath) -> bytes:
     """What must come between the file's last game and a new one."""
     open_text(path, {Kind.PGN}, "a PGN file to add games to")
-    with write_errors(path), open(path, "rb") as log, open_unpacked(path) as unpacked:
-        if log.read(len(_GAME_SEPARATOR)) != unpacked.read(len(_GAME_SEPARATOR)):
+    with write_errors(path), open(path, "rb") as log, open_unpacked(path) as contents:
+        if log.read(len(_GAME_SEPARATOR)) != contents.read(len(_GAME_SEPARATOR)):
             raise InputError(f"cannot add games to {os.fspath(path)}: it is compressed")
         log.seek(max(0, os.path.getsize(path) - len(_GAME_SEPARATOR)))
         ending = log.read()

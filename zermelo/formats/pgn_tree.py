@@ -4,6 +4,7 @@ Only what leaves the main line in doubt is an error. Anything else is a slip: it
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -11,6 +12,7 @@ import chess
 import chess.pgn
 
 from engine.errors import InputError, quoted
+from zermelo.formats.comments import comments_of, packed, set_comments
 from zermelo.formats.limits import MAX_GAME_PLIES, MAX_VARIATION_DEPTH
 from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.pgn_tokens import KEPT, Slip, Token, TokenType, tokenize
@@ -61,6 +63,8 @@ class TreeBuilder:
         self._tokens = tokens
         self._at = 0
         self._branches = [_Branch(game)]
+        # Handed over at the end, since python-chess 1.11 would copy a move's comments for each that is added.
+        self._comments: defaultdict[chess.pgn.GameNode, list[str]] = defaultdict(list)
         self._doubt = ""
         self._unclosed = _depths(tokens)[-1]
         if self._unclosed:
@@ -91,6 +95,8 @@ class TreeBuilder:
             self._at += 1
         if self._in_variation:
             raise InputError("a variation is opened with ( and never closed")
+        for node, comments in self._comments.items():
+            set_comments(node, [*comments_of(node), *comments])
         return self._board
 
     @property
@@ -129,7 +135,7 @@ class TreeBuilder:
 
     def _comment(self, text: str) -> None:
         branch = self._branches[-1]
-        (branch.early_comments if self._in_variation and not branch.plies else branch.node.comments).append(text)
+        (branch.early_comments if self._in_variation and not branch.plies else self._comments[branch.node]).append(text)
 
     def _set_aside(self, cause: str, end: int) -> None:
         """Make a comment of the tokens from the one in hand up to `end`, with the move number that they follow."""
@@ -194,7 +200,7 @@ class TreeBuilder:
             else:
                 raise MoveError(f"{which}: {error}") from None
             return False
-        branch.node = branch.node.add_variation(move, starting_comment=branch.early_comments)
+        branch.node = branch.node.add_variation(move, starting_comment=packed(branch.early_comments))
         branch.early_comments = []
         branch.plies += 1
         board.push(move)
@@ -249,4 +255,4 @@ class TreeBuilder:
         for _ in range(branch.plies):
             self._board.pop()
         self._board.push(branch.replaced)
-        self._branches[-1].node.comments.extend(branch.early_comments)
+        self._comments[self._branches[-1].node].extend(branch.early_comments)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.searcher.scores import from_centipawns
+from zermelo.formats.comments import comments_of
 
 # As match runners write it: pawns for the mover, and the depth.
 SCORE = re.compile(r"([+-]?\d+\.\d+)/\d+")
@@ -37,7 +38,7 @@ def observations(game: chess.pgn.Game) -> Iterator[tuple[int, int, int]]:
         return
     board = game.board()
     for node in game.mainline():
-        found = SCORE.match(" ".join(node.comments).strip())
+        found = SCORE.match(" ".join(comments_of(node)).strip())
         if found and abs(pawns := float(found[1])) <= LARGEST_PAWNS:
             yield from_centipawns(round(100 * pawns)), board.occupied.bit_count(), result if board.turn else -result
         board.push(node.move)

@@ -4,6 +4,7 @@ import chess.pgn
 from chess.engine import Limit, Mate
 
 from zermelo.coach.review.job import review_text
+from zermelo.formats.comments import comments_of
 from zermelo.formats.pgn import read_game_texts
 
 ANNOTATED = """[White "Anna"]
@@ -29,10 +30,10 @@ def test_the_games_own_tags_comments_and_variations_are_kept(tmp_path):
     game, nodes = nodes_of(annotated(ANNOTATED, tmp_path))
     assert (game.headers["White"], game.headers["Annotator"]) == ("Anna", "Her trainer")
     assert nodes["e4"].clock() == 300
-    assert "As always." in nodes["e4"].comments[0]
+    assert "As always." in comments_of(nodes["e4"])[0]
     assert 14 in nodes["Bc4"].nags
     sicilian = nodes["e4"].variations[1]
-    assert (sicilian.comments, [reply.san() for reply in sicilian.variations]) == (["Sharper."], ["Nf3", "c3"])
+    assert (comments_of(sicilian), [reply.san() for reply in sicilian.variations]) == (["Sharper."], ["Nf3", "c3"])
 
 
 def test_a_blunder_gets_its_glyph_its_score_and_the_better_line(tmp_path):
@@ -40,7 +41,7 @@ def test_a_blunder_gets_its_glyph_its_score_and_the_better_line(tmp_path):
     blunder, better = nodes["Qh5"].variations
     assert blunder.nags == {chess.pgn.NAG_BLUNDER}
     assert blunder.eval().white() == Mate(1)
-    assert f"Zermelo: Blunder. Allows mate in 1. {better.san()} was better." in blunder.comments
+    assert f"Zermelo: Blunder. Allows mate in 1. {better.san()} was better." in " ".join(comments_of(blunder))
 
 
 def test_a_persons_own_mark_on_a_move_stands(tmp_path):

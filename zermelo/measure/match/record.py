@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote_to_bytes
 import chess.pgn
 
 from engine.errors import InputError, quoted
+from zermelo.formats.comments import add_comment
 from zermelo.formats.pgn import read_game_texts
 from zermelo.formats.pgn_output import game_text, tag_value
 from zermelo.formats.pgn_tokens import GameText, TokenType
@@ -82,7 +83,7 @@ def as_pgn(match: Match, shared_tags: dict[str, str], number: int, referee: Refe
     for move, comment in zip(moves, comments, strict=True):
         node = node.add_variation(move, comment=comment)
     if verdict.offender is not None:
-        node.comments.append(f"{tags['Forfeit'].title()} forfeits, {verdict.ending.words}: {verdict.detail}")
+        add_comment(node, f"{tags['Forfeit'].title()} forfeits, {verdict.ending.words}: {verdict.detail}")
     return game_text(game)
 
 
