@@ -30,6 +30,7 @@ COMMANDS = {
     "tune": "tune --out run.json --nodes 50",
     "perft": "perft --depth 9",
     "review": "review games.pgn --nodes 2000 --pgn out.pgn --html out.html",
+    "analyse": "analyse long.epd --csv out.csv --nodes 500",
     "generate": "train generate shards --teacher zermelo --shards 1000 --positions 2000",
     "uci": "",
 }

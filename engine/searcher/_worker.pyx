@@ -73,7 +73,8 @@ cdef class Worker:
 
     def forget(self):
         """Clear the histories, so that the next search is as the first was."""
-        memset(&self.state.histories, 0, sizeof(Histories))
+        with nogil:
+            memset(&self.state.histories, 0, sizeof(Histories))
 
     def prepare(self, request, Control control not None, Table table not None, techniques, tablebase):
         """Set up a search with no limit but the control's. False if there is no move to search."""

@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from tests.processes import ZERMELO
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
 
+MANUAL = (Path(__file__).parents[2] / "docs" / "analyse.md").read_text("utf-8")
 MATE_FOR_BLACK = "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"
 QUEEN_DOWN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq - 0 1"
 STALEMATE = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"
@@ -83,6 +86,17 @@ def test_its_own_table_can_be_analysed_again():
     rows = labelled(POSITIONS)
     again = labelled(Path("out.csv").read_text())
     assert [row | {"id": ""} for row in again] == [row | {"id": ""} for row in rows]
+
+
+@pytest.mark.parametrize("command", re.findall(r"^zermelo (analyse .*--(?:csv|pgn) .*)", MANUAL, re.MULTILINE))
+def test_the_manuals_commands_write_what_they_say(command, capsys):
+    Path("positions.epd").write_text(POSITIONS)
+    Path("games.pgn").write_text("1. e4 e5 *")
+    arguments = shlex.split(command)
+    assert invoke(arguments) == 0
+    out = arguments[arguments.index("--csv" if "--csv" in arguments else "--pgn") + 1]
+    written = capsys.readouterr().out if out == "-" else Path(out).read_text()
+    assert (written.count("[%eval") if out.endswith(".pgn") else len(written.splitlines()) - 1) == 3
 
 
 def test_it_works_in_a_pipe():

@@ -9,9 +9,12 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import chess
 import psutil
 import pytest
+from chess.engine import Limit
 
+import zermelo
 from engine.errors import InputError
 from tests.fake_engine import FAKE
 from tests.jobs.test_jobs import marker_name
@@ -104,6 +107,23 @@ def test_a_match_equals_the_local_one_and_its_engines_are_closed(dask, run, tmp_
     assert run(*match, "--pgn=far.pgn", "--cluster", dask.address) == run(*match, "--pgn=near.pgn")
     assert moves_in(tmp_path / "far.pgn") == moves_in(tmp_path / "near.pgn")
     eventually(lambda: all(has_ended(pid) for pid, _ in heard(log)))
+
+
+def test_many_positions_get_the_local_results_in_order(dask, run, tmp_path):
+    boards = [chess.Board.from_chess960_pos(number) for number in range(12)]
+    (tmp_path / "in.epd").write_text("".join(f"{board.shredder_fen()}\n" for board in boards))
+    far, near = (
+        [
+            (info.get("score"), info.get("pv"))
+            for info in zermelo.analyse_many([chess.Board(None), *boards], Limit(depth=4), cluster=cluster)
+        ]
+        for cluster in (dask.address, None)
+    )
+    assert far == near
+    assert [score is None for score, _ in far] == [True] + [False] * 12
+    run("analyse", "in.epd", "--depth=4", "--csv=far.csv", "--cluster", dask.address)
+    rows = (tmp_path / "far.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[1] for row in rows] == [line[0].uci() for _, line in near[1:]]
 
 
 def test_killing_a_worker_loses_no_game_and_counts_none_twice(dask, run, tmp_path):

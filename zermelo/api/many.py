@@ -25,8 +25,8 @@ MAX_JOBS = 1024
 # The table is cleared for each position, and clearing a large one would cost more than a short search.
 NODES_FOR_A_MEGABYTE = 50_000
 DEEPEST_IN_A_MEGABYTE = 10
-# How long a batch should take. Reading a large one would keep the GIL from the threads; Dask's jobs are slow to send.
-THREAD_BATCH_SECONDS = 0.004
+# How long a batch should take. Handing one over costs a thread a tenth of a millisecond, and Dask a hundred times that.
+THREAD_BATCH_SECONDS = 0.02
 CLUSTER_BATCH_SECONDS = 0.5
 
 
