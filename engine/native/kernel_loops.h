@@ -1,4 +1,4 @@
-/* The network's two loops. kernels.h includes this once for each instruction set, with that set's macros. */
+/* The network's loops. kernels.h includes this once for each instruction set, with that set's macros. */
 
 /* result = source + the added rows - the removed rows. It may be the source itself. */
 TARGET static void NAMED(update)(int16_t *result, const int16_t *source, const int16_t **added, int additions,
@@ -27,9 +27,10 @@ TARGET static void NAMED(update)(int16_t *result, const int16_t *source, const i
     }
 }
 
-/* The sum of clip(x)^2 * weight over both accumulators, modulo 2^32. Multiplying by the weight before the second
+/* The output of a version 1 network, whose activation is the squared clipped ReLU (SCReLU).
+ * The sum of clip(x)^2 * weight over both accumulators, modulo 2^32. Multiplying by the weight before the second
  * clip(x) keeps the first product within 16 bits, since weights lie within +-128. */
-TARGET static int32_t NAMED(output)(const int16_t *ours, const int16_t *theirs, const int16_t *weights, int width) {
+TARGET static int32_t NAMED(screlu_output)(const int16_t *ours, const int16_t *theirs, const int16_t *weights, int width) {
     enum { LANES = sizeof(SHORTS) / sizeof(int16_t), HELD = 4 };
     INTS our_sum = NO_INTS, their_sum = NO_INTS;
     for (int block = 0; block < width; block += HELD * LANES)
@@ -45,8 +46,62 @@ TARGET static int32_t NAMED(output)(const int16_t *ours, const int16_t *theirs, 
     return (int32_t)total;
 }
 
+#if defined(PAIR)
+/* The first hidden layer. Its inputs are bytes: in each accumulator, clip(x) * clip(y) >> 9 for x in the first half and y
+ * in the second. Most are zero, so it lists the groups of four that are not, and reads only their weights, which lie as
+ * [width / 4][FIRST_HIDDEN][4]. */
+TARGET static void NAMED(first_hidden)(const int16_t *ours, const int16_t *theirs, const int8_t *weights, int width,
+                                       int32_t *result) {
+    enum { BYTES = sizeof(SHORTS), LANES = BYTES / 2, ROW = 4 * FIRST_HIDDEN, PARTS = ROW / BYTES, CHAINS = PARTS == 1 ? 4 : 2 };
+    union { SHORTS vectors[MOST_WIDTH / BYTES]; int32_t fours[MOST_WIDTH / 4]; } inputs;
+    uint16_t active[MOST_WIDTH / 4 + 16];
+    int count = 0, filled = 0, half = width / 2, done = 0;
+    for (int side = 0; side < 2; side++)
+        for (const int16_t *at = side ? theirs : ours, *end = at + half; at < end; at += 2 * LANES) {
+            SHORTS bytes = PACK(PAIR(LOAD(at), LOAD(at + half)), PAIR(LOAD(at + LANES), LOAD(at + half + LANES)));
+            count = LIST_ACTIVE(active, count, bytes, filled * (BYTES / 4));
+            inputs.vectors[filled++] = bytes;
+        }
+    INTS sums[CHAINS][PARTS]; /* several chains, so that no addition waits for the one before */
+    for (int chain = 0; chain < CHAINS; chain++)
+        for (int part = 0; part < PARTS; part++) sums[chain][part] = NO_INTS;
+    for (; done + CHAINS <= count; done += CHAINS)
+        for (int chain = 0; chain < CHAINS; chain++) {
+            size_t four = active[done + chain];
+            for (int part = 0; part < PARTS; part++)
+                sums[chain][part] = ADD_FOURS(sums[chain][part], inputs.fours[four], weights + four * ROW + part * BYTES);
+        }
+    for (int part = 0; part < PARTS; part++) {
+        INTS sum = sums[0][part];
+        for (int chain = 1; chain < CHAINS; chain++) sum = ADD_INTS(sum, sums[chain][part]);
+        for (int last = done; last < count; last++)
+            sum = ADD_FOURS(sum, inputs.fours[active[last]], weights + active[last] * ROW + part * BYTES);
+        memcpy((char *)result + part * BYTES, &sum, BYTES);
+    }
+}
+#endif
+
+/* The rest of the network, in plain loops that the compiler vectorises. Each first sum is passed on twice, clipped and
+ * squared, and the very first also goes straight to the output. Sums wrap, so that no file can make them overflow. */
+UNJAMMED TARGET static int32_t NAMED(head_output)(const Head *head, const int32_t *first_sums) {
+    enum { FIRST_ONE = 1 << FIRST_SUM_BITS, SECOND_BITS = HIDDEN_BITS + HIDDEN_WEIGHT_BITS };
+    uint32_t first[2 * FIRST_HIDDEN], second[SECOND_HIDDEN], total = (uint32_t)head->output_bias[0];
+    for (int at = 0; at < FIRST_HIDDEN; at++) {
+        int32_t sum = clamp((int32_t)((uint32_t)first_sums[at] + head->first_biases[at]), -FIRST_ONE, FIRST_ONE);
+        first[at] = (sum < 0 ? 0 : sum) >> (FIRST_SUM_BITS - HIDDEN_BITS);
+        first[FIRST_HIDDEN + at] = sum * sum >> (2 * FIRST_SUM_BITS - HIDDEN_BITS);
+    }
+    for (int out = 0; out < SECOND_HIDDEN; out++) second[out] = head->second_biases[out];
+    for (int at = 0; at < 2 * FIRST_HIDDEN; at++)
+        for (int out = 0; out < SECOND_HIDDEN; out++) second[out] += first[at] * head->second_weights[at][out];
+    for (int at = 0; at < SECOND_HIDDEN; at++)
+        total += (uint32_t)(clamp((int32_t)second[at], 0, 1 << SECOND_BITS) >> HIDDEN_WEIGHT_BITS) * head->output_weights[at];
+    return (int32_t)((uint32_t)((int32_t)total >> (SECOND_BITS - FIRST_SUM_BITS)) + first_sums[0] + head->first_biases[0]);
+}
+
 #undef NAMED
 #undef TARGET
+#if !defined(KEEP_VECTORS)
 #undef SHORTS
 #undef INTS
 #undef NO_INTS
@@ -57,3 +112,10 @@ TARGET static int32_t NAMED(output)(const int16_t *ours, const int16_t *theirs, 
 #undef MULTIPLY
 #undef CLIP
 #undef ADD_PRODUCTS
+#undef CAP
+#undef PAIR
+#undef PACK
+#undef LIST_ACTIVE
+#undef ADD_FOURS
+#undef ADD_INTS
+#endif

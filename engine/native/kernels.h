@@ -7,13 +7,42 @@
 #include <string.h>
 
 #include "processor.h"
+#include "system.h"
 
-enum { ACTIVATION_ONE = 255, WIDTH_STEP = 128 };
+enum { WIDTH_STEP = 128, MOST_WIDTH = 4096, FIRST_HIDDEN = 16, SECOND_HIDDEN = 32 };
+/* The integers that stand for 1.0: in an accumulator that is squared, in one that is paired, and in the hidden layers. */
+enum { SQUARED_ONE = 255, PAIRED_ONE = 254, FIRST_SUM_BITS = 13, HIDDEN_BITS = 10, HIDDEN_WEIGHT_BITS = 12 };
+
+typedef struct { /* one output bucket's layers, but for the first hidden layer's weights */
+    int32_t first_biases[FIRST_HIDDEN];
+    int32_t second_weights[2 * FIRST_HIDDEN][SECOND_HIDDEN];
+    int32_t second_biases[SECOND_HIDDEN];
+    int32_t output_weights[SECOND_HIDDEN];
+    int32_t output_bias[16]; /* the first; the others fill a cache line */
+} Head;
 
 typedef struct {
     void (*update)(int16_t *, const int16_t *, const int16_t **, int, const int16_t **, int, int);
-    int32_t (*output)(const int16_t *, const int16_t *, const int16_t *, int);
+    int32_t (*screlu_output)(const int16_t *, const int16_t *, const int16_t *, int);
+    void (*first_hidden)(const int16_t *, const int16_t *, const int8_t *, int, int32_t *);
+    int32_t (*head_output)(const Head *, const int32_t *);
 } Kernels;
+
+static inline int32_t clamp(int32_t x, int32_t low, int32_t high) { return x < low ? low : x > high ? high : x; }
+
+/* Append `first + i` for each bit i of the mask, four bits at a time and with no branch. Returns the new count. */
+static inline int list_bits(uint16_t *list, int count, unsigned mask, int bits, int first) {
+    static const uint64_t places[16] = {
+        0, 0, 1, 0x10000, 2, 0x20000, 0x20001, 0x200010000,
+        3, 0x30000, 0x30001, 0x300010000, 0x30002, 0x300020000, 0x300020001, 0x3000200010000,
+    };
+    for (int bit = 0; bit < bits; bit += 4) {
+        uint64_t four = places[mask >> bit & 15] + (uint64_t)(first + bit) * 0x1000100010001;
+        memcpy(list + count, &four, sizeof four);
+        count += popcount(mask >> bit & 15);
+    }
+    return count;
+}
 
 #if defined(ZERMELO_X86)
 #include <immintrin.h>
@@ -28,8 +57,15 @@ typedef struct {
 #define ADD _mm_add_epi16
 #define SUBTRACT _mm_sub_epi16
 #define MULTIPLY _mm_mullo_epi16
-#define CLIP(x) _mm_min_epi16(_mm_max_epi16(x, NO_INTS), _mm_set1_epi16(ACTIVATION_ONE))
+#define CLIP(x) _mm_min_epi16(_mm_max_epi16(x, NO_INTS), _mm_set1_epi16(SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) _mm_add_epi32(sum, _mm_madd_epi16(x, y))
+#define CAP(x) _mm_min_epi16(x, _mm_set1_epi16(PAIRED_ONE))
+#define PAIR(x, y) _mm_mulhi_epi16(_mm_slli_epi16(_mm_max_epi16(CAP(x), NO_INTS), 7), CAP(y))
+#define PACK _mm_packus_epi16
+#define LIST_ACTIVE(list, count, x, first) \
+    list_bits(list, count, _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(x, NO_INTS))), 4, first)
+#define ADD_FOURS(sum, four, at) ADD_PRODUCTS(sum, _mm_maddubs_epi16(_mm_set1_epi32(four), LOAD(at)), _mm_set1_epi16(1))
+#define ADD_INTS _mm_add_epi32
 #include "kernel_loops.h"
 
 #define NAMED(loop) loop##_avx2
@@ -42,9 +78,24 @@ typedef struct {
 #define ADD _mm256_add_epi16
 #define SUBTRACT _mm256_sub_epi16
 #define MULTIPLY _mm256_mullo_epi16
-#define CLIP(x) _mm256_min_epi16(_mm256_max_epi16(x, NO_INTS), _mm256_set1_epi16(ACTIVATION_ONE))
+#define CLIP(x) _mm256_min_epi16(_mm256_max_epi16(x, NO_INTS), _mm256_set1_epi16(SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) _mm256_add_epi32(sum, _mm256_madd_epi16(x, y))
+#define CAP(x) _mm256_min_epi16(x, _mm256_set1_epi16(PAIRED_ONE))
+#define PAIR(x, y) _mm256_mulhi_epi16(_mm256_slli_epi16(_mm256_max_epi16(CAP(x), NO_INTS), 7), CAP(y))
+#define PACK(x, y) _mm256_permute4x64_epi64(_mm256_packus_epi16(x, y), 0xD8)
+#define LIST_ACTIVE(list, count, x, first) \
+    list_bits(list, count, _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(x, NO_INTS))), 8, first)
+#define ADD_FOURS(sum, four, at) \
+    ADD_PRODUCTS(sum, _mm256_maddubs_epi16(_mm256_set1_epi32(four), LOAD(at)), _mm256_set1_epi16(1))
+#define ADD_INTS _mm256_add_epi32
 #include "kernel_loops.h"
+
+FOR_AVX512 static inline int list_active_avx512(uint16_t *list, int count, __m512i fours, int first) {
+    __mmask16 active = _mm512_test_epi32_mask(fours, fours);
+    __m512i places = _mm512_add_epi32(_mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0), _mm512_set1_epi32(first));
+    _mm256_storeu_si256((__m256i *)(list + count), _mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(places, active, places)));
+    return count + popcount(active);
+}
 
 #define NAMED(loop) loop##_avx512
 #define TARGET FOR_AVX512
@@ -56,12 +107,35 @@ typedef struct {
 #define ADD _mm512_add_epi16
 #define SUBTRACT _mm512_sub_epi16
 #define MULTIPLY _mm512_mullo_epi16
-#define CLIP(x) _mm512_min_epi16(_mm512_max_epi16(x, NO_INTS), _mm512_set1_epi16(ACTIVATION_ONE))
+#define CLIP(x) _mm512_min_epi16(_mm512_max_epi16(x, NO_INTS), _mm512_set1_epi16(SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) _mm512_add_epi32(sum, _mm512_madd_epi16(x, y))
+#define CAP(x) _mm512_min_epi16(x, _mm512_set1_epi16(PAIRED_ONE))
+#define PAIR(x, y) _mm512_mulhi_epi16(_mm512_slli_epi16(_mm512_max_epi16(CAP(x), NO_INTS), 7), CAP(y))
+#define PACK(x, y) _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), _mm512_packus_epi16(x, y))
+#define LIST_ACTIVE list_active_avx512
+#define ADD_FOURS(sum, four, at) \
+    ADD_PRODUCTS(sum, _mm512_maddubs_epi16(_mm512_set1_epi32(four), LOAD(at)), _mm512_set1_epi16(1))
+#define ADD_INTS _mm512_add_epi32
+#define KEEP_VECTORS
+#include "kernel_loops.h"
+
+#undef KEEP_VECTORS /* VNNI differs from AVX-512 in one instruction. */
+#undef ADD_FOURS
+#define NAMED(loop) loop##_vnni
+#define TARGET FOR_VNNI
+#define ADD_FOURS(sum, four, at) _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(four), LOAD(at))
 #include "kernel_loops.h"
 
 #else /* Plain C, a number at a time. */
-static inline int16_t clip_one(int16_t x) { return x < 0 ? 0 : x > ACTIVATION_ONE ? ACTIVATION_ONE : x; }
+static void first_hidden_baseline(const int16_t *ours, const int16_t *theirs, const int8_t *weights, int width, int32_t *sums) {
+    memset(sums, 0, FIRST_HIDDEN * sizeof *sums);
+    for (int at = 0; at < width; at++) {
+        const int16_t *pair = at < width / 2 ? ours + at : theirs + at - width / 2;
+        int product = clamp(pair[0], 0, PAIRED_ONE) * clamp(pair[width / 2], 0, PAIRED_ONE) >> 9;
+        for (int out = 0; product && out < FIRST_HIDDEN; out++)
+            sums[out] += product * weights[(at / 4 * FIRST_HIDDEN + out) * 4 + at % 4];
+    }
+}
 
 #define NAMED(loop) loop##_baseline
 #define TARGET
@@ -73,7 +147,7 @@ static inline int16_t clip_one(int16_t x) { return x < 0 ? 0 : x > ACTIVATION_ON
 #define ADD(x, y) ((int16_t)((x) + (y)))
 #define SUBTRACT(x, y) ((int16_t)((x) - (y)))
 #define MULTIPLY(x, y) ((int16_t)((x) * (y)))
-#define CLIP clip_one
+#define CLIP(x) ((int16_t)clamp(x, 0, SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) ((sum) + (uint32_t)((x) * (y)))
 #include "kernel_loops.h"
 #endif
@@ -83,6 +157,17 @@ static inline int16_t clip_one(int16_t x) { return x < 0 ? 0 : x > ACTIVATION_ON
 
 static inline int32x4_t add_products_neon(int32x4_t sum, int16x8_t x, int16x8_t y) {
     return vmlal_high_s16(vmlal_s16(sum, vget_low_s16(x), vget_low_s16(y)), x, y);
+}
+
+static inline int list_active_neon(uint16_t *list, int count, int16x8_t bytes, int first) {
+    static const uint32_t bits[4] = {1, 2, 4, 8};
+    uint32x4_t fours = vreinterpretq_u32_s16(bytes);
+    return list_bits(list, count, vaddvq_u32(vandq_u32(vtstq_u32(fours, fours), vld1q_u32(bits))), 4, first);
+}
+
+static inline int32x4_t add_fours_neon(int32x4_t sum, int32_t four, const int8_t *at) {
+    int8x16_t inputs = vreinterpretq_s8_s32(vdupq_n_s32(four)), weights = vld1q_s8(at);
+    return vpadalq_s16(sum, vpaddq_s16(vmull_s8(vget_low_s8(inputs), vget_low_s8(weights)), vmull_high_s8(inputs, weights)));
 }
 
 #define NAMED(loop) loop##_neon
@@ -95,20 +180,29 @@ static inline int32x4_t add_products_neon(int32x4_t sum, int16x8_t x, int16x8_t 
 #define ADD vaddq_s16
 #define SUBTRACT vsubq_s16
 #define MULTIPLY vmulq_s16
-#define CLIP(x) vminq_s16(vmaxq_s16(x, vdupq_n_s16(0)), vdupq_n_s16(ACTIVATION_ONE))
+#define CLIP(x) vminq_s16(vmaxq_s16(x, vdupq_n_s16(0)), vdupq_n_s16(SQUARED_ONE))
 #define ADD_PRODUCTS add_products_neon
+#define CAP(x) vminq_s16(x, vdupq_n_s16(PAIRED_ONE))
+#define PAIR(x, y) vqdmulhq_s16(vshlq_n_s16(vmaxq_s16(CAP(x), vdupq_n_s16(0)), 6), CAP(y))
+#define PACK(x, y) vreinterpretq_s16_u8(vcombine_u8(vqmovun_s16(x), vqmovun_s16(y)))
+#define LIST_ACTIVE list_active_neon
+#define ADD_FOURS add_fours_neon
+#define ADD_INTS vaddq_s32
 #include "kernel_loops.h"
 #endif
+
+#define KERNELS_OF(set) (Kernels){update_##set, screlu_output_##set, first_hidden_##set, head_output_##set}
 
 /* The caller has asked `processor_has(set)`. */
 static inline Kernels kernels_for(int set) {
 #if defined(ZERMELO_X86)
-    if (set == AVX512) return (Kernels){update_avx512, output_avx512};
-    if (set == AVX2) return (Kernels){update_avx2, output_avx2};
+    if (set == VNNI) return KERNELS_OF(vnni);
+    if (set == AVX512) return KERNELS_OF(avx512);
+    if (set == AVX2) return KERNELS_OF(avx2);
 #elif defined(ZERMELO_ARM)
-    if (set == NEON) return (Kernels){update_neon, output_neon};
+    if (set == NEON) return KERNELS_OF(neon);
 #endif
-    return (Kernels){update_baseline, output_baseline};
+    return KERNELS_OF(baseline);
 }
 
 #endif

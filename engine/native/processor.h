@@ -2,7 +2,7 @@
 #ifndef ZERMELO_PROCESSOR_H
 #define ZERMELO_PROCESSOR_H
 
-enum { BASELINE, AVX2, AVX512, NEON, INSTRUCTION_SETS };
+enum { BASELINE, AVX2, AVX512, VNNI, NEON, INSTRUCTION_SETS };
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define ZERMELO_X86
@@ -13,16 +13,18 @@ enum { BASELINE, AVX2, AVX512, NEON, INSTRUCTION_SETS };
 #if defined(ZERMELO_X86) && (defined(__GNUC__) || defined(__clang__))
 #define FOR_AVX2 __attribute__((target("avx2,fma"), flatten))
 #define FOR_AVX512 __attribute__((target("avx512f,avx512bw,avx2,fma"), flatten))
+#define FOR_VNNI __attribute__((target("avx512vnni,avx512f,avx512bw,avx2,fma"), flatten))
 #else /* MSVC takes any intrinsic anywhere. */
 #define FOR_AVX2
 #define FOR_AVX512
+#define FOR_VNNI
 #endif
 
 #if defined(ZERMELO_X86) && defined(_MSC_VER)
 #include <intrin.h>
 static inline int processor_has(int set) {
     int basic[4], extended[4];
-    if (set != AVX2 && set != AVX512) return set == BASELINE;
+    if (set == BASELINE || set == NEON) return set == BASELINE;
     __cpuid(basic, 0);
     if (basic[0] < 7) return 0;
     __cpuid(basic, 1);
@@ -31,6 +33,7 @@ static inline int processor_has(int set) {
     if (!fma || !system_saves_registers) return 0;
     unsigned long long saved = _xgetbv(0);
     if (set == AVX2) return (saved & 0x06) == 0x06 && (extended[1] >> 5 & 1);
+    if (set == VNNI && !(extended[2] >> 11 & 1)) return 0;
     return (saved & 0xE6) == 0xE6 && (extended[1] >> 16 & 1) && (extended[1] >> 30 & 1);
 }
 #elif defined(ZERMELO_X86)
@@ -38,6 +41,7 @@ static inline int processor_has(int set) {
     __builtin_cpu_init();
     if (set == AVX2) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (set == AVX512) return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+    if (set == VNNI) return processor_has(AVX512) && __builtin_cpu_supports("avx512vnni");
     return set == BASELINE;
 }
 #elif defined(ZERMELO_ARM)
@@ -60,7 +64,7 @@ static inline int processor_has(int set) { return set == BASELINE; }
     UNJAMMED FOR_AVX2 static void name##_avx2(void *job) { name(job); }     \
     UNJAMMED FOR_AVX512 static void name##_avx512(void *job) { name(job); } \
     static void name##_with(int set, void *job) {                           \
-        (set == AVX512 ? name##_avx512 : set == AVX2 ? name##_avx2 : name)(job); \
+        (set == AVX512 || set == VNNI ? name##_avx512 : set == AVX2 ? name##_avx2 : name)(job); \
     }
 
 #endif

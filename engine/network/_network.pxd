@@ -1,17 +1,19 @@
-from libc.stdint cimport int16_t, int32_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
 
-from engine.native.kernels cimport Kernels
+from engine.native.kernels cimport Head, Kernels
 from engine.network.features cimport KING_SQUARES
 
 
 cdef struct Weights:
     Kernels kernels
     int width
-    int region_count
-    int divisor  # turns the output layer's integers into a score
-    uint8_t regions[KING_SQUARES]
+    int king_bucket_count
+    int score_scale
+    uint8_t king_buckets[KING_SQUARES]
     const int16_t* inputs
     const int16_t* input_biases
+    const int8_t* first_hidden  # for each output bucket, as are the heads
+    const Head* heads  # NULL in a network of version 1, which has these two in place of hidden layers:
     const int16_t* outputs
     const int32_t* output_biases
 

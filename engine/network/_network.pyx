@@ -2,16 +2,16 @@
 
 from libc.string cimport memcpy
 
-from engine.native.kernels cimport INSTRUCTION_SETS, kernels_for, processor_has
+from engine.native.kernels cimport FIRST_HIDDEN, INSTRUCTION_SETS, kernels_for, processor_has
 from engine.native.system cimport allocate_aligned, free_aligned
 from engine.network.features cimport INPUTS, OUTPUT_BUCKETS
 
 import os
 
 from engine.errors import InputError
-from engine.network.file import INPUT_SCALE, OUTPUT_SCALE, SCORE_SCALE, weights_size
+from engine.network.file import SCORE_SCALE, weights_size
 
-KERNELS = ("baseline", "avx2", "avx512", "neon")  # in the order of processor.h
+KERNELS = ("baseline", "avx2", "avx512", "vnni", "neon")  # in the order of processor.h
 
 
 def available_kernels():
@@ -31,7 +31,7 @@ def choose_kernel(name=None):
 cdef class Network:
     def __cinit__(self, file, kernel=None):
         cdef bytes numbers = file.weights
-        if len(numbers) != weights_size(file.width, file.regions):
+        if len(numbers) != weights_size(file.version, file.width, file.king_buckets):
             raise ValueError("the weights do not fit the width")
         self.kernel = choose_kernel(kernel)
         self.credit = file.credit
@@ -42,14 +42,17 @@ cdef class Network:
 
         cdef Weights* weights = &self.weights
         weights.kernels = kernels_for(KERNELS.index(self.kernel))
-        weights.width = file.width
-        weights.regions = list(file.regions)
-        weights.region_count = max(file.regions) + 1
-        weights.divisor = round(INPUT_SCALE * INPUT_SCALE * OUTPUT_SCALE / SCORE_SCALE)
+        weights.width, weights.score_scale = file.width, SCORE_SCALE
+        weights.king_buckets = list(file.king_buckets)
+        weights.king_bucket_count = max(file.king_buckets) + 1
         weights.inputs = <const int16_t*>self.memory
-        weights.input_biases = weights.inputs + weights.region_count * INPUTS * weights.width
-        weights.outputs = weights.input_biases + weights.width
-        weights.output_biases = <const int32_t*>(weights.outputs + OUTPUT_BUCKETS * 2 * weights.width)
+        weights.input_biases = weights.inputs + weights.king_bucket_count * INPUTS * weights.width
+        if file.version == 1:
+            weights.outputs = weights.input_biases + weights.width
+            weights.output_biases = <const int32_t*>(weights.outputs + OUTPUT_BUCKETS * 2 * weights.width)
+        else:
+            weights.first_hidden = <const int8_t*>(weights.input_biases + weights.width)
+            weights.heads = <const Head*>(weights.first_hidden + OUTPUT_BUCKETS * FIRST_HIDDEN * weights.width)
 
     def __dealloc__(self):
         free_aligned(self.memory)

@@ -18,16 +18,16 @@ cdef enum:
 cdef struct View:
     int colour
     int flip  # turns a square into the one that this side sees
-    int region
+    int king_bucket
 
 
-cdef inline View view_from(int colour, int king, const uint8_t* regions) noexcept nogil:
+cdef inline View view_from(int colour, int king, const uint8_t* king_buckets) noexcept nogil:
     cdef int flip = seen_by(colour, 7 if file_of(king) > 3 else 0)
-    return View(colour, flip, regions[rank_of(king ^ flip) * 4 + file_of(king ^ flip)])
+    return View(colour, flip, king_buckets[rank_of(king ^ flip) * 4 + file_of(king ^ flip)])
 
 
 cdef inline int input_of(View view, int piece, int square) noexcept nogil:
-    return view.region * INPUTS + (piece ^ view.colour) * 64 + (square ^ view.flip)
+    return view.king_bucket * INPUTS + (piece ^ view.colour) * 64 + (square ^ view.flip)
 
 
 cdef inline int output_bucket(int pieces) noexcept nogil:

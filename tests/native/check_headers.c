@@ -7,7 +7,7 @@
 #include "system.h"
 
 enum { ROUNDS = 400, WIDEST = 8 * WIDTH_STEP, MOST_ROWS = 32, WEIGHT_LIMIT = 128, LARGE_BLOCK = 3 << 20 };
-static const char *const NAMES[INSTRUCTION_SETS] = {"baseline", "avx2", "avx512", "neon"};
+static const char *const NAMES[INSTRUCTION_SETS] = {"baseline", "avx2", "avx512", "vnni", "neon"};
 
 #define CHECK(condition)                                  \
     do {                                                  \
@@ -65,8 +65,47 @@ static void check_memory(void) {
 }
 
 static int64_t squared_clip(int x) {
-    int clipped = x < 0 ? 0 : x > ACTIVATION_ONE ? ACTIVATION_ONE : x;
+    int clipped = x < 0 ? 0 : x > SQUARED_ONE ? SQUARED_ONE : x;
     return clipped * clipped;
+}
+
+static int64_t bounded(int64_t x, int64_t low, int64_t high) { return x < low ? low : x > high ? high : x; }
+
+static int32_t random_below(int32_t limit) { return (int32_t)(draw() % (2 * (uint64_t)limit + 1)) - limit; }
+
+/* The hidden layers on these accumulators, with random weights. Returns their output. */
+static int32_t check_hidden_layers(Kernels kernels, const int16_t *ours, const int16_t *theirs, int width) {
+    int8_t *weights = allocate_aligned(width * FIRST_HIDDEN);
+    Head *head = allocate_aligned(sizeof(Head));
+    int32_t sums[FIRST_HIDDEN];
+    int64_t first[2 * FIRST_HIDDEN];
+    CHECK(weights && head);
+    for (int at = 0; at < width * FIRST_HIDDEN; at++) weights[at] = (int8_t)(draw() % 256 - 128);
+    kernels.first_hidden(ours, theirs, weights, width, sums);
+    for (int out = 0; out < FIRST_HIDDEN; out++) {
+        int64_t sum = 0;
+        for (int at = 0; at < width; at++) {
+            const int16_t *side = at < width / 2 ? ours : theirs;
+            int64_t product = bounded(side[at % (width / 2)], 0, 254) * bounded(side[at % (width / 2) + width / 2], 0, 254);
+            sum += product / 512 * weights[at / 4 * 4 * FIRST_HIDDEN + out * 4 + at % 4];
+        }
+        CHECK(sums[out] == sum);
+        head->first_biases[out] = random_below(12000) - sums[out];
+        sum = bounded(sum + head->first_biases[out], -8192, 8192);
+        first[out] = bounded(sum, 0, 8192) / 8;
+        first[FIRST_HIDDEN + out] = sum * sum / 65536;
+    }
+    int64_t output = head->output_bias[0] = random_below(1 << 22);
+    for (int out = 0; out < SECOND_HIDDEN; out++) {
+        int64_t sum = head->second_biases[out] = random_below(1 << 22);
+        for (int at = 0; at < 2 * FIRST_HIDDEN; at++) sum += first[at] * (head->second_weights[at][out] = random_below(2000));
+        output += bounded(sum, 0, 1 << 22) / 4096 * (head->output_weights[out] = random_below(8000));
+    }
+    int32_t given = kernels.head_output(head, sums);
+    CHECK(given == (output >> 9) + sums[0] + head->first_biases[0]);
+    free_aligned(weights);
+    free_aligned(head);
+    return given;
 }
 
 static uint64_t check_kernels(Kernels kernels) {
@@ -78,7 +117,7 @@ static uint64_t check_kernels(Kernels kernels) {
     seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
         /* Quiet moves, captures and anything else take turns. Every fifth round overflows 16 bits. */
-        int width = WIDTH_STEP * (1 + round % (WIDEST / WIDTH_STEP)), limit = round % 5 ? ACTIVATION_ONE : INT16_MAX;
+        int width = WIDTH_STEP * (1 + round % (WIDEST / WIDTH_STEP)), limit = round % 5 ? SQUARED_ONE : INT16_MAX;
         int additions = round % 3 ? 1 : (int)(draw() % (MOST_ROWS + 1));
         int removals = round % 3 ? round % 3 : (int)(draw() % (MOST_ROWS + 1));
         fill(rows, (additions + removals) * width, limit);
@@ -96,9 +135,10 @@ static uint64_t check_kernels(Kernels kernels) {
             CHECK(result[at] == (int16_t)sum);
             output += squared_clip(result[at]) * weights[at] + squared_clip(source[at]) * weights[width + at];
         }
-        int32_t given = kernels.output(result, source, weights, width);
+        int32_t given = kernels.screlu_output(result, source, weights, width);
         CHECK(given == (int32_t)output);
         checksum = checksum * 31 + (uint32_t)given;
+        checksum = checksum * 31 + (uint32_t)check_hidden_layers(kernels, result, source, width);
 
         kernels.update(source, source, added, additions, removed, removals, width);
         CHECK(!memcmp(source, result, sizeof(int16_t) * width));

@@ -1,5 +1,6 @@
 """The C headers on this machine. scripts/check_platforms.sh runs the same program as other machines."""
 
+import platform
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,8 @@ HEADERS = HERE.parents[1] / "engine" / "native"
 @pytest.mark.skipif(sys.platform == "win32" or not shutil.which("cc"), reason="needs GCC or Clang as `cc`")
 def test_every_kernel_of_this_processor_gives_the_integers_of_plain_arithmetic(tmp_path):
     program = tmp_path / "check_headers"
-    subprocess.run(["cc", "-O1", "-I", HEADERS, HERE / "check_headers.c", "-o", program], check=True)
+    baseline = ["-msse4.2", "-mpopcnt"] if platform.machine() == "x86_64" else []
+    subprocess.run(["cc", "-O1", *baseline, "-I", HEADERS, HERE / "check_headers.c", "-o", program], check=True)
     ended = subprocess.run([program], capture_output=True, text=True)
     assert ended.returncode == 0, ended.stdout
     checksums = dict(line.split() for line in ended.stdout.splitlines())

@@ -53,7 +53,7 @@ def test_the_environment_forces_a_kernel(monkeypatch):
         (lambda whole: whole[:-1], "cut short"),
         (lambda whole: whole + b"\0", "too long"),
         (lambda whole: b"\x20\x2f\xf3\x7a" + whole, "not one of Zermelo's"),
-        (lambda whole: whole[:8] + struct.pack("<I", 2) + whole[12:], "format version 2"),
+        (lambda whole: whole[:8] + struct.pack("<I", 3) + whole[12:], "format version 3"),
         (lambda whole: whole[:16] + struct.pack("<I", 100) + whole[20:], "describes no network"),
         (lambda whole: whole[:5000] + bytes([whole[5000] ^ 1]) + whole[5001:], "checksum"),
     ],

@@ -7,16 +7,18 @@ import pytest
 from engine._eval import TERM_SIZES, Evaluator
 from engine.board import Board
 from engine.network._network import Network, available_kernels
-from engine.network.file import DEFAULT_PATH, SCORE_SCALE, read_network
+from engine.network.file import SCORE_SCALE, NetworkFile, read_network
 from engine.terms.file import read_terms
 from tests.training.boards import board_of
+from tests.training.reference import PlainNetwork
 from zermelo.cli.app import invoke
-from zermelo.training._layers import Learner
 from zermelo.training.checkpoint import resume, save_checkpoint
 from zermelo.training.dataset import Dataset
+from zermelo.training.learner import Learner, tiled_hidden, tiled_inputs
+from zermelo.training.loss import mean_loss
 from zermelo.training.model import Model
 from zermelo.training.shards import RECORD, encode_shard
-from zermelo.training.trainer import Plan, Progress, learn, loss, outputs, train
+from zermelo.training.trainer import Plan, Progress, train
 
 
 @pytest.fixture(scope="module")
@@ -29,36 +31,82 @@ def records(dataset):
     return next(dataset.batches(300, np.random.default_rng(0)))
 
 
+def lively_model():
+    """Some of its activations are clipped at each end, and its weights are ones that the engine's integers can hold."""
+    model, random = Model.random(128, 4, seed=1), np.random.default_rng(2)
+    model.inputs[:] = random.normal(0.01, 0.1, model.inputs.shape)
+    model.hidden[:] = random.normal(0, 0.15, model.hidden.shape)
+    model.heads[:] = random.normal(0, 0.2, model.heads.shape)
+    return Model.of_file(model.to_file(""))
+
+
+def engine_scores(file, records):
+    evaluator = Evaluator(Network(file))
+    return [evaluator.score(Board(board_of(record).fen())) for record in records]
+
+
+@pytest.fixture
+def middlegames(records):
+    return records[[board_of(record).occupied.bit_count() > 16 for record in records]]
+
+
 @pytest.mark.parametrize("kernel", available_kernels())
 def test_the_gradient_is_the_slope_of_the_loss(records, kernel, monkeypatch):
     monkeypatch.setenv("ZERMELO_KERNEL", kernel)
-    model, random = Model.random(128, 4, seed=1), np.random.default_rng(2)
-    model.weights[:, :-16] *= 4  # so that some activations are clipped at each end
-    learner = Learner(model.weights, model.regions)
-    _, bias_gradient = learn(model, learner, records)
+    model, random = lively_model(), np.random.default_rng(2)
+    learner, plain = Learner(model, len(records), 2), PlainNetwork(model, records)
+    assert learner.outputs(records) == pytest.approx(plain.outputs(), abs=1e-4)
+    by_inputs, by_hidden = np.zeros_like(learner.inputs), np.zeros_like(learner.hidden)
 
-    def slope(numbers, direction, step=2e-3):
+    def keep(tile, by_input, by_tiles_hidden):
+        by_inputs[tile], by_hidden[tile] = by_input, by_tiles_hidden
+        by_input[:] = by_tiles_hidden[:] = 0
+
+    learner.learn(records, keep)
+
+    def slope(numbers, direction, step=1e-6):
         losses, start = [], numbers.copy()
         for sign in (1, -1):
             numbers[:] = start + sign * step * direction
-            losses.append(loss(model, records) * len(records))
+            losses.append(mean_loss(plain.outputs(), records) * len(records))
         numbers[:] = start
         return (losses[0] - losses[1]) / (2 * step)
 
-    for rows in (slice(0, 768), slice(768, -17), slice(-17, -16), slice(-16, None)):
-        gradient = learner.gradient[:, rows]
-        direction = np.sign(gradient) * (random.random(gradient.shape) < 0.2)
-        assert slope(model.weights[:, rows], direction) == pytest.approx(np.sum(gradient * direction), rel=0.02)
-    assert slope(model.output_biases, np.sign(bias_gradient)) == pytest.approx(abs(bias_gradient).sum(), rel=0.02)
+    for numbers, tiled, found, rows in [
+        (plain.inputs, tiled_inputs, by_inputs, slice(0, 768)),
+        (plain.inputs, tiled_inputs, by_inputs, slice(768, -1)),
+        (plain.inputs, tiled_inputs, by_inputs, slice(-1, None)),
+        (plain.hidden, tiled_hidden, by_hidden, slice(None)),
+        (plain.heads, np.asarray, learner.head_gradient, slice(None)),
+    ]:
+        gradient, direction = np.zeros_like(numbers), np.zeros_like(numbers)
+        gradient.ravel()[tiled(np.arange(numbers.size).reshape(numbers.shape))] = found
+        direction[rows] = np.sign(gradient[rows]) * (random.random(gradient[rows].shape) < 0.2)
+        assert slope(numbers, direction) == pytest.approx(np.sum(gradient * direction), rel=0.02)
 
 
-def test_the_engines_integers_agree_with_the_trainers_floats(records):
-    shipped = read_network(DEFAULT_PATH)
-    model, evaluator = Model.of_file(shipped), Evaluator(Network(shipped))
-    records = records[[board_of(record).occupied.bit_count() > 10 for record in records]]
-    scores = [evaluator.score(Board(board_of(record).fen())) for record in records]
-    assert scores == pytest.approx(outputs(model, records) * SCORE_SCALE, abs=1.5)
-    assert model.to_file(shipped.credit).encode() == shipped.encode()
+def test_the_engines_integers_agree_with_the_trainers_floats(middlegames):
+    model = lively_model()
+    file, outputs = model.to_file("a credit"), Learner(model, 100, 1).outputs(middlegames)
+    assert engine_scores(file, middlegames) == pytest.approx(outputs * SCORE_SCALE, abs=2.5)
+    assert Model.of_file(file).to_file(file.credit).encode() == file.encode()
+
+
+def test_a_network_that_is_grown_or_reordered_gives_the_same_scores(middlegames):
+    model = lively_model()
+    changed = [model.grown(256, 16, seed=0), model.by_activity(np.random.default_rng(0).random(64))]
+    assert (changed[0].width, max(changed[0].king_buckets)) == (256, 15)
+    for other in changed:
+        assert engine_scores(other.to_file(""), middlegames) == engine_scores(model.to_file(""), middlegames)
+
+
+def test_a_network_of_version_1_is_learnt_on_from_where_it_was(middlegames):
+    random = np.random.default_rng(0)
+    inputs, outputs = random.integers(-30, 35, (769, 128)), random.integers(-40, 40, (16, 128))
+    weights = np.vstack([inputs, outputs]).astype("<i2").tobytes() + np.full(8, 10**6, "<i4").tobytes()
+    old = NetworkFile(128, bytes(32), "", weights, version=1)
+    before, after = (engine_scores(file, middlegames) for file in (old, Model.of_file(old).to_file("")))
+    assert np.std(np.subtract(after, before)) < np.std(before) / 20
 
 
 def scattered_pieces(count):
@@ -90,23 +138,31 @@ def test_training_lowers_the_loss_and_its_network_loads(tmp_path, capsys):
 
 
 def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
-    plan = Plan(steps=10, batch=200, rate=0.01, seed=0)
-    killed, resumed = (Progress.start(Model.random(128, 1, seed=0)) for _ in range(2))
-    for _ in train(killed, plan, dataset, threads=1):
+    plan, model = Plan(steps=10, batch=200, rate=0.01, seed=0), Model.random(128, 1, seed=0)
+    unbroken, killed = (Progress(Learner(model, plan.batch, 1)) for _ in range(2))
+    for _ in train(killed, plan, dataset):
         if killed.step == 6:
             break
     save_checkpoint(tmp_path / "run", killed, plan)
-    resume(tmp_path / "run", resumed, plan)
-    assert [len(list(train(run, plan, dataset, threads=1))) for run in (killed, resumed)] == [4, 4]
-    assert np.array_equal(resumed.model.weights, killed.model.weights)
+    resumed = resume(tmp_path / "run", model, plan, 1)
+    assert [len(list(train(run, plan, dataset))) for run in (unbroken, resumed)] == [10, 4]
+    assert np.array_equal(resumed.learner.inputs, unbroken.learner.inputs)
+    assert np.array_equal(resumed.learner.heads, unbroken.learner.heads)
 
 
 def test_ctrl_c_waits_for_the_step_in_hand(dataset, monkeypatch):
-    monkeypatch.setattr("zermelo.training.trainer._step_biases", lambda *_: signal.raise_signal(signal.SIGINT))
-    run = Progress.start(Model.random(128, 1, seed=0))
+    run = Progress(Learner(Model.random(128, 1, seed=0), 200, 2))
+    learn = run.learner.learn
+    monkeypatch.setattr(run.learner, "learn", lambda *given: signal.raise_signal(signal.SIGINT) or learn(*given))
     with pytest.raises(KeyboardInterrupt):
-        list(train(run, Plan(steps=10, batch=200, rate=0.01, seed=0), dataset, threads=2))
+        list(train(run, Plan(steps=10, batch=200, rate=0.01, seed=0), dataset))
     assert run.step == 1
+
+
+def test_a_pass_draws_each_position_once(tmp_path):
+    (tmp_path / "all.shard").write_bytes(encode_shard(scattered_pieces(20_000).tobytes(), 0, "", ""))
+    batches = Dataset([tmp_path], print).batches(200, np.random.default_rng(0))
+    assert len({game for _ in range(99) for game in next(batches)["game"]}) == 19_800
 
 
 def test_fitted_terms_value_a_queen_above_a_knight_above_a_pawn(data, tmp_path):

@@ -19,19 +19,23 @@ from zermelo.formats.records import Skipped
 from zermelo.jobs import open_executor
 from zermelo.measure.players import Player
 from zermelo.training._games import MAX_LINES
-from zermelo.training._layers import MAX_THREADS
 from zermelo.training.chances import fit_chances, observations
 from zermelo.training.checkpoint import resume, save_checkpoint
 from zermelo.training.dataset import Dataset
-from zermelo.training.generate import Recipe, generate, missing_seeds
+from zermelo.training.generate import ByEngine, ByNetwork, Recipe, generate, missing_seeds
+from zermelo.training.learner import Learner
 from zermelo.training.model import Model
+from zermelo.training.starts import NO_STARTS, read_starts
+from zermelo.training.stockfish_file import SUFFIX
 from zermelo.training.term_fit import TermFit
-from zermelo.training.trainer import Plan, Progress, loss, train
+from zermelo.training.trainer import Plan, Progress, network_of, train
 
 MAX_SHARDS = 1_000_000
 MAX_SHARD_POSITIONS = 10_000_000
 MAX_SEED = 2**62
 MAX_ROUNDS = 1000
+MAX_THREADS = 1024
+WIDTH = 256
 CHECKPOINT_SECONDS = 60
 LOSSES_SHOWN = 100  # the last batches, whose mean is the training loss
 
@@ -44,7 +48,13 @@ Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where
 @app.command("generate")
 def generate_command(
     folder: Annotated[Path, typer.Argument(help="Where the shards go. Those already there are kept.")],
-    teacher: Annotated[str, typer.Option(metavar="CMD", help="The UCI engine that labels.")] = "zermelo",
+    more_games: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
+    teacher: Annotated[
+        str, typer.Option(metavar="CMD", help="The UCI engine that labels, or a .nnue file of Stockfish 15.1 to 17.1.")
+    ] = "zermelo",
+    games: Annotated[
+        list[Path] | None, typer.Option(metavar="PGN...", help="Begin most games from these games' positions.")
+    ] = None,
     shards: Annotated[
         int, typer.Option(callback=from_one_to(MAX_SHARDS), metavar="N", help="Shards to end with.")
     ] = 10,
@@ -69,15 +79,25 @@ def generate_command(
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
-    """Have a teacher engine label positions, at depth 1 unless told otherwise. Run it again to go on."""
-    limits = [f"{name} {value}" for name, value in (("depth", depth), ("nodes", nodes)) if value] or ["depth 1"]
-    player = Player.of(teacher, engine_options(None, hash_mb, option))
-    recipe = Recipe(player, " ".join(["go", *limits]), lines, shard_size, named_network(proposer) if proposer else None)
+    """Have a teacher label positions; an engine searches to depth 1 unless told otherwise. Run it again to go on."""
+    if more_games and not games:
+        raise InputError(f"there is one folder, so {more_games[0]} is one argument too many; games follow --games")
+    limits = [f"{name} {value}" for name, value in (("depth", depth), ("nodes", nodes)) if value]
+    labeller: ByEngine | ByNetwork
+    if not teacher.lower().endswith(SUFFIX):
+        player = Player.of(teacher, engine_options(None, hash_mb, option))
+        labeller = ByEngine(player, " ".join(["go", *(limits or ["depth 1"])]), lines)
+    elif limits or hash_mb or option:
+        raise InputError("a network labels without a search, so --depth, --nodes, --hash and --option do not apply")
+    else:
+        labeller = ByNetwork(Path(teacher).resolve())
+    recipe = Recipe(labeller, shard_size, named_network(proposer) if proposer else None)
     folder.mkdir(parents=True, exist_ok=True)
     missing = missing_seeds(folder, range(seed, seed + shards), warn)
+    starts = read_starts([*games, *(more_games or ())], warn) if games and missing else NO_STARTS
     started = time.monotonic()
     with open_executor(jobs, cluster) as executor, progress("Shards", shards, shards - len(missing)) as advance:
-        for made, _ in enumerate(generate(executor, recipe, folder, missing), 1):
+        for made, _ in enumerate(generate(executor, recipe, folder, missing, starts), 1):
             advance(status=f"{made * shard_size / (time.monotonic() - started):,.0f} positions a second")
     positions = len(missing) * shard_size
     if as_json:
@@ -95,11 +115,16 @@ def network_command(
     positions: Annotated[
         int, typer.Option(callback=from_one_to(MAX_NODES), metavar="N", help="Positions to learn from, with repeats.")
     ] = 100_000_000,
-    width: Annotated[int, typer.Option(metavar="N", help="Sums in each side's accumulator.")] = 256,
-    regions: Annotated[int, typer.Option(metavar="N", help="Regions for the king: 1, 4 or 8.")] = 1,
+    width: Annotated[
+        int | None, typer.Option(metavar="N", help=f"Sums in each side's accumulator: {WIDTH} unless given.")
+    ] = None,
+    king_buckets: Annotated[
+        int | None,
+        typer.Option("--king-buckets", "--regions", metavar="N", help="Sets of input weights: 1, 4, 8 or 16."),
+    ] = None,
     start: Annotated[
         str | None,
-        typer.Option(metavar="NETWORK", help="Go on from this network, in its shape; `default` is the shipped one."),
+        typer.Option(metavar="NETWORK", help="Go on from this network, or `default`, grown to any larger shape given."),
     ] = None,
     batch: Annotated[
         int, typer.Option(callback=from_one_to(MAX_SHARD_POSITIONS), metavar="N", help="Positions in each step.")
@@ -114,29 +139,33 @@ def network_command(
     """Fit a network. Run it again with the same flags to go on from its checkpoint."""
     if not 0 < rate < 1:
         raise InputError(f"the rate is between 0 and 1, not {rate:g}")
-    run = Progress.start(Model.of_file(named_network(start)) if start else Model.random(width, regions, seed))
-    plan = Plan(-(-positions // batch), batch, rate, seed)
+    if start:
+        model = Model.of_file(named_network(start)).grown(width, king_buckets, seed)
+    else:
+        model = Model.random(WIDTH if width is None else width, king_buckets, seed)
+    plan, threads = Plan(-(-positions // batch), batch, rate, seed), threads or os.cpu_count() or 1
     dataset = Dataset(data, warn)
     check_output(out, [*dataset.paths, *filter(None, [start])])
     checkpoint = out.with_name(out.name + ".checkpoint")
-    before = loss(run.model, dataset.held_out)
+    run = Progress(Learner(model, batch, threads))
+    before = run.learner.loss(dataset.held_out)
     if checkpoint.exists():
-        resume(checkpoint, run, plan)
+        run = resume(checkpoint, model, plan, threads)
         note(f"Going on from step {run.step:,} of {plan.steps:,}.")
     with progress("Steps", plan.steps, run.step) as advance:
         losses, saved = [], time.monotonic()
-        for batch_loss in train(run, plan, dataset, threads or os.cpu_count() or 1):
+        for batch_loss in train(run, plan, dataset):
             losses.append(batch_loss)
             advance()
             if (seconds := time.monotonic() - saved) > CHECKPOINT_SECONDS or run.step == plan.steps:
                 save_checkpoint(checkpoint, run, plan)
                 note(
                     f"step {run.step:,} of {plan.steps:,}: loss {fmean(losses[-LOSSES_SHOWN:]):.6f}, held out "
-                    f"{loss(run.model, dataset.held_out):.6f}, {len(losses) * batch / seconds:,.0f} positions a second"
+                    f"{run.learner.loss(dataset.held_out):.6f}, {len(losses) * batch / seconds:,.0f} positions a second"
                 )
                 losses, saved = [], time.monotonic()
-    write_whole(out, run.model.to_file(f"labelled by {', '.join(dataset.teachers)}").encode())
-    report(out, before, loss(run.model, dataset.held_out), as_json)
+    write_whole(out, network_of(run.learner, dataset).encode())
+    report(out, before, run.learner.loss(dataset.held_out), as_json)
 
 
 @app.command("terms")

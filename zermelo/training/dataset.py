@@ -1,5 +1,6 @@
 """Shards as one set of positions to learn from, with some whole games held out to judge the learning."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -13,10 +14,9 @@ Records = NDArray[np.void]
 
 HELD_OUT_EVERY = 100  # games
 MOST_HELD_OUT = 200_000  # positions
-# Positions are shuffled this many at a time, drawn evenly from all shards.
-SHUFFLED_TOGETHER = 1 << 20
-# Records drawn from one place, which is far cheaper than singly. A shard's games are interleaved, so they differ.
-NEIGHBOURS = 32
+# Shards are read in chunks, which is far cheaper than record by record, and many chunks are shuffled together.
+CHUNK = 4096
+SHUFFLED_TOGETHER = 1 << 21
 
 
 class Dataset:
@@ -35,26 +35,19 @@ class Dataset:
         self.teachers = sorted({shard.teacher for shard in self.shards})
         self.held_out = self._held_out()
 
-    def batches(self, size: int, random: np.random.Generator) -> Iterator[Records]:
-        """Batches without end, of positions drawn at random from the games that are not held out."""
-        drawn = max(size, min(SHUFFLED_TOGETHER, self.size))
-        waiting = np.empty(0, RECORD)
-        while True:
-            waiting = np.concatenate([waiting, self._draw(drawn, random)])
-            while len(waiting) >= size:
-                yield waiting[:size]
-                waiting = waiting[size:]
-
-    def _draw(self, count: int, random: np.random.Generator) -> Records:
-        parts = []
-        for shard in self.shards:
-            size = len(shard.records)
-            starts = random.integers(size, size=(-(-count * size // (self.size * NEIGHBOURS)), 1))
-            parts.append(_rows(shard.records).take((starts + np.arange(NEIGHBOURS)).ravel(), axis=0, mode="wrap"))
-        rows = np.concatenate(parts)
-        order = random.permutation(len(rows))
-        order = order[~_is_held_out(rows.view(RECORD)[:, 0])[order]]
-        return rows.take(order, axis=0).view(RECORD)[:, 0]
+    def batches(self, size: int, random: np.random.Generator, skipped: int = 0) -> Iterator[Records]:
+        """Batches without end, from the games that are not held out. Each pass draws each position about once."""
+        seed = int(random.integers(1 << 62))
+        chunks = [(rows, at) for rows in map(_rows, self.shards) for at in range(0, len(rows), CHUNK)]
+        pools = max(1, self.size // max(size, SHUFFLED_TOGETHER))  # in a pass
+        count = max(1, round(self.size / pools / size * (1 - 1 / HELD_OUT_EVERY)))  # batches from each
+        for pool in itertools.count(skipped // count):
+            order = np.random.default_rng([seed, pool // pools]).permutation(len(chunks))[pool % pools :: pools]
+            rows = np.concatenate([rows[at : at + CHUNK] for rows, at in map(chunks.__getitem__, order)])
+            kept = np.flatnonzero(~_is_held_out(rows.view(RECORD)[:, 0]))
+            drawn = np.resize(np.random.default_rng([seed, pool, 1]).permutation(kept), count * size).reshape(count, -1)
+            for batch in drawn[max(0, skipped - pool * count) :]:
+                yield rows.take(batch, axis=0).view(RECORD)[:, 0]
 
     def _held_out(self) -> Records:
         parts: list[Records] = []
@@ -71,9 +64,9 @@ def as_bytes(records: Records) -> NDArray[np.uint8]:
     return np.ascontiguousarray(records).view(np.uint8)
 
 
-def _rows(records: Records) -> NDArray[np.uint64]:
+def _rows(shard: Shard) -> NDArray[np.uint64]:
     """Records as rows of plain numbers, which numpy gathers many times faster."""
-    return np.asarray(records).view(np.uint64).reshape(len(records), -1)
+    return np.asarray(shard.records).view(np.uint64).reshape(len(shard.records), -1)
 
 
 def _is_held_out(records: Records) -> NDArray[np.bool_]:

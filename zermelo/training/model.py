@@ -1,70 +1,121 @@
-"""The network as the trainer holds it, in floats, and its conversion to and from the engine's integers."""
+"""The network as the trainer holds it, in floats: how it starts, how it grows, and the engine's integers for it."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.network.file import INPUT_SCALE, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, OUTPUT_SCALE, WIDTH_STEP, NetworkFile
-from zermelo.training._layers import TILE_COLUMNS, aligned_zeros
+from engine.network.file import FIRST_HIDDEN, HEAD_NUMBERS, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, WIDTH_STEP, NetworkFile
+from zermelo.training.head import SIZE, Floats, Head, fresh_head, scales
 
-# The region of each of the king's squares, from a1 to d8 with the board mirrored, by the number of regions.
-REGIONS = {
+# The bucket of each of the king's squares, from a1 to d8 with the board mirrored. Each layout refines the one before.
+KING_BUCKETS = {
     1: bytes(32),
     4: bytes([0, 0, 1, 1] + [2] * 4 + [3] * 24),
     8: bytes([0, 1, 2, 3] + [4, 4, 5, 5] + [6] * 8 + [7] * 16),
+    16: bytes([*range(8), 8, 8, 9, 9, 10, 10, 11, 11] + [12, 12, 13, 13] * 2 + [14, 14, 15, 15] * 2),
 }
-OUTPUT_ROWS = 2 * OUTPUT_BUCKETS
-BIAS_SCALE = INPUT_SCALE * INPUT_SCALE * OUTPUT_SCALE
-FIRST_INPUT_SPREAD = 0.05
+# The engine's integers for 1.0.
+INPUT_SCALE = 254
+HIDDEN_SCALE = 64
+SCRELU_INPUT_SCALE = 255
+# Spreads of random weights.
+INPUT_SPREAD = 0.05
+PARTING_SPREAD = 0.01
+FIRST_BIAS = 0.1
 
 
 @dataclass
 class Model:
-    regions: bytes
-    # [tile][row][column]. The rows are each region's inputs, the biases, and then each output bucket's two sides.
-    weights: NDArray[np.float32]
-    output_biases: NDArray[np.float32]
+    king_buckets: bytes
+    inputs: Floats  # [each king bucket's inputs, and then the biases][first or second of a pair][pair]
+    hidden: Floats  # [output bucket][side][pair][FIRST_HIDDEN]
+    heads: Floats  # [output bucket][the numbers of a `Head`]
+
+    @property
+    def width(self) -> int:
+        return int(self.inputs[0].size)
 
     @classmethod
-    def of_rows(cls, regions: bytes, rows: NDArray[np.floating], output_biases: NDArray[np.floating]) -> Self:
-        weights = aligned_zeros(rows.shape[1] // TILE_COLUMNS, len(rows), TILE_COLUMNS)
-        weights[:] = rows.reshape(len(rows), -1, TILE_COLUMNS).swapaxes(0, 1)
-        return cls(regions, weights, output_biases.astype(np.float32))
-
-    @classmethod
-    def random(cls, width: int, region_count: int, seed: int) -> Self:
-        """All regions start alike, and so do all buckets."""
-        if width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
-            raise InputError(f"a width is a multiple of {WIDTH_STEP} up to {MAX_WIDTH}, not {width}")
-        if region_count not in REGIONS:
-            raise InputError(f"the number of regions is one of {', '.join(map(str, REGIONS))}, not {region_count}")
+    def random(cls, width: int, king_buckets: int | None, seed: int) -> "Model":
+        """All king buckets start alike, and so do all output buckets."""
         random = np.random.default_rng(seed)
-        inputs = np.tile(random.normal(0, FIRST_INPUT_SPREAD, (INPUTS, width)), (region_count, 1))
-        outputs = np.tile(random.normal(0, (2 * width) ** -0.5, (2, width)), (OUTPUT_BUCKETS, 1))
-        return cls.of_rows(
-            REGIONS[region_count], np.vstack([inputs, np.zeros(width), outputs]), np.zeros(OUTPUT_BUCKETS)
+        heads = np.tile(fresh_head(random), (OUTPUT_BUCKETS, 1))
+        nothing = np.zeros((INPUTS + 1, 2, 0), np.float32), np.zeros((OUTPUT_BUCKETS, 2, 0, FIRST_HIDDEN), np.float32)
+        model = cls(KING_BUCKETS[1], *nothing, heads).grown(width, king_buckets, seed)
+        model.hidden[:] = random.normal(0, width**-0.5, model.hidden.shape[1:])
+        return model
+
+    @classmethod
+    def of_file(cls, file: NetworkFile) -> "Model":
+        rows = (max(file.king_buckets) + 1) * INPUTS + 1
+        inputs = np.frombuffer(file.weights, "<i2", rows * file.width).reshape(rows, -1)
+        rest = file.weights[inputs.nbytes :]
+        if file.version == 1:
+            outputs = np.frombuffer(rest[: -4 * OUTPUT_BUCKETS], "<i2") / HIDDEN_SCALE
+            biases = np.frombuffer(rest[-4 * OUTPUT_BUCKETS :], "<i4") / (SCRELU_INPUT_SCALE**2 * HIDDEN_SCALE)
+            return cls.of_screlu(file.king_buckets, inputs / SCRELU_INPUT_SCALE, outputs, biases).enlivened()
+        hidden = np.frombuffer(rest, np.int8, OUTPUT_BUCKETS * FIRST_HIDDEN * file.width)
+        heads = np.zeros((OUTPUT_BUCKETS, SIZE), np.float32)
+        heads[:, :HEAD_NUMBERS] = np.frombuffer(rest[hidden.nbytes :], "<i4").reshape(OUTPUT_BUCKETS, -1)
+        hidden = hidden.reshape(-1, FIRST_HIDDEN, 4).swapaxes(1, 2).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN)
+        return cls(
+            file.king_buckets,
+            np.divide(inputs.reshape(rows, 2, -1), INPUT_SCALE, dtype=np.float32),
+            np.divide(hidden, HIDDEN_SCALE, dtype=np.float32),
+            heads / scales(),
         )
 
     @classmethod
-    def of_file(cls, file: NetworkFile) -> Self:
-        biases = np.frombuffer(file.weights[-4 * OUTPUT_BUCKETS :], "<i4")
-        rows = np.frombuffer(file.weights[: -4 * OUTPUT_BUCKETS], "<i2").reshape(-1, file.width)
-        return cls.of_rows(file.regions, rows / _row_scales(len(rows)), biases / BIAS_SCALE)
+    def of_screlu(cls, king_buckets: bytes, inputs: np.ndarray, outputs: np.ndarray, biases: np.ndarray) -> Self:
+        """A version 1 network at twice the width: a square is the product of two equal accumulators."""
+        hidden = np.zeros((OUTPUT_BUCKETS, 2, inputs.shape[1], FIRST_HIDDEN), np.float32)
+        heads = np.zeros((OUTPUT_BUCKETS, SIZE), np.float32)
+        hidden[..., 0] = outputs.reshape(hidden.shape[:3])
+        for numbers, bias in zip(heads, biases, strict=True):
+            Head.of(numbers).first_biases[0] = bias
+        return cls(king_buckets, np.stack([inputs, inputs], axis=1).astype(np.float32), hidden, heads)
 
-    @property
-    def rows(self) -> NDArray[np.float32]:
-        """A copy of the weights as one matrix."""
-        return self.weights.swapaxes(0, 1).reshape(self.weights.shape[1], -1)
+    def enlivened(self) -> Self:
+        """Twins and zeros would stay so for ever. Part them by noise that hardly changes the output."""
+        random = np.random.default_rng(0)
+        parting = np.tile(random.normal(0, PARTING_SPREAD, (INPUTS, self.width // 2)), (max(self.king_buckets) + 1, 1))
+        self.inputs[:-1] += np.stack([parting, -parting], axis=1)
+        self.hidden[..., 1:] = random.normal(0, 2 * self.width**-0.5, self.hidden[0, ..., 1:].shape)
+        self.heads += fresh_head(random)
+        return self
+
+    def grown(self, width: int | None, king_buckets: int | None, seed: int) -> "Model":
+        """The same function, with at least this width and this many king buckets."""
+        if width is not None and (width % WIDTH_STEP or not 0 < width <= MAX_WIDTH):
+            raise InputError(f"a width is a multiple of {WIDTH_STEP} up to {MAX_WIDTH}, not {width}")
+        if king_buckets is not None and king_buckets not in KING_BUCKETS:
+            raise InputError(
+                f"the number of king buckets is one of {', '.join(map(str, KING_BUCKETS))}, not {king_buckets}"
+            )
+        count = max(self.king_buckets) + 1
+        layout, inputs = self.king_buckets, self.inputs
+        if king_buckets is not None and king_buckets > count:
+            layout, count = KING_BUCKETS[king_buckets], king_buckets
+            parents = [self.king_buckets[layout.index(bucket)] for bucket in range(count)]
+            inputs = np.concatenate([*(inputs[old * INPUTS : (old + 1) * INPUTS] for old in parents), inputs[-1:]])
+        pairs = max(0, (width or 0) - self.width) // 2
+        new = np.tile(np.random.default_rng([seed, 1]).normal(0, INPUT_SPREAD, (INPUTS, 2, pairs)), (count, 1, 1))
+        new = np.concatenate([new, np.full((1, 2, pairs), FIRST_BIAS)])
+        hidden = np.pad(self.hidden, [(0, 0), (0, 0), (0, pairs), (0, 0)])
+        return Model(layout, np.concatenate([inputs, new], axis=2, dtype=np.float32), hidden, self.heads.copy())
 
     def to_file(self, credit: str) -> NetworkFile:
-        rows = self.rows
-        integers = np.rint(rows * _row_scales(len(rows))).astype("<i2").tobytes()
-        biases = np.rint(self.output_biases * BIAS_SCALE).astype("<i4").tobytes()
-        return NetworkFile(rows.shape[1], self.regions, credit, integers + biases)
+        hidden = np.rint(self.hidden * HIDDEN_SCALE).clip(-128, 127).reshape(-1, 4, FIRST_HIDDEN).swapaxes(1, 2)
+        parts = (
+            np.rint(self.inputs * INPUT_SCALE).astype("<i2"),
+            hidden.astype(np.int8),
+            np.rint(self.heads * scales())[:, :HEAD_NUMBERS].astype("<i4"),
+        )
+        return NetworkFile(self.width, self.king_buckets, credit, b"".join(part.tobytes() for part in parts))
 
-
-def _row_scales(count: int) -> NDArray[np.int_]:
-    return np.repeat([INPUT_SCALE, OUTPUT_SCALE], [count - OUTPUT_ROWS, OUTPUT_ROWS])[:, None]
+    def by_activity(self, activity: Floats) -> "Model":
+        """The same function, with the pairs that are seldom active side by side, for the engine to skip in fours."""
+        order = np.argsort(activity, kind="stable")
+        return Model(self.king_buckets, self.inputs[:, :, order], self.hidden[:, :, order], self.heads)

@@ -31,7 +31,7 @@ class TermFit:
         curvature = np.diag(self._shrinkage)
         gradient = self._shrinkage * self._weights
         for records, rows in _design(self._records):
-            errors, slopes = errors_and_slopes(rows @ self._weights.astype(np.float32), records)
+            errors, slopes = errors_and_slopes(rows @ self._weights.astype(np.float32), records["score"])
             rows *= slopes[:, None]
             curvature += rows.T @ rows
             gradient += errors @ rows
