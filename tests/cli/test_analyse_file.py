@@ -84,8 +84,23 @@ def test_a_name_that_a_spreadsheet_would_run_stays_text(name, cell):
 
 def test_its_own_table_can_be_analysed_again():
     rows = labelled(POSITIONS)
-    again = labelled(Path("out.csv").read_text())
-    assert [row | {"id": ""} for row in again] == [row | {"id": ""} for row in rows]
+    assert labelled(Path("out.csv").read_text()) == rows
+
+
+@pytest.mark.parametrize(
+    ("table", "name"),
+    [
+        ("id,FEN,rating\n7,{fen},1500\n,,\n8,,1500\n", "7"),
+        ('Positions\n\nfen;eval\n"{fen}";0,5\n"8/8";1\n', ""),
+        ("note\tFEN\tID\n\t{fen}\tx\nno\tposition\ty\n", "x"),
+        ("00sHx,{fen},a8a1 g1f1,1760\n00sJ9,8/8/8/8/8/8/8/8 w - - 0 1,a8a1 g1f1,900\n", "00sHx"),
+    ],
+)
+def test_a_table_is_read_by_its_headings_and_a_row_without_a_position_is_named(capsys, table, name):
+    (row,) = labelled(table.format(fen=MATE_FOR_BLACK))
+    assert (row["fen"], row["id"]) == (MATE_FOR_BLACK, name)
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert f"line {table.count(chr(10))}: " in warning
 
 
 @pytest.mark.parametrize("command", re.findall(r"^zermelo (analyse .*--(?:csv|pgn) .*)", MANUAL, re.MULTILINE))

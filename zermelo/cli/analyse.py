@@ -80,7 +80,7 @@ def command(
     pgn: Annotated[Path | None, typer.Option("--pgn", metavar="OUT", help="Write the lines as a game.")] = None,
     csv: Annotated[
         str | None,
-        typer.Option("--csv", metavar="OUT", help="Write a row for each position of a file of FENs, EPD or PGN."),
+        typer.Option("--csv", metavar="OUT", help="Write a row for each position of a file of FENs, EPD, CSV or PGN."),
     ] = None,
     chess960: Chess960 = False,
     plain: Plain = False,

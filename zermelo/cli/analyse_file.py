@@ -1,5 +1,6 @@
 """`zermelo analyse FILE --csv OUT`: a row for each position of a file."""
 
+import io
 import os
 import sys
 import time
@@ -13,9 +14,10 @@ from engine.errors import InputError
 from zermelo.api.many import CLUSTER_BATCH_SECONDS, Analyser
 from zermelo.cli.output import note, print_json, progress, say, stderr, warn
 from zermelo.cli.own_engine import checked_options
-from zermelo.coach.analysis.labels import HEADING, label, open_positions, records_in
+from zermelo.coach.analysis.labels import HEADING, label
 from zermelo.formats.kinds import Kind
 from zermelo.formats.output import whole_file
+from zermelo.formats.position_lists import open_positions, records_in
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.jobs import open_executor
 from zermelo.jobs.batches import stream_in_batches
@@ -39,6 +41,8 @@ def write_csv(
 ) -> None:
     if as_json and out == STDOUT:
         raise InputError("--json and --csv - cannot share the standard output")
+    if out == STDOUT and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # as in the file, whatever the locale
     started = time.monotonic()
     analyser = Analyser(limit, checked_options(options))
     file = open_positions(path)

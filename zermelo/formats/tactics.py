@@ -1,6 +1,5 @@
 """Tactical suites: EPD with `bm`, `am`, `dm` or points, the Lichess puzzle CSV, and PGN puzzles."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from zermelo.formats.limits import MAX_RECORD_CHARACTERS
 from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.pgn import GameRecord, games_in
 from zermelo.formats.records import Place, Skipped, at_least_one
+from zermelo.formats.tables import DELIMITERS, PLACEMENT, cells_of, headings
 from zermelo.formats.text import FilePath, is_remark
 
 _EXPECTED = "a tactical suite (EPD with solutions, the Lichess puzzle CSV, or PGN with FEN tags)"
@@ -25,8 +25,6 @@ _NOT_A_MOVE = re.compile(r"\d+\.+|\.+|e\.?p\.?|or|[!?+]+")
 _POINTS = re.compile(r"([^\s,]+?)\s*=\s*([0-9]{1,6})(?:[\s,]+|$)")
 _POINTS_LIST = re.compile(r"(?:[^\s,=]*(?:[a-h][1-8]|-[O0])(?:=?[QRBN])?[+#]?\s*=\s*[0-9]{1,6}(?:[\s,]+|$))++")
 _GAMES_TO_LOOK_AT = 50
-_DELIMITERS = ",;\t|"
-_PLACEMENT = re.compile(r"(?:\w+/){5}")
 
 
 @dataclass(frozen=True)
@@ -133,17 +131,17 @@ def _from_game(record: GameRecord) -> Problem | Skipped:
 
 
 def _from_table(file: TextFile) -> Iterator[Problem | Skipped]:
-    """Each row is split by itself, so that a stray quote cannot swallow the rows after it."""
     columns: dict[str, int] = {}
     for number, text in file.lines:
-        if is_remark(text.lstrip(_DELIMITERS)):
+        if is_remark(text.lstrip(DELIMITERS)):
             continue
-        row = text[:MAX_RECORD_CHARACTERS]
-        cells = [cell.strip() for cell in next(csv.reader([row], delimiter=_delimiter(row), skipinitialspace=True))]
-        names = [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
+        cells = cells_of(text)
+        names = headings(cells)
         if "fen" in names and "moves" in names:
             columns = {name: index for index, name in enumerate(names)}
-        elif _PLACEMENT.search(row) or any(re.fullmatch(r"(?:[a-h][1-8][a-h][1-8]\w? ?){2,}", cell) for cell in cells):
+        elif PLACEMENT.search(text[:MAX_RECORD_CHARACTERS]) or any(
+            re.fullmatch(r"(?:[a-h][1-8][a-h][1-8]\w? ?){2,}", cell) for cell in cells
+        ):
             place = Place(file.name, number)
             try:
                 check_length(text)
@@ -152,13 +150,9 @@ def _from_table(file: TextFile) -> Iterator[Problem | Skipped]:
                 yield Skipped(place, str(error))
 
 
-def _delimiter(row: str) -> str:
-    return max(_DELIMITERS, key=re.sub(r'"[^"]*"', "", row).count)
-
-
 def _from_row(place: Place, cells: list[str], columns: dict[str, int]) -> Problem:
     """Lichess gives the position before the opponent's move, and that move first."""
-    found = next((index for index, cell in enumerate(cells) if _PLACEMENT.match(cell)), None)
+    found = next((index for index, cell in enumerate(cells) if PLACEMENT.match(cell)), None)
     fen_column = columns.get("fen", 1) if found is None else found
     # Tidying a line drops leading empty cells when tabs separate them, so columns count from the FEN's.
     shift = fen_column - columns.get("fen", fen_column)

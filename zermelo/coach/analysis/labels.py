@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import chess
@@ -11,21 +11,15 @@ from chess.engine import InfoDict
 from engine.errors import InputError
 from zermelo.api.many import Analyser
 from zermelo.coach.history import searchable
-from zermelo.formats.epd import looks_like_position, parse_epd
-from zermelo.formats.kinds import Kind, TextFile, open_text
+from zermelo.formats.epd import parse_epd
 from zermelo.formats.pgn import parse_game
-from zermelo.formats.pgn_tokens import GameText, split_games
-from zermelo.formats.records import Place, Skipped
-from zermelo.formats.text import FilePath
+from zermelo.formats.pgn_tokens import GameText
+from zermelo.formats.position_lists import PositionText
+from zermelo.formats.records import Skipped
 
 HEADING = "fen,move,cp,mate,depth,nodes,pv,id\n"
 # A spreadsheet runs a cell that begins with one of these, in either width, as a formula.
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
-
-
-class EpdText(NamedTuple):
-    place: Place
-    text: str
 
 
 class Labels(NamedTuple):
@@ -36,22 +30,12 @@ class Labels(NamedTuple):
     slips: Sequence[str] = ()
 
 
-def open_positions(path: FilePath) -> TextFile:
-    return open_text(path, {Kind.EPD, Kind.PERFT, Kind.PGN}, "positions as EPD or FENs, or games as PGN")
-
-
-def records_in(file: TextFile) -> Iterator[EpdText | GameText]:
-    if file.kind is Kind.PGN:
-        return split_games(file.lines, file.name)
-    return (EpdText(Place(file.name, number), text) for number, text in file.lines if looks_like_position(text))
-
-
-def label(analyser: Analyser, chess960: bool, record: EpdText | GameText) -> Labels | Skipped:
+def label(analyser: Analyser, chess960: bool, record: PositionText | GameText) -> Labels | Skipped:
     """A row for a position, or for each position of a game's main line."""
     try:
-        if isinstance(record, EpdText):
+        if isinstance(record, PositionText):
             epd = parse_epd(record.text, record.place, chess960=chess960)
-            return Labels(_row(analyser, epd.board, epd.operand("id")), 1)
+            return Labels(_row(analyser, epd.board, record.name or epd.operand("id")), 1)
         return _label_game(analyser, chess960, record)
     except InputError as error:
         return Skipped(record.place, str(error))
