@@ -4,7 +4,7 @@ import signal
 import numpy as np
 import pytest
 
-from engine._eval import TERM_SIZES, Evaluator
+from engine._eval import TERM_SIZES, TERM_WEIGHTS, Evaluator
 from engine.board import Board
 from engine.network._network import Network, available_kernels
 from engine.network.file import SCORE_SCALE, NetworkFile, read_network
@@ -169,3 +169,25 @@ def test_fitted_terms_value_a_queen_above_a_knight_above_a_pawn(data, tmp_path):
     assert invoke(["train", "terms", str(data), "--out", str(tmp_path / "terms.txt"), "--rounds", "1"]) == 0
     pawn, knight, _, _, queen = map(sum, read_terms(TERM_SIZES, tmp_path / "terms.txt")[:5])
     assert 0 < pawn < knight < queen
+
+
+def test_terms_that_are_worse_on_held_out_data_are_not_written(data, tmp_path, capsys):
+    out = tmp_path / "terms.txt"
+    assert invoke(["train", "terms", str(data), "--out", str(out), "--positions", "20", "--rounds", "1", "--json"]) == 0
+    printed = capsys.readouterr()
+    report = json.loads(printed.out)
+    assert report["held_out_loss"] == report["held_out_loss_before"]
+    assert read_terms(TERM_SIZES, out) == TERM_WEIGHTS
+    assert "no better on held-out data" in " ".join(printed.err.split())
+
+
+def test_terms_that_are_better_are_written_without_a_warning(data, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("zermelo.training.term_fit.TERM_WEIGHTS", np.array(TERM_WEIGHTS) * 2)
+    out = tmp_path / "terms.txt"
+    assert invoke(["train", "terms", str(data), "--out", str(out), "--rounds", "1", "--json"]) == 0
+    printed = capsys.readouterr()
+    report = json.loads(printed.out)
+    assert report["held_out_loss"] < report["held_out_loss_before"]
+    pawn, knight, _, _, queen = map(sum, read_terms(TERM_SIZES, out)[:5])
+    assert 0 < pawn < knight < queen
+    assert "held-out data" not in printed.err

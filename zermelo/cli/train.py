@@ -182,15 +182,21 @@ def terms_command(
     """Fit the weights of the hand-written terms, starting from those in use."""
     dataset = Dataset(data, warn)
     check_output(out, dataset.paths)
-    fit = TermFit(dataset, positions, seed)
-    before = fit.held_out_loss()
+    fitting = TermFit(dataset, positions, seed).rounds(rounds)
+    start = best = last = next(fitting)
     with progress("Fitting", rounds) as advance:
-        for _ in range(rounds):
-            fit.step()
-            advance(status=f"held-out loss {fit.held_out_loss():.6f}")
+        for last in fitting:
+            best = last if last.held_out_loss < best.held_out_loss else best
+            advance(status=f"held-out loss {last.held_out_loss:.6f}")
+    if best is not last:
+        kept = f"those of round {best.number}" if best.number else "the weights in use, unchanged"
+        warn(
+            f"the last round's weights are no better on held-out data (loss {last.held_out_loss:.6f} against "
+            f"{best.held_out_loss:.6f}), so {out} gets {kept}; more positions may help"
+        )
     with whole_file(out) as file:
-        file.write(fit.text())
-    report(out, before, fit.held_out_loss(), as_json)
+        file.write(best.text)
+    report(out, start.held_out_loss, best.held_out_loss, as_json)
 
 
 @app.command("chances")

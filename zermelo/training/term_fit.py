@@ -1,6 +1,7 @@
 """Fitting the hand-written terms. The score is linear in their weights, so a few Gauss-Newton steps are enough."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,14 @@ SHRINKAGE = 2e-6
 LEAST_SHRINKAGE = 1e-9
 
 
+class Round(NamedTuple):
+    """The weights after some steps, as whole numbers. Round 0 has those in use."""
+
+    number: int
+    held_out_loss: float
+    text: str
+
+
 class TermFit:
     def __init__(self, dataset: Dataset, positions: int, seed: int) -> None:
         self._records = next(dataset.batches(min(positions, dataset.size), np.random.default_rng(seed)))
@@ -27,7 +36,17 @@ class TermFit:
         pulls = [LEAST_SHRINKAGE if name == "material" else SHRINKAGE for name in TERM_SIZES]
         self._shrinkage = np.tile(np.repeat(pulls, list(TERM_SIZES.values())), 2) * len(self._records)
 
-    def step(self) -> None:
+    def rounds(self, steps: int) -> Iterator[Round]:
+        """Round 0, and one for each step. On too few positions a step can overfit, so the last need not be the best."""
+        for number in range(steps + 1):
+            if number:
+                self._step()
+            whole = np.rint(self._weights * SCORE_SCALE).astype(int)
+            middlegame, endgame = whole.reshape(2, -1).tolist()
+            text = terms_text(TERM_SIZES, list(zip(middlegame, endgame, strict=True)))
+            yield Round(number, self._held_out_loss((whole / SCORE_SCALE).astype(np.float32)), text)
+
+    def _step(self) -> None:
         curvature = np.diag(self._shrinkage)
         gradient = self._shrinkage * self._weights
         for records, rows in _design(self._records):
@@ -37,13 +56,8 @@ class TermFit:
             gradient += errors @ rows
         self._weights -= np.linalg.solve(curvature, gradient)
 
-    def held_out_loss(self) -> float:
-        weights = self._weights.astype(np.float32)
+    def _held_out_loss(self, weights: Floats) -> float:
         return mean_loss(np.concatenate([rows @ weights for _, rows in _design(self._held_out)]), self._held_out)
-
-    def text(self) -> str:
-        middlegame, endgame = np.rint(self._weights * SCORE_SCALE).astype(int).reshape(2, -1).tolist()
-        return terms_text(TERM_SIZES, list(zip(middlegame, endgame, strict=True)))
 
 
 def _design(records: Records) -> Iterator[tuple[Records, Floats]]:
