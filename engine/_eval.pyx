@@ -43,7 +43,12 @@ from engine.board.types cimport (
 )
 from engine.native.system cimport free_aligned, highest_bit, lowest_bit, popcount
 from engine.network.accumulators cimport network_score, start_accumulators
-from engine.terms.endings cimport FULL_SCALE, hunt_score, hunts_bare_king, king_distance, winning_scale
+from engine.terms.bare_king cimport bare_king_score
+from engine.terms.duels cimport duel_score
+from engine.terms.endings cimport has_few_pieces, textbook_score
+from engine.terms.kpk cimport KpkTable, solve_kpk
+from engine.terms.material cimport FULL_SCALE, winning_scale
+from engine.terms.squares cimport ahead_of, beside, king_distance
 
 from engine.terms.file import read_terms
 
@@ -95,6 +100,7 @@ cdef struct Reach:  # the squares that one side attacks
     int king_attackers
 
 cdef Terms terms
+cdef KpkTable kpk  # filled on import, and only read after that
 cdef int TERM_COUNT = sizeof(Terms) // sizeof(Pair)
 
 
@@ -103,18 +109,6 @@ cdef inline void add(Ledger* ledger, int colour, const Pair* weight, int count) 
         ledger.sum += weight[0] * (count if colour == WHITE else -count)
     else:
         ledger.counts[colour][weight - <const Pair*>&terms] += count
-
-
-cdef inline Bitboard ahead_of(int colour, Bitboard squares) noexcept nogil:
-    """All squares in front of these, on their files."""
-    squares = advance(colour, squares)
-    squares |= squares << 8 if colour == WHITE else squares >> 8
-    squares |= squares << 16 if colour == WHITE else squares >> 16
-    return squares | (squares << 32 if colour == WHITE else squares >> 32)
-
-
-cdef inline Bitboard beside(Bitboard squares) noexcept nogil:
-    return west(squares) | east(squares)
 
 
 cdef inline int own_rank_of(int colour, int square) noexcept nogil:
@@ -274,17 +268,27 @@ cdef int terms_score(const Position* position) noexcept nogil:
     return score if position.turn == WHITE else -score
 
 
+cdef inline int general_score(Accumulators* accumulators, const Position* position, int ply) noexcept nogil:
+    return network_score(accumulators, position, ply) if accumulators.weights else terms_score(position)
+
+
+cdef inline int slope_score(const Position* position, int us) noexcept nogil:
+    """Our advantage if we are the stronger side of an ending that has a score of its own, and otherwise 0."""
+    return duel_score(position, us) if several(position.colours[us ^ 1]) else bare_king_score(&kpk, position, us)
+
+
+cdef int ending_score(Accumulators* accumulators, const Position* position, int ply) noexcept nogil:
+    cdef int slope = slope_score(position, position.turn) - slope_score(position, position.turn ^ 1)
+    return slope or textbook_score(&kpk, position, general_score(accumulators, position, ply))
+
+
 cdef int evaluate(Accumulators* accumulators, const Position* position, int ply) noexcept nogil:
     """By the network if the accumulators have one. The line that led here lies just before `position` in memory."""
     cdef int score
-    if hunts_bare_king(position, position.turn):
-        score = hunt_score(position, position.turn)
-    elif hunts_bare_king(position, position.turn ^ 1):
-        score = -hunt_score(position, position.turn ^ 1)
-    elif accumulators.weights:
-        score = network_score(accumulators, position, ply)
+    if has_few_pieces(position):
+        score = ending_score(accumulators, position, ply)
     else:
-        score = terms_score(position)
+        score = general_score(accumulators, position, ply)
     return max(-MAX_EVALUATION, min(score, <int>MAX_EVALUATION))
 
 
@@ -332,3 +336,4 @@ cdef void load_terms() except *:
 TERM_SIZES = {name: len(pairs) for name, pairs in (<object>terms).items()}
 TERM_WEIGHTS = read_terms(TERM_SIZES)
 load_terms()
+solve_kpk(&kpk)

@@ -61,7 +61,7 @@ from engine.search.selectivity cimport (
 )
 from engine.search.state cimport GAME_KEYS, NO_PIECE_TO, TRIED_LIMIT, Node, Root, Tried, frame_at
 from engine.search.watch cimport DEPTH_DONE, MOVE_BEGUN, WINDOW_MISSED, poll, tell
-from engine.terms.endings cimport BARE_KING_WIN
+from engine.terms.endings cimport is_fine_grained
 
 
 # The search is compiled twice from this text. Exhaustive makes no bets, so its score is the minimax score; it also
@@ -148,7 +148,7 @@ cdef inline void judge_statically(const Mode* _mode, State* state, Node* node) n
         node.raw_score = evaluate(state.accumulators, node.position, node.ply)
     score = node.raw_score
     if Mode is Selective:
-        if abs(score) < BARE_KING_WIN:  # the slope toward mating a bare king is too fine to be blurred
+        if not is_fine_grained(node.position, score):
             score = score * (fade - min(node.position.halfmove_clock, fade)) // fade
             score += correction(state, node.position, node.frame)
     node.frame.static_score = node.estimate = score

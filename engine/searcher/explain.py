@@ -31,7 +31,7 @@ class Term(NamedTuple):
 def explain(board: Board) -> list[Term]:
     """The groups of terms, tapered and scaled for drawish endings.
 
-    White's sum less Black's is the static score by the terms, up to rounding, unless one side hunts a bare king.
+    White's sum less Black's is the static score by the terms, up to rounding, unless an ending's rule applies.
     """
     *sides, middlegame_share, endgame_share = term_counts(board)
     totals = [dict.fromkeys(TERM_SIZES, 0.0) for _ in sides]

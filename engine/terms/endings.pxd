@@ -1,77 +1,173 @@
-"""Endings that material alone misjudges: those that are drawn in spite of it, and mating a bare king."""
+"""The textbook's verdicts on endings that material misjudges, and how a verdict bounds the evaluation's score.
 
-from engine.board._bitboards cimport dark_squares, several
-from engine.board._position cimport Position, king_square, non_pawns, pieces_of, straight_sliders
-from engine.board.types cimport BISHOP, BLACK, KNIGHT, PAWN, QUEEN, ROOK, WHITE, Bitboard, file_of, rank_of
+The rules know nothing of tactics: a piece that hangs, or a mate in the corner, is for the search to find.
+"""
+
+from engine.board._bitboards cimport attacks_of, dark_squares, file_mask, several
+from engine.board._position cimport Position, king_square, non_pawns, occupancy, pieces_of
+from engine.board.types cimport (
+    BISHOP,
+    BLACK,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    Bitboard,
+    bit,
+    file_of,
+    forward,
+    kind_of,
+    rank_of,
+    seen_by,
+)
 from engine.native.system cimport lowest_bit, popcount
+from engine.terms.bare_king cimport BARE_KING_WIN
+from engine.terms.duels cimport DUEL_PIECES
+from engine.terms.kpk cimport KpkTable, moves_to_queen
+from engine.terms.material cimport on_both_colours
+from engine.terms.squares cimport ahead_of, beside, king_distance, turning
 
+
+cdef enum Prospects:  # of one side, to win
+    NONE
+    SLIGHT
+    OPEN  # no rule applies
+    WINNING
 
 cdef enum:
-    MINOR_UNITS = 3  # in pawns
-    ROOK_UNITS = 5
-    QUEEN_UNITS = 9
-    FULL_SCALE = 16
-    BARE_KING_WIN = 4000  # above what either evaluation gives for the same pieces with a defender's pawn left
-    PER_PAWN_UNIT = 150
-    PER_EDGE_STEP = 40
-    PER_CORNER_STEP = 150
-    PER_KING_STEP = 30
-    PER_KNIGHT_STEP = 10
+    FEW_PIECES = 4  # with the king
+    SLIGHT_CEILING = 160  # well under what is shown as a pawn
+    WINNING_FLOOR = 450  # well over it
+
+cdef enum:
+    B6 = 41
+    A7 = 48
+    A8 = 56
 
 
-cdef inline int king_distance(int one, int other) noexcept nogil:
-    return max(abs(file_of(one) - file_of(other)), abs(rank_of(one) - rank_of(other)))
+cdef inline bint has_few_pieces(const Position* position) noexcept nogil:
+    """Whether a rule could apply. It is all that other positions pay."""
+    return min(popcount(position.colours[WHITE]), popcount(position.colours[BLACK])) <= FEW_PIECES
 
 
-cdef inline int non_pawn_units(const Position* position, int colour) noexcept nogil:
-    return (
-        MINOR_UNITS * popcount(pieces_of(position, KNIGHT, colour) | pieces_of(position, BISHOP, colour))
-        + ROOK_UNITS * popcount(pieces_of(position, ROOK, colour))
-        + QUEEN_UNITS * popcount(pieces_of(position, QUEEN, colour))
+cdef inline bint is_fine_grained(const Position* position, int score) noexcept nogil:
+    """Whether the search should leave this score alone. Its corrections would blur a slope, or undo a verdict."""
+    return popcount(occupancy(position)) <= DUEL_PIECES or abs(score) >= BARE_KING_WIN
+
+
+cdef inline bint reaches_corner(const Position* position, int us, Bitboard pawns, int corner) noexcept nogil:
+    """Whether their king is in the corner, or gets there before our king and our first pawn can shut it out."""
+    cdef int steps = king_distance(king_square(position, us ^ 1), corner)
+    cdef int first = lowest_bit(pawns & ~ahead_of(us ^ 1, pawns)), pushes = min(king_distance(first, corner), 5)
+    return steps <= 1 or steps + (position.turn == us) <= min(
+        pushes + 1, king_distance(king_square(position, us), corner) - 1
     )
 
 
-cdef inline int material_units(const Position* position, int colour) noexcept nogil:
-    return non_pawn_units(position, colour) + popcount(pieces_of(position, PAWN, colour))
+cdef inline bint stays_shut_in(const Position* position, int us, int corner) noexcept nogil:
+    """Their king pens ours in front of its pawn. A knight cannot lose a move, so colours decide who gives way."""
+    cdef int warder = king_square(position, us ^ 1)
+    return (
+        king_square(position, us) == corner
+        and king_distance(warder, corner) == 2
+        and abs(rank_of(warder) - rank_of(corner)) <= 1
+        and on_both_colours(bit(warder) | non_pawns(position, us)) != (position.turn == us)
+    )
 
 
-cdef inline bint on_both_colours(Bitboard squares) noexcept nogil:
-    return squares & dark_squares() != 0 and squares & ~dark_squares() != 0
+cdef inline Prospects rook_pawns(const Position* position, int us, int file) noexcept nogil:
+    """All our pawns are on this rook's file. Only the right piece can drive a king from the corner."""
+    cdef int corner = seen_by(us, A8 + file)
+    cdef Bitboard pieces = non_pawns(position, us), pawns = pieces_of(position, PAWN, us)
+    cdef Bitboard other_colour = ~dark_squares() if dark_squares() & bit(corner) else dark_squares()
+    cdef bint in_corner = king_distance(king_square(position, us ^ 1), corner) <= 1
+    # Their pawn on the next file can be forced to advance, and taking it would give us a knight's pawn.
+    if pieces_of(position, PAWN, us ^ 1) & beside(ahead_of(us, pawns)):
+        return OPEN
+    if not pieces & ~(position.kinds[BISHOP] & other_colour):  # the wrong bishop, or no piece
+        if in_corner and not several(position.colours[us ^ 1]):
+            return NONE
+        return SLIGHT if reaches_corner(position, us, pawns, corner) else OPEN
+    if pawns == bit(corner - forward(us)) and pieces & position.kinds[KNIGHT] and not several(pieces):
+        # A king that comes to guard this pawn stalemates.
+        return SLIGHT if in_corner or stays_shut_in(position, us, corner) else OPEN
+    return OPEN
 
 
-cdef inline int winning_scale(const Position* position) noexcept nogil:
-    """How much of an endgame advantage is real, out of FULL_SCALE."""
-    cdef int lead = material_units(position, WHITE) - material_units(position, BLACK)
-    cdef int strong = WHITE if lead > 0 else BLACK
-    cdef Bitboard all_non_pawns = non_pawns(position, WHITE) | non_pawns(position, BLACK)
-    if lead and not pieces_of(position, PAWN, strong):
-        if non_pawn_units(position, strong) <= MINOR_UNITS or not non_pawns(position, strong) & ~position.kinds[KNIGHT]:
-            return 1
-        if non_pawn_units(position, strong) - non_pawn_units(position, strong ^ 1) <= MINOR_UNITS:
-            return FULL_SCALE // 4
-    if (
-        all_non_pawns == position.kinds[BISHOP]
-        and popcount(non_pawns(position, WHITE)) == popcount(non_pawns(position, BLACK)) == 1
-        and on_both_colours(all_non_pawns)
-    ):
-        return FULL_SCALE // 2
-    return FULL_SCALE
+cdef inline bint bishop_is_buried(const Position* position, int us, int pawn) noexcept nogil:
+    """Its pawn on b6 shuts in a bishop on a7, and their king holds the corner."""
+    cdef int turned = turning(us, pawn), bishop = lowest_bit(position.kinds[BISHOP]) ^ turned
+    return pawn ^ turned == B6 and bishop == A7 and king_distance(king_square(position, us ^ 1) ^ turned, A8) <= 1
 
 
-cdef inline bint hunts_bare_king(const Position* position, int colour) noexcept nogil:
-    """Whether this side has the non-pawn pieces to force mate, and the other has only a king."""
-    if several(position.colours[colour ^ 1]):
-        return False
-    cdef Bitboard bishops = position.kinds[BISHOP]
-    return straight_sliders(position) != 0 or on_both_colours(bishops) or (bishops != 0 and position.kinds[KNIGHT] != 0)
+cdef inline Prospects lone_pawn(const KpkTable* kpk, const Position* position, int us, int pawn) noexcept nogil:
+    """A pawn that would not beat the bare king seldom beats a king with help."""
+    cdef Bitboard theirs = position.colours[us ^ 1] & ~position.kinds[KING]
+    cdef int moves = moves_to_queen(kpk, position, us, pawn), other
+    if not moves:
+        return SLIGHT if theirs else NONE
+    if not theirs or several(theirs):
+        return OPEN
+    other = lowest_bit(theirs)
+    cdef Bitboard path = ahead_of(us, bit(pawn))
+    if theirs & position.kinds[PAWN]:
+        if theirs & (path | beside(path)):
+            return OPEN
+        # A race of passed pawns, which the first queen wins if the other is two steps short.
+        return WINNING if 7 - rank_of(seen_by(us ^ 1, other)) > moves + (position.turn != us) else OPEN
+    theirs = position.colours[us ^ 1] | attacks_of(kind_of(position.squares[other]), other, occupancy(position))
+    return SLIGHT if theirs & path else OPEN  # a piece can give itself up for the pawn
 
 
-cdef inline int hunt_score(const Position* position, int colour) noexcept nogil:
-    """A slope toward mate: the bare king at the edge, or in the bishop's corner, and the kings close together."""
-    cdef int prey = king_square(position, colour ^ 1), file = file_of(prey), rank = rank_of(prey)
-    cdef int score = BARE_KING_WIN + PER_PAWN_UNIT * material_units(position, colour)
-    score -= PER_KING_STEP * king_distance(king_square(position, colour), prey)
-    if straight_sliders(position) or on_both_colours(position.kinds[BISHOP]):
-        return score + PER_EDGE_STEP * (abs(2 * file - 7) + abs(2 * rank - 7)) // 2
-    score -= PER_KNIGHT_STEP * king_distance(lowest_bit(position.kinds[KNIGHT]), prey)
-    return score + PER_CORNER_STEP * abs(file + rank - 7 if position.kinds[BISHOP] & dark_squares() else file - rank)
+cdef inline Prospects with_pawns(const KpkTable* kpk, const Position* position, int us) noexcept nogil:
+    cdef Bitboard pawns = pieces_of(position, PAWN, us)
+    cdef int file = file_of(lowest_bit(pawns))
+    if not several(pawns | non_pawns(position, us)):
+        return lone_pawn(kpk, position, us, lowest_bit(pawns))
+    cdef bint on_rook_file = file % 7 == 0 and not pawns & ~file_mask(file)
+    cdef Prospects verdict = rook_pawns(position, us, file) if on_rook_file else OPEN
+    if verdict != OPEN or several(position.colours[us ^ 1]):
+        return verdict
+    if popcount(position.colours[us]) == 3 and position.kinds[BISHOP]:
+        if bishop_is_buried(position, us, lowest_bit(pawns)):
+            return SLIGHT
+    # Against a bare king no pawn wins by itself, or there would be a slope. A spare move wins all but a rook's pawn.
+    return SLIGHT if on_rook_file and not non_pawns(position, us) else WINNING
+
+
+cdef inline Prospects without_pawns(const Position* position, int us) noexcept nogil:
+    cdef Bitboard ours = non_pawns(position, us)
+    if several(ours):
+        if ours & ~position.kinds[KNIGHT] or popcount(ours) > 2:
+            return OPEN
+        return SLIGHT if pieces_of(position, PAWN, us ^ 1) else NONE  # a pawn's moves lift the stalemate
+    if not ours & (position.kinds[ROOK] | position.kinds[QUEEN]):
+        return NONE
+    if ours & position.kinds[QUEEN] and pieces_of(position, QUEEN, us ^ 1):
+        return SLIGHT
+    if ours & position.kinds[ROOK] and non_pawns(position, us ^ 1):
+        return SLIGHT
+    return OPEN
+
+
+cdef inline Prospects prospects(const KpkTable* kpk, const Position* position, int us) noexcept nogil:
+    return with_pawns(kpk, position, us) if pieces_of(position, PAWN, us) else without_pawns(position, us)
+
+
+cdef inline int bounded(int lead, Prospects verdict) noexcept nogil:
+    """A side's lead, brought within its prospects. A larger lead stays larger, so the evaluation still guides play."""
+    if verdict == WINNING:
+        return max(lead, WINNING_FLOOR + max(lead, 0) // 2)
+    if verdict == SLIGHT:
+        return lead * SLIGHT_CEILING // (lead + SLIGHT_CEILING)
+    return lead if verdict == OPEN else 0
+
+
+cdef inline int textbook_score(const KpkTable* kpk, const Position* position, int score) noexcept nogil:
+    """The evaluation's score, corrected by the verdicts. Both are for the side to move."""
+    cdef Prospects ours = prospects(kpk, position, position.turn), theirs = prospects(kpk, position, position.turn ^ 1)
+    if ours == WINNING or (score > 0 and theirs != WINNING):
+        return bounded(score, ours)
+    return -bounded(-score, theirs)
