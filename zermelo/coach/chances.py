@@ -17,6 +17,7 @@ CURVE_PATH = Path(__file__).with_name("curve.json")
 CURVE = json.loads(CURVE_PATH.read_text(encoding="utf-8"))
 CERTAIN = 100.0
 LARGEST_CENTIPAWNS = 1000
+WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 ACCURACY_SCALE = 103.1668
 ACCURACY_DECAY = 0.04354

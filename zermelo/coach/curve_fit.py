@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError
 from zermelo.api import Engine
-from zermelo.coach.chances import LARGEST_CENTIPAWNS
+from zermelo.coach.chances import LARGEST_CENTIPAWNS, WHITE_POINTS
 from zermelo.coach.history import searchable
 from zermelo.formats.pgn import parse_game
 from zermelo.formats.pgn_tokens import GameText
@@ -25,7 +25,6 @@ SLOPES = np.arange(100, 2000, 5) / 100_000
 UPSETS = np.arange(0, 200, 5) / 1000
 LEAST_CHANCE = 1e-9
 FORMAT_VERSION = 1
-WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
 class Curve(NamedTuple):

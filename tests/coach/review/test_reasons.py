@@ -76,6 +76,7 @@ def test_mates_are_counted_and_a_back_rank_needs_the_kings_own_pieces_in_front()
         "backRankMate",
     )
     assert reason(f"{chased} w - - 0 1", "Kg2 a6", "Rc8#", Mate(1), WON) == ("Misses mate in 1 with Rc8#.", "mate")
+    assert reason(f"{boxed} b - - 0 1", "a6 Kf2", "h6", after=Mate(-9)) == ("Allows a mating attack.", "mate")
 
 
 def test_a_draw_that_is_given_away_is_named():

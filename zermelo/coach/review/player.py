@@ -11,7 +11,7 @@ from typing import NamedTuple, TypedDict
 import chess
 
 from engine.errors import InputError, quoted
-from zermelo.coach.chances import CERTAIN, player_accuracy, win_chance
+from zermelo.coach.chances import CERTAIN, WHITE_POINTS, player_accuracy, win_chance
 from zermelo.coach.notation import numbered_san, side_name
 from zermelo.coach.review.report import MoveReport, ReviewedGame
 from zermelo.coach.review.tactics import THEME_NAMES
@@ -31,7 +31,6 @@ DEVELOPED_RANK = 3  # pieces left on a side's first rank
 LAST_OPENING_MOVE = 15
 # By the least seconds that belong to each.
 TIME_LEFT = {300: "5 min or more", 120: "2 to 5 min", 60: "1 to 2 min", 30: "30 to 60 s", 0: "Under 30 s"}
-WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
 class Link(TypedDict):

@@ -6,7 +6,7 @@ from typing import NamedTuple, TextIO
 import chess
 import chess.pgn
 
-from zermelo.coach.notation import move_number, side_name
+from zermelo.coach.notation import side_name
 from zermelo.coach.review.annotation import FAULT_GLYPHS
 from zermelo.coach.review.material import Continuation
 from zermelo.coach.review.player import colour_of
@@ -47,7 +47,7 @@ def _as_game(source: ReviewedGame, puzzle: Puzzle) -> chess.pgn.Game:
     game = chess.pgn.Game()
     game.setup(board)
     game.headers.update({name: source.tags[name] for name in ("Site", "Date", "White", "Black") if name in source.tags})
-    game.headers["Event"] = f"Game {source.number}, move {move_number(board)}"
+    game.headers["Event"] = f"Game {source.number}, move {board.fullmove_number}"
     game.headers["Orientation"] = chess.COLOR_NAMES[board.turn]
     add_comment(game, f"{side_name(board.turn)} to move. Find a better move than {board.san(fault.move)}.")
     game.add_line(_solution(board, fault))

@@ -168,6 +168,8 @@ def _is_simply_taken(line: Continuation, gain: Gain, found: Sequence[Pattern]) -
 
 def _mate(line: Continuation, moves: int) -> tuple[str, str, tuple[str, ...]]:
     """Its name, a clause on what it rests on, and its themes."""
+    if moves > SHORT_MATE:  # Its length may rest on how the game went on, and not on a search.
+        return "a mating attack", "", ("mate",)
     shown = patterns(line, len(line.moves)) if line.boards[-1].is_checkmate() else []
     found = [pattern for pattern in shown if pattern.theme not in WINS_ONLY_MATERIAL][:1]
     clause = "".join(f", {pattern.words}" for pattern in found)
