@@ -19,7 +19,7 @@ def browser():
     if program is None:
         pytest.skip("Chromium is not on PATH")
     with sync_api.sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, timeout=2 * PATIENCE_MS)
+        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"], timeout=2 * PATIENCE_MS)
         yield chromium
         chromium.close()
 
@@ -34,13 +34,20 @@ def origin():
     """The one server that a page may talk to. By default there is none."""
 
 
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """One for each device. A new tab costs Chromium many times what a test does."""
+    return {}
+
+
 @pytest.fixture
-def page(browser, device, origin):
-    """A fresh tab. The test fails if a script throws, opens a dialog, or asks for anything but the page itself."""
-    context = browser.new_context(**device, offline=origin is None)
-    context.set_default_timeout(PATIENCE_MS)
-    tab = context.new_page()
-    faults = []
+def page(browser, tabs, device, origin):
+    """A blank tab. The test fails if a script throws, opens a dialog, or asks for anything but the page itself."""
+    key = repr(device), origin
+    if key not in tabs or tabs[key].is_closed():
+        tabs[key] = browser.new_page(**device, offline=origin is None)
+        tabs[key].set_default_timeout(PATIENCE_MS)
+    tab, faults = tabs[key], []
 
     def note_request(request):
         is_own_page = request.is_navigation_request() and request.url.startswith("file:")
@@ -51,12 +58,29 @@ def page(browser, device, origin):
         faults.append(f"dialog: {dialog.message}")
         dialog.dismiss()
 
-    tab.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-    tab.on("request", note_request)
-    tab.on("dialog", note_dialog)
+    def note_error(error):
+        faults.append(f"script error: {error}")
+
+    listeners = {"pageerror": note_error, "request": note_request, "dialog": note_dialog}
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield tab
-    context.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    if not tab.is_closed():
+        tab.goto("about:blank")
+        tab.unroute_all()
+        tab.emulate_media(color_scheme="light")
+        tab.set_viewport_size(device["viewport"])
     assert not faults
+
+
+@pytest.fixture
+def page_clock(page):
+    """The tab's time, in the test's hands. That cannot be undone, so the tab is not used again."""
+    page.clock.install(time=0)
+    yield page.clock
+    page.close()
 
 
 def texts(page, selector):
@@ -86,3 +110,4 @@ def touch(page, *moments):
             "Input.dispatchTouchEvent", {"type": "touchMove" if index else "touchStart", "touchPoints": points}
         )
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    session.detach()

@@ -5,7 +5,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.browser import browser, device, origin, page  # noqa: F401 (fixtures)
+from tests.browser import browser, device, origin, page, page_clock, tabs  # noqa: F401 (fixtures)
 
 # A shell ignores SIGINT in what it runs in the background. If the test run is that, its children would ignore it too.
 signal.signal(signal.SIGINT, signal.default_int_handler)

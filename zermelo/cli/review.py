@@ -1,10 +1,13 @@
 """`zermelo review`: judges each move of each game in a PGN file."""
 
+import io
 import os
 import shlex
 import shutil
+import socket
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import partial
@@ -16,6 +19,7 @@ from chess.engine import ConfigMapping, Limit
 
 from engine import __version__
 from engine.errors import InputError
+from zermelo.api import Engine
 from zermelo.cli.options import (
     Cluster,
     Depth,
@@ -68,6 +72,12 @@ def review(
     puzzles: Annotated[
         Path | None, typer.Option("--puzzles", metavar="OUT", help="Write the faults as a PGN of positions to solve.")
     ] = None,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then open the page with the engine behind it, to try moves and practise.")
+    ] = False,
+    port: Annotated[
+        int | None, typer.Option("--port", metavar="N", min=1, max=65535, help="For --serve. By default any free one.")
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a review that was stopped.")] = False,
     depth: Depth = None,
     nodes: Nodes = None,
@@ -84,14 +94,19 @@ def review(
     options = checked_options(engine_options(threads, hash_mb, option))
     if player is not None and not player.strip():
         raise InputError("--player needs a name")
+    if port and not serve:
+        raise InputError("--port is for --serve")
     outputs = [path for path in (html, pgn, puzzles) if path]
     for index, path in enumerate(outputs):
         check_output(path, [file, *outputs[index + 1 :]])
+    listener, served = _listener(port) if serve else None, io.StringIO()
     reviewed = skipped = 0
     with ExitStack() as stack:
-        journal = stack.enter_context(_journal(file, _settings(limit, options, player), resume))
+        journal = stack.enter_context(_journal(file, _settings(limit, options, player), resume, keep=serve))
         json_writer = JsonWriter(stack.enter_context(_held(None))) if as_json else None
-        page = PageWriter(stack.enter_context(_held(html)), os.path.basename(name_of(file))) if html else None
+        name = os.path.basename(name_of(file))
+        pages = [PageWriter(stack.enter_context(_held(html)), name, player)] if html else []
+        pages += [PageWriter(served, name, player, is_served=True)] if serve else []
         annotated = stack.enter_context(_held(pgn)) if pgn else None
         puzzle_writer = PuzzleWriter(stack.enter_context(_held(puzzles)), player) if puzzles else None
         tally = PlayerTally(player) if player else None
@@ -100,7 +115,7 @@ def review(
                 if isinstance(game, Skipped):
                     warn(str(game))
                     skipped += 1
-                    if page:
+                    for page in pages:
                         page.skip(game)
                     continue
                 reviewed += 1
@@ -108,13 +123,13 @@ def review(
                     warn(slip)
                 if not as_json:
                     show(summary(game, graph=Look.of(stdout).unicode))
-                for writer in (json_writer, page, puzzle_writer, tally):
+                for writer in (json_writer, *pages, puzzle_writer, tally):
                     if writer:
                         writer.add(game)
                 if annotated:
                     annotated.write(game.annotated_pgn)
         report = tally.report() if tally else None
-        if page:
+        for page in pages:
             page.finish(report)
         if json_writer:
             json_writer.finish(skipped, report)
@@ -123,6 +138,27 @@ def review(
     if not as_json:
         written = " and ".join(map(str, outputs))
         say(f"{counted(reviewed, 'game')} reviewed, {skipped} skipped.{written and f' Wrote {written}.'}")
+    if listener:
+        _serve(listener, served.getvalue(), options)
+
+
+def _listener(port: int | None) -> socket.socket:
+    """Opened first, so that a port in use does not waste a review. Only --serve pays for importing the server."""
+    from zermelo.coach.review import server
+
+    return server.listen(port or 0)
+
+
+def _serve(listener: socket.socket, page: str, options: ConfigMapping) -> None:
+    from zermelo.coach.review import server
+
+    with Engine() as engine:
+        engine.configure(options)
+        sys.stdout.flush()
+        note(f"The page is at {server.address(listener)} until Ctrl-C. With --resume, it opens again without a search.")
+        if stderr.is_terminal:
+            threading.Thread(target=typer.launch, args=[server.address(listener)], daemon=True).start()
+        server.serve(listener, page, engine)
 
 
 def _settings(limit: Limit, options: ConfigMapping, player: str | None) -> str:
@@ -139,8 +175,8 @@ def _settings(limit: Limit, options: ConfigMapping, player: str | None) -> str:
 
 
 @contextmanager
-def _journal(file: Path, settings: str, resume: bool) -> Iterator[Journal]:
-    """Cleared only when every output has been written."""
+def _journal(file: Path, settings: str, resume: bool, keep: bool) -> Iterator[Journal]:
+    """Cleared only when every output has been written, and not at all with `keep`."""
     with closing(Journal(os.path.abspath(file), settings, warn)) as journal:
         if kept := journal.count():
             games = counted(kept, "finished game")
@@ -157,7 +193,8 @@ def _journal(file: Path, settings: str, resume: bool) -> Iterator[Journal]:
             if kept := journal.count():
                 note(f"Stopped after {counted(kept, 'finished game')}. To go on, add --resume to the same command.")
             raise
-        journal.clear()
+        if not keep:
+            journal.clear()
 
 
 @contextmanager

@@ -18,6 +18,11 @@ def comments_of(node: chess.pgn.GameNode) -> list[str]:
     return unpacked(getattr(node, "comments" if CHESS_2 else "comment"))
 
 
+def starting_comments_of(node: chess.pgn.GameNode) -> list[str]:
+    """Those that stand before the first move of a variation."""
+    return unpacked(getattr(node, "starting_comments" if CHESS_2 else "starting_comment", ""))
+
+
 def set_comments(node: chess.pgn.GameNode, comments: Iterable[str]) -> None:
     setattr(node, "comments" if CHESS_2 else "comment", packed(comments))
 

@@ -11,7 +11,7 @@ from zermelo.textbook import Chess, Dice, Player, TicTacToe, Tree, minimax, to_h
 @pytest.fixture
 def show(page, tmp_path):
     def show(*args, **options):
-        path = tmp_path / "tree.html"
+        path = tmp_path / f"tree-{len(list(tmp_path.iterdir()))}.html"
         path.write_text(to_html(trace(*args, **options)), encoding="utf-8")
         page.goto(path.as_uri())
         return page
@@ -49,13 +49,6 @@ def test_a_cut_greys_its_branch_and_says_why_and_the_end_shows_the_best_line(sho
     assert texts(page, "#line, #leaves, #minimax-leaves") == ["0 → 0 → 1", "5", "8"]
     page.keyboard.press("Home")
     assert page.locator(".node.cut").count() == 0
-
-
-def test_play_runs_to_the_end_and_stops(show, page):
-    page.clock.install()
-    show(Tree([1, 2])).click("#play")
-    page.clock.run_for(60_000)
-    assert texts(page, "#counter, #play") == ["Play", "6 of 6"]
 
 
 def test_negamax_shows_each_value_from_the_movers_side(show):
@@ -201,8 +194,10 @@ def test_stepping_over_skips_a_subtree_and_the_address_keeps_the_step(show):
     page.locator("#story", has_text="starts at the root").wait_for()
 
 
-def test_the_speed_changes_while_playing_and_the_address_catches_up(show, page):
-    page.clock.install(time=0)
+def test_play_runs_to_the_end_and_stops_and_its_speed_can_change(show, page, page_clock):
+    show(Tree([1, 2])).click("#play")
+    page.clock.run_for(60_000)
+    assert texts(page, "#counter, #play") == ["Play", "6 of 6"]
     show(TicTacToe(), depth=3)
     page.clock.pause_at(1_000_000)
     page.keyboard.press("p")

@@ -1,23 +1,18 @@
 """The review of one game as a job for an executor: text in, plain data out."""
 
-import re
 from collections.abc import Callable
 
-import chess.pgn
 from chess.engine import ConfigMapping, Limit
 
 from zermelo.api import Engine
-from zermelo.coach.review.annotation import annotate, is_ours
+from zermelo.coach.review.annotation import annotate
 from zermelo.coach.review.openings import opening_of
 from zermelo.coach.review.report import Findings, GameReport, ReviewedGame
 from zermelo.coach.review.reviewer import Reviewer
-from zermelo.formats.comments import comments_of
 from zermelo.formats.pgn import parse_game
 from zermelo.formats.pgn_output import game_text
 from zermelo.formats.pgn_tokens import GameText
 from zermelo.formats.records import Skipped
-
-_EMBEDDED_COMMAND = re.compile(r"\[%\w[^\[\]]*\]")
 
 
 def review_text(
@@ -43,13 +38,6 @@ def review_text(
             engine.configure(options)
             report = Reviewer(engine, limit, on_progress).review(start, moves)
     tags, opening = dict(game.headers), opening_of(start, moves)
-    comments = tuple(_words(node) for node in (game, *game.mainline()))
     clocks = tuple(node.clock() for node in game.mainline())
     annotate(game, report, opening)
-    return ReviewedGame(text, tags, comments, clocks, record.slips, opening, report, game_text(game))
-
-
-def _words(node: chess.pgn.GameNode) -> str:
-    """What people wrote on a move, without clocks, scores and earlier reviews."""
-    written = " ".join(comment for comment in comments_of(node) if not is_ours(comment))
-    return " ".join(_EMBEDDED_COMMAND.sub("", written).split())
+    return ReviewedGame(text, tags, clocks, record.slips, opening, report, game_text(game))

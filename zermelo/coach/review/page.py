@@ -1,98 +1,55 @@
 """Reviews as one self-contained web page, written game by game.
 
-Each game is a block of JSON that `page.js` draws. The script knows no chess: every position comes ready from here.
+Each game is a block of JSON that the scripts in `templates` draw.
 """
 
-from collections.abc import Sequence
+import shlex
 from typing import TextIO
 
 import chess
 import chess.svg
 import jinja2
-from chess.engine import PovScore
 
 from engine import __version__
-from zermelo.coach.board_view import checked_square, moved_squares
-from zermelo.coach.chances import win_chance
-from zermelo.coach.notation import move_number, score_text, side_name
-from zermelo.coach.review.player import PlayerReport
-from zermelo.coach.review.report import MoveReport, ReviewedGame
-from zermelo.coach.review.verdicts import FAULT_PLURALS
+from zermelo.coach.review.page_data import game_data
+from zermelo.coach.review.player import PlayerReport, colour_of
+from zermelo.coach.review.puzzles import puzzles_of
+from zermelo.coach.review.report import ReviewedGame
 from zermelo.formats.records import Skipped
 
 
 class PageWriter:
-    def __init__(self, stream: TextIO, title: str) -> None:
-        self._stream = stream
+    """`player` is the one person whose games these are, if any. A page that `is_served` asks its server about moves."""
+
+    def __init__(self, stream: TextIO, file_name: str, player: str | None = None, is_served: bool = False) -> None:
+        self._stream, self._player = stream, player
+        self._titles: dict[int, str] = {}
         environment = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__, "."), autoescape=True, undefined=jinja2.StrictUndefined
+            loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
         )
         environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        command = shlex.join(["zermelo", "review", file_name, *(["--player", player] if player else []), "--serve"])
+        environment.globals |= {"is_served": is_served, "player_name": player, "serve_command": command}
         self._parts = vars(environment.get_template("page.html").module)
-        stream.write(self._parts["opening"](title, __version__, chess.svg.PIECES.values()))
+        stream.write(self._parts["opening"](file_name, __version__, chess.svg.PIECES.values()))
 
     def add(self, game: ReviewedGame) -> None:
-        label = f"{game.number}. {game.title} {game.tag('Result')}".rstrip()
-        self._stream.write(self._parts["game"](label, _game_data(game)))
+        colour = colour_of(self._player, game.tags) if self._player else None
+        opening = f"{game.opening.eco} {game.opening.name}" if game.opening else ""
+        date = game.tag("Date") or game.tag("UTCDate")
+        listing = {
+            "number": game.number,
+            "label": " · ".join(filter(None, (f"{game.number}. {game.title} {game.tag('Result')}".rstrip(), date))),
+            "details": " · ".join(filter(None, (opening, game.tag("Event")))),
+            "side": None if colour is None else chess.COLOR_NAMES[colour],
+            "puzzles": [(each.ply, chess.COLOR_NAMES[each.fault.colour]) for each in puzzles_of(game, colour)],
+        }
+        if self._player:
+            self._titles[game.number] = game.title
+        self._stream.write(self._parts["game"](listing, game_data(game) | {"opening": opening}))
 
     def skip(self, skipped: Skipped) -> None:
-        pass
+        self._stream.write(self._parts["skipped"](f"Line {skipped.place.line}, {skipped.cause}"))
 
-    def finish(self, player: PlayerReport | None = None) -> None:
-        self._stream.write(self._parts["closing"]())
-
-
-def _game_data(game: ReviewedGame) -> dict[str, object]:
-    report = game.report
-    start = _position(report.start) | _evaluation(report.start_score)
-    positions = [start, *(_judged_move(board, move) for board, move in report.replay())]
-    return {
-        "title": game.title,
-        "occasion": game.occasion,
-        "result": game.tag("Result"),
-        "players": {chess.COLOR_NAMES[colour]: _player(game, colour) for colour in chess.COLORS},
-        "positions": [data | {"comment": words} for data, words in zip(positions, game.comments, strict=True)],
-    }
-
-
-def _player(game: ReviewedGame, colour: chess.Color) -> dict[str, object]:
-    return {
-        "name": game.player(colour),
-        "rating": game.tag(f"{side_name(colour)}Elo"),
-        "accuracy": game.report.accuracy(colour),
-        "faults": {verdict: game.report.count(colour, verdict) for verdict in FAULT_PLURALS},
-    }
-
-
-def _position(board: chess.Board) -> dict[str, object]:
-    return {"pieces": board.board_fen(), "check": checked_square(board)}
-
-
-def _evaluation(score: PovScore) -> dict[str, object]:
-    return {"score": score_text(score.white()), "chance": win_chance(score.white())}
-
-
-def _line(board: chess.Board, moves: Sequence[chess.Move]) -> list[dict[str, object]]:
-    """Each move, with the position that it leads to."""
-    board = board.copy(stack=False)
-    line = []
-    for move in moves:
-        data = {"side": chess.COLOR_NAMES[board.turn], "number": move_number(board), "san": board.san(move)}
-        squares = moved_squares(board, move)
-        board.push(move)
-        line.append({**data, "squares": squares, **_position(board)})
-    return line
-
-
-def _judged_move(board: chess.Board, move: MoveReport) -> dict[str, object]:
-    is_fault = move.verdict.is_fault
-    played, *reply = _line(board, (move.move, *move.reply) if is_fault else (move.move,))
-    return {
-        **played,
-        **_evaluation(move.after),
-        "verdict": move.verdict,
-        "mark": move.verdict.mark,
-        "advice": move.advice(board),
-        "better": _line(board, move.better),
-        "reply": reply,
-    }
+    def finish(self, report: PlayerReport | None = None) -> None:
+        self._stream.write(self._parts["closing"](report, self._titles))

@@ -127,7 +127,6 @@ class ReviewedGame:
 
     source: GameText
     tags: dict[str, str]
-    comments: tuple[str, ...]  # the file's own words: on the start, and then on each move
     clocks: tuple[float | None, ...]  # the mover's seconds after each move
     slips: tuple[str, ...]
     opening: Opening | None
