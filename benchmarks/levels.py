@@ -1,15 +1,20 @@
-"""The levels against each other, 400 points apart, and against Stockfish at the same UCI_Elo.
+"""The levels against each other, 400 points apart, or against Stockfish at a UCI_Elo.
 
 Usage: python benchmarks/levels.py [--games N] [PAIRING ...], where a pairing is 1200:800 or 1500:sf1500
+
+In a pairing, old1200 is that level of the command that OLD_ZERMELO names.
 """
 
 import argparse
 import itertools
+import os
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 import chess
 from chess.engine import Limit
+from engines import simple_engine
 from games import Side, half_points, stockfish, zermelo
 
 from engine.searcher.levels import HIGHEST_ELO, LOWEST_ELO
@@ -19,20 +24,27 @@ from zermelo.measure.match.statistics import PAIR_SCORES, estimate
 
 STEP = 400
 STEPS = [f"{elo + STEP}:{elo}" for elo in range(LOWEST_ELO, HIGHEST_ELO - STEP + 1, STEP)]
-ANCHORS = [f"{elo}:sf{elo}" for elo in (1500, 2000, 2500)]
 # Below this rating players throw away any lead, so those games are played to the end.
-ADJUDICATED_FROM = 2400
-RESIGN = ResignRule(centipawns=300)
+ADJUDICATED_FROM = 2800
+RESIGN = ResignRule(centipawns=1000)
 
 
 def side(name: str) -> AbstractContextManager[Side]:
     if name.startswith("sf"):
         return stockfish(rating(name))
+    if name.startswith("old"):
+        return older_level(rating(name))
     return zermelo(Limit(), {"UCI_LimitStrength": True, "UCI_Elo": rating(name)})
 
 
+@contextmanager
+def older_level(elo: int) -> Iterator[Side]:
+    with simple_engine(os.environ["OLD_ZERMELO"], {"UCI_LimitStrength": "true", "UCI_Elo": str(elo)}) as engine:
+        yield Side(engine, Limit(depth=99))
+
+
 def rating(name: str) -> int:
-    return int(name.removeprefix("sf"))
+    return int(name.removeprefix("sf").removeprefix("old"))
 
 
 def play(pairing: str, games: int, seed: int) -> None:
@@ -58,7 +70,7 @@ def play(pairing: str, games: int, seed: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pairings", nargs="*", default=STEPS + ANCHORS)
+    parser.add_argument("pairings", nargs="*", default=STEPS)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1, help="of the openings")
     arguments = parser.parse_args()

@@ -10,9 +10,9 @@ _check_installation()
 from engine import __version__  # noqa: E402
 
 if TYPE_CHECKING:
-    from zermelo.api import Analysis, AsyncEngine, Engine, analyse_many, evaluate, perft
+    from zermelo.api import Analysis, AsyncEngine, Engine, analyse_many, evaluate, human_moves, perft
 
-__all__ = ["Analysis", "AsyncEngine", "Engine", "__version__", "analyse_many", "evaluate", "perft"]
+__all__ = ["Analysis", "AsyncEngine", "Engine", "__version__", "analyse_many", "evaluate", "human_moves", "perft"]
 
 
 def __getattr__(name: str) -> object:

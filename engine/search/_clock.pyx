@@ -36,6 +36,25 @@ def prelude_seconds(request):
     return min(allowed, default=float("inf"))
 
 
+def at_fixed_time(request, tunables, double patience):
+    """The request with its clock turned into a time for this move: the soft limit times `patience`, within the hard."""
+    if request.time_left is None:
+        return request
+    soft, hard = budget(request.time_left, request.increment, request.moves_to_go, request.overhead, tunables)
+    seconds = min(soft * patience, hard) + request.overhead
+    seconds = seconds if request.move_time is None else min(seconds, request.move_time)
+    return request._replace(time_left=None, move_time=seconds)
+
+
+def share_of(request, double share):
+    """A request without a clock, with only this share of its time and of its nodes."""
+    if request.nodes is not None:
+        request = request._replace(nodes=int(min(request.nodes, NEVER) * share))
+    if request.move_time is not None:
+        request = request._replace(move_time=request.overhead + (request.move_time - request.overhead) * share)
+    return request
+
+
 cdef uint64_t to_microseconds(double seconds) noexcept:
     return <uint64_t>max(0.0, min(seconds * 1e6, <double>NEVER))
 
@@ -61,6 +80,7 @@ cdef class Control:
     def plan(self, request, tunables):
         """Set the limits from the request's times, before the search begins."""
         cdef Signals* signals = &self.signals
+        signals.soft = signals.hard = NEVER
         signals.on_clock = request.time_left is not None and not request.infinite
         if signals.on_clock:
             soft, hard = budget(request.time_left, request.increment, request.moves_to_go, request.overhead, tunables)

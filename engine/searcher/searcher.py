@@ -10,11 +10,14 @@ from engine.searcher.levels import LimitedPlayer
 from engine.searcher.lines import PvLine
 from engine.searcher.memory import megabytes_for_tables
 from engine.searcher.networks import load_network, usable_kernel
+from engine.searcher.opponent import person_rating, play_against
 from engine.searcher.options import Option, Value, listed_options, spelling
+from engine.searcher.people import load_model
 from engine.searcher.pool import ThreadPool
 from engine.searcher.request import Request, Techniques
 
-if TYPE_CHECKING:  # These import python-chess, so they wait until an option asks for them.
+if TYPE_CHECKING:  # These are slow to import, so they wait until an option asks for them.
+    from engine.human._model import Model
     from engine.searcher.book import Book
     from engine.searcher.syzygy.tablebases import Tablebases
 
@@ -41,11 +44,18 @@ class Searcher:
         self._book: Book | None = None
         self._tablebases: Tablebases | None = None
         self._limited: LimitedPlayer | None = None
+        self._people: Model | None = None
+        self._opponent_rating: int | None = None
 
     @property
     def evaluator(self) -> Evaluator:
         """The static evaluation that the options choose. Use it only between searches."""
         return self.pool.evaluator
+
+    @property
+    def people(self) -> "Model":
+        """The model of people's moves that the options choose."""
+        return self._people or load_model("", self._kernel)
 
     @property
     def move_overhead(self) -> float:
@@ -76,8 +86,17 @@ class Searcher:
                 self.new_game()
             case "Threads", int(count):
                 self.pool.set_threads(count)
-            case "UCI_LimitStrength", bool(wanted):
-                self._limited = (self._limited or LimitedPlayer(load_network("", self._kernel))) if wanted else None
+            case "UCI_LimitStrength", True:
+                self._people = self.people  # now, and not on the clock
+                self._limited = self._limited or LimitedPlayer(load_network("", self._kernel))
+            case "UCI_LimitStrength", False:
+                self._limited = None
+            case "Opponent Model", True:
+                self._people = self.people
+            case "UCI_Opponent", str(description):
+                self._opponent_rating = person_rating(description)
+            case "HumanFile", str(path):
+                self._people = load_model(path, self._kernel) if path else None
             case "Use NNUE", bool(wanted):
                 self.pool.set_network(self._network if wanted else None)
             case "EvalFile", str(path):
@@ -154,7 +173,11 @@ class Searcher:
         if self._book and (move := self._book_move(self._book, request)):
             return self.pool.search(quiet._replace(depth=min(quiet.depth or BOOK_DEPTH, BOOK_DEPTH), root_moves=[move]))
         if self._limited:
-            return [self._limited.choose(quiet, cast(int, self.values["UCI_Elo"]))]
+            return [self._limited.choose(quiet, self.people, cast(int, self.values["UCI_Elo"]))]
+        in_tables = self._tablebases and self._tablebases.covers(request.board)
+        rating = self._opponent_rating if self.values["Opponent Model"] and not in_tables else None
+        if rating and (line := play_against(self.pool, request, self.people, rating)):
+            return [line]
         return self._at_full_strength(request)
 
     def _at_full_strength(self, request: Request) -> list[PvLine]:

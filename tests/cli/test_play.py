@@ -106,3 +106,56 @@ def test_bad_input_gets_one_line(play, arguments, cause):
     assert (status, output.count("\n")) == (2, 1)
     assert cause in output
     assert Path("kept.pgn").read_text() == "1. e4 *"
+
+
+@pytest.mark.parametrize(
+    ("piece", "colour", "pieces", "castling"),
+    [
+        ("queen", "white", "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR", "KQkq"),
+        ("Rook", "black", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NBQKBNR", "Kkq"),
+        ("knight", "black", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR", "KQkq"),
+    ],
+)
+def test_at_odds_the_engine_lacks_the_piece(play, piece, colour, pieces, castling):
+    assert play("--odds", piece, "--colour", colour, typed="e4\n" * (colour == "white"))[0] == 0
+    assert saved().headers["FEN"] == f"{pieces} w {castling} - 0 1"
+
+
+def test_odds_turn_the_opponent_model_on_and_so_does_resuming(play, monkeypatch):
+    ratings = []
+    monkeypatch.setattr("engine.searcher.searcher.play_against", lambda *arguments: ratings.append(arguments[-1]))
+    play("--odds", "queen", "--rating", "1100", "--pgn", "game.pgn", typed="a3\n")
+    play("--resume", "game.pgn", typed="h3\n")
+    play("--odds", "queen", typed="a3\n")
+    play(typed="a3\n")
+    assert ratings == [1100, 1100, 1500]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [(["--odds", "king"], "queen, rook or knight"), (["--odds", "rook", "e4"], "without a")]
+)
+def test_impossible_odds_are_refused(play, arguments, cause):
+    status, output = play(*arguments)
+    assert status == 2 and cause in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        ([], "declines: there is still much to play for"),
+        (["--odds", "queen"], "declines: there is still much to play for"),
+        (["3qk3/p7/8/8/8/8/P7/4K3 w - - 0 50"], "declines: it thinks that it stands better"),
+        (["rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"], "accepts your offer: a draw, 1/2-1/2"),
+        (["4k3/8/8/p7/P7/8/8/4K3 w - - 0 50"], "accepts your offer: a draw, 1/2-1/2"),
+    ],
+)
+def test_the_offer_of_a_draw_is_weighed(play, arguments, answer):
+    assert f"Zermelo {answer}." in play(*arguments, typed="draw\n")[1]
+
+
+def test_an_agreed_draw_is_saved_and_can_be_taken_back(play):
+    play("4k3/8/8/p7/P7/8/8/4K3 w - - 0 50", typed="draw\n")
+    assert (saved().headers["Result"], saved().headers["ZermeloEnd"]) == ("1/2-1/2", "agreement")
+    (path,) = Path().glob("zermelo-*.pgn")
+    assert "The game goes on." in play("--resume", str(path), typed="undo\n")[1]
+    assert saved().headers["Result"] == "*"

@@ -100,8 +100,8 @@ cdef Board replayed(board, Board present):
     return game
 
 
-def core_board(board):
-    """The position, with as much of its move stack as a repetition could reach."""
+def core_board(board, bint for_people=False):
+    """The position, with as much of its move stack as a repetition could reach, or all, `for_people`."""
     cdef Board present, game
     check_kind(board)
     try:
@@ -109,7 +109,7 @@ def core_board(board):
     except PositionError as error:
         raise PositionError(f"cannot search {board.fen()}: {error}") from None
     cdef int reversible = min(present.now().halfmove_clock, MAX_GAME_PLIES)
-    if not reversible or not board.move_stack:
+    if not (reversible or for_people) or not board.move_stack:
         return present
     # python-chess lets any move be pushed, and one that breaks the rules long ago should not hide a repetition now.
     game = replayed(board, present) or replayed(board.copy(stack=reversible), present)

@@ -29,7 +29,7 @@ from engine.errors import InputError
 from engine.searcher import Control, PvLine, Request, Searcher
 from zermelo.api._convert import chess_move, core_board
 from zermelo.api.analysis import Analysis
-from zermelo.api.settings import LOGGER, Settings
+from zermelo.api.settings import LOGGER, Settings, opponent_options
 from zermelo.api.stand_ins import ProtocolState, Transport
 from zermelo.api.translation import best_move, infos, search_request
 from zermelo.api.turns import Turns
@@ -92,8 +92,8 @@ class Engine(SimpleEngine):
             self._open_settings().configure(options)
 
     def send_opponent_information(self, *, opponent: Opponent | None = None, engine_rating: int | None = None) -> None:
-        """Zermelo plays the board, whoever the opponent is, so this only ends pondering."""
-        self.ping()
+        """Tell `Opponent Model` whom it plays, for all later calls."""
+        self.configure(opponent_options(opponent))
 
     def send_game_result(
         self,
@@ -127,7 +127,7 @@ class Engine(SimpleEngine):
         opponent: Opponent | None = None,
     ) -> PlayResult:
         """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
-        position = core_board(board)
+        position, options = core_board(board, for_people=True), {**options, **opponent_options(opponent)}
         with self._turns:
             searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, None, False)
             self._turns.begin(request)

@@ -13,6 +13,13 @@ from engine.searcher.options import Value
 LOGGER = logging.getLogger("zermelo")
 
 
+def opponent_options(opponent: chess.engine.Opponent | None) -> ConfigMapping:
+    if opponent is None:
+        return {}
+    kind = "computer" if opponent.is_engine else "human"
+    return {"UCI_Opponent": f"{opponent.title or 'none'} {opponent.rating or 'none'} {kind} {opponent.name or ''}"}
+
+
 class Settings:
     """One call's options are undone only when a later call does without them, so that a loop sets them once."""
 

@@ -12,13 +12,16 @@ import typer
 from chess.engine import Limit
 
 from engine.errors import InputError, quoted
-from zermelo.cli.options import Depth, Hash, Nodes, Options, Threads, Time, engine_options, search_limit
+from engine.human.file import HIGHEST_RATING
+from engine.searcher.levels import DEFAULT_ELO
+from zermelo.cli.options import Depth, Hash, Nodes, Options, Threads, Time, engine_options, from_one_to, search_limit
 from zermelo.cli.output import stdout
 from zermelo.cli.own_engine import Chess960, Plain, Position, open_engine
 from zermelo.clock import Clock, TimeControl
 from zermelo.coach.board_view import Look
 from zermelo.coach.play import saved_game
 from zermelo.coach.play.game import Game, Setup
+from zermelo.coach.play.odds import at_odds
 from zermelo.coach.play.session import Session
 from zermelo.formats.output import check_output
 from zermelo.formats.positions import parse_position
@@ -36,6 +39,19 @@ def play(
     position: Position = None,
     elo: Annotated[
         int | None, typer.Option("--elo", metavar="N", help="The engine's level, from 400. Full strength without it.")
+    ] = None,
+    odds: Annotated[
+        str | None,
+        typer.Option("--odds", metavar="PIECE", help="The engine starts without its queen, a rook or a knight."),
+    ] = None,
+    rating: Annotated[
+        int | None,
+        typer.Option(
+            "--rating",
+            callback=from_one_to(HIGHEST_RATING),
+            metavar="N",
+            help=f"Your rating: the engine at full strength then sets traps for you. {DEFAULT_ELO} with --odds.",
+        ),
     ] = None,
     colour: Annotated[
         str | None,
@@ -65,11 +81,20 @@ def play(
     """Play a game against Zermelo. It is saved after every move; type `help` at the prompt."""
     if resume and position:
         raise InputError("give either a position or --resume, not both")
-    game = saved_game.load(resume) if resume else _new_game(" ".join(position or ()), chess960)
+    if odds is not None and (resume or position or chess960):
+        raise InputError("--odds sets up the board itself, so it goes without a position, --resume or --chess960")
+    person = None if colour is None else _side(colour)
+    if odds is not None:
+        person = chess.WHITE if person is None else person
+        game = Game.starting_from(at_odds(odds, not person), Setup(person, rating=DEFAULT_ELO))
+    else:
+        game = saved_game.load(resume) if resume else _new_game(" ".join(position or ()), chess960)
     if elo is not None:
         game.setup = replace(game.setup, elo=elo)
-    if colour is not None:
-        game.setup = replace(game.setup, person=_side(colour))
+    if rating is not None:
+        game.setup = replace(game.setup, rating=rating)
+    if person is not None:
+        game.setup = replace(game.setup, person=person)
     if clock is not None:
         game.clock = Clock(TimeControl.parse_minutes(clock))
     path = _save_path(pgn, resume if saved_game.is_ours(game) else None)
@@ -77,7 +102,7 @@ def play(
     limit = search_limit(depth, nodes, time, Limit() if game.clock else without_clock)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    with open_engine(engine_options(threads, hash_mb, [*(option or ()), *_level(game.setup)])) as engine:
+    with open_engine(engine_options(threads, hash_mb, [*(option or ()), *_strength(game.setup)])) as engine:
         Session(game, engine, limit, path, stdout, Look.of(stdout, plain)).run()
 
 
@@ -109,5 +134,7 @@ def _save_path(asked: Path | None, resumed: Path | None) -> Path:
     return path
 
 
-def _level(setup: Setup) -> list[str]:
-    return [] if setup.elo is None else ["UCI_LimitStrength=true", f"UCI_Elo={setup.elo}"]
+def _strength(setup: Setup) -> list[str]:
+    if setup.elo is not None:
+        return ["UCI_LimitStrength=true", f"UCI_Elo={setup.elo}"]
+    return [] if setup.rating is None else ["Opponent Model=true", f"UCI_Opponent=none {setup.rating} human You"]

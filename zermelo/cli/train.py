@@ -10,6 +10,7 @@ import typer
 
 from engine.errors import InputError
 from engine.network.file import DEFAULT_PATH, NetworkFile, read_network
+from zermelo.cli import train_human
 from zermelo.cli.options import MAX_NODES, Cluster, Depth, Hash, Jobs, Json, Nodes, Options, engine_options, from_one_to
 from zermelo.cli.output import note, print_json, progress, say, warn
 from zermelo.cli.train_curve import curve_command
@@ -40,6 +41,7 @@ CHECKPOINT_SECONDS = 60
 LOSSES_SHOWN = 100  # the last batches, whose mean is the training loss
 
 app = typer.Typer(help="Make labelled positions, and fit the network or the hand-written terms to them.")
+app.command("human")(train_human.command)
 
 Data = Annotated[list[Path], typer.Argument(help="Shards, or folders of them.")]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")]

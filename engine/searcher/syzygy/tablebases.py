@@ -43,6 +43,9 @@ class Tablebases:
         counts = f"{len(survey.tables(WDL))} WDL and {len(survey.tables(DTZ))} DTZ"
         notify(f"Syzygy: found {counts} tablebase files, for up to {self._piece_count} pieces; {how}")
 
+    def covers(self, board: Board) -> bool:
+        return board.piece_count <= self._piece_count and not board.castling_rooks
+
     def search(self, pool: ThreadPool, request: Request) -> list[PvLine]:
         """As `ThreadPool.search`."""
         distances, on_lines = self._probe_root(request), request.on_lines
@@ -60,7 +63,7 @@ class Tablebases:
 
     def _probe_root(self, request: Request) -> Distances | None:
         board, control = request.board, request.control
-        if board.piece_count > self._piece_count or board.castling_rooks:
+        if not self.covers(board):
             return None
         moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
         if not moves:

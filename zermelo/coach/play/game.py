@@ -27,6 +27,7 @@ class Concession(StrEnum):
 
     RESIGNATION = "resignation"  # always the person's
     TIME = "time"  # of the side to move
+    AGREEMENT = "agreement"  # to a draw
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Ending:
 class Setup:
     person: chess.Color = chess.WHITE
     elo: int | None = None  # None for full strength
+    rating: int | None = None  # the person's, if the engine is to play on their likely mistakes
 
     def name(self, colour: chess.Color) -> str:
         if colour == self.person:
@@ -76,6 +78,8 @@ class Game:
         mover = self.board.turn
         if self.concession == Concession.RESIGNATION:
             return Ending(not self.setup.person, f"{side_name(self.setup.person)} resigns")
+        if self.concession == Concession.AGREEMENT:
+            return Ending(None, "Zermelo accepts your offer")
         if self.concession == Concession.TIME:
             if self.board.has_insufficient_material(not mover):
                 return Ending(None, f"{side_name(mover)} ran out of time, but {side_name(not mover)} cannot mate")

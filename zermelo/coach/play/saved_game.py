@@ -22,6 +22,7 @@ VERSION = "1"
 VERSION_TAG = "ZermeloSave"
 PERSON_TAG = "ZermeloPerson"
 ELO_TAG = "ZermeloElo"
+RATING_TAG = "ZermeloPersonElo"
 CLOCKS_TAG = "ZermeloClocks"
 CONCESSION_TAG = "ZermeloEnd"
 # Increments add up, so a clock may show more than it can be set to.
@@ -47,6 +48,7 @@ def pgn_of(game: Game) -> str:
         VERSION_TAG: VERSION,
         PERSON_TAG: chess.COLOR_NAMES[setup.person],
         ELO_TAG: None if setup.elo is None else str(setup.elo),
+        RATING_TAG: None if setup.rating is None else str(setup.rating),
         CLOCKS_TAG: f"{clock.left(chess.WHITE):.1f} {clock.left(chess.BLACK):.1f}" if clock else None,
         CONCESSION_TAG: game.concession,
     }
@@ -86,7 +88,7 @@ def load(path: Path) -> Game:
 
     person = tag(PERSON_TAG, _colour)
     control = tag("TimeControl", _time_control)
-    setup = Setup(chess.WHITE if person is None else person, tag(ELO_TAG, int))
+    setup = Setup(chess.WHITE if person is None else person, tag(ELO_TAG, int), tag(RATING_TAG, int))
     game = Game(record, setup, Clock(control) if control else None)
     game.reopen()
     if game.clock and (readings := tag(CLOCKS_TAG, _readings)):

@@ -15,6 +15,7 @@ from zermelo.coach.board_view import Look
 from zermelo.coach.chances import win_chance
 from zermelo.coach.history import searchable
 from zermelo.coach.notation import move_number, numbered_san
+from zermelo.coach.play.draws import reason_to_play_on
 from zermelo.coach.play.game import Concession, Ending, Game
 from zermelo.coach.play.saved_game import pgn_of, save
 from zermelo.coach.play.screen import Screen
@@ -25,12 +26,14 @@ from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.text import tidy
 
 HINT_LIMIT = Limit(nodes=500_000)
+OFFER_LIMIT = Limit(nodes=100_000)
 COMMANDS = {
     "undo": "take back your last move",
     "hint": "ask for the best move",
     "why": "hear the verdict on your last move, and the reason",
     "moves": "list the legal moves",
     "flip": "turn the board round",
+    "draw": "offer a draw",
     "resign": "give up the game",
     "quit": "stop for now; so do Ctrl-C and Ctrl-D",
     "help": "show this",
@@ -88,7 +91,7 @@ class Session:
         with self._terminal.waiting(self._screen):
             if game.clock:
                 limit = game.clock.added_to(limit, game.board.turn)
-            move = self._engine.play(searchable(game.board), limit).move
+            move = self._engine.play(game.board, limit).move
         assert move is not None
         if not game.flag_falls():
             played = numbered_san(game.board, move)
@@ -117,6 +120,7 @@ class Session:
             "why": self._why,
             "moves": self._list_moves,
             "flip": self._flip,
+            "draw": self._offer_draw,
             "resign": self._resign,
             "quit": self._quit,
             "help": self._help,
@@ -167,6 +171,18 @@ class Session:
     def _flip(self) -> None:
         self._screen.bottom = not self._screen.bottom
         self._say("")
+
+    def _offer_draw(self) -> None:
+        game = self._game
+        self._say("Zermelo is thinking...", "dim")
+        with self._terminal.waiting(self._screen):
+            info = self._engine.analyse(searchable(game.board), OFFER_LIMIT)
+        if game.flag_falls():
+            return
+        if refusal := reason_to_play_on(game, win_chance(-info["score"].relative)):
+            self._say(f"Zermelo declines: {refusal}.")
+        else:
+            game.concession = Concession.AGREEMENT
 
     def _resign(self) -> None:
         self._game.concession = Concession.RESIGNATION

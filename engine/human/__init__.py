@@ -1,0 +1,1 @@
+"""What a person of a given rating would play."""

@@ -1,0 +1,2 @@
+POSITION_INPUTS: int
+MOVE_INPUTS: int

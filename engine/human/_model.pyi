@@ -1,0 +1,9 @@
+from engine.board import Board
+from engine.human.file import ModelFile
+from engine.network._network import Network
+
+class Model:
+    def __init__(self, file: ModelFile, network: Network | None) -> None: ...
+    def chances(self, board: Board, rating: float) -> dict[int, float]: ...
+    @property
+    def ratings(self) -> tuple[int, int]: ...

@@ -1,0 +1,138 @@
+import json
+import random
+
+import chess
+import numpy as np
+import pytest
+from chess.engine import Limit
+
+import zermelo
+from engine._eval import Evaluator
+from engine.board import Board
+from engine.human._model import Model
+from engine.human.file import ModelFile, Widths, read_model
+from engine.searcher.networks import load_network, usable_kernel
+from zermelo.cli.app import invoke
+from zermelo.formats.records import Skipped
+from zermelo.training.human import learner as learner_module
+from zermelo.training.human._san import play_words
+from zermelo.training.human.games import read_rated_games
+from zermelo.training.human.learner import Learner
+from zermelo.training.human.lessons import Lessons
+
+TAGS = '[WhiteElo "1000"]\n[BlackElo "2000"]\n'
+NETWORK = load_network("", usable_kernel(print))
+
+
+def random_board(dice, plies):
+    board = chess.Board()
+    while board.ply() < plies and not board.is_game_over():
+        board.push(dice.choice(list(board.legal_moves)))
+    return board
+
+
+def written(path, games):
+    path.write_text("\n\n".join(games))
+    return path
+
+
+def random_games(path, count, plies):
+    dice = random.Random(3)
+    lines = (chess.Board().variation_san(random_board(dice, plies).move_stack) for _ in range(count))
+    return list(read_rated_games(written(path, [f"{TAGS}\n{line} *" for line in lines])))
+
+
+def texts(game):
+    return [Board(game.fen, game.chess960).move_text(move) for move in game.moves]
+
+
+def test_the_quick_reader_of_san_agrees_with_python_chess():
+    dice = random.Random(1)
+    for _ in range(6):
+        moves, board = random_board(dice, 250).move_stack, chess.Board()
+        played = play_words(Board(), [board.san_and_push(move) for move in moves])
+        assert [Board().move_text(move) for move in played] == [move.uci() for move in moves]
+
+
+@pytest.mark.parametrize("words", ["e5", "Sf3", "e4 d5 d5", "d4 a6 Nf3 a5 Nd2", "O-O"])
+def test_the_quick_reader_leaves_all_else_alone(words):
+    assert play_words(Board(), words.split()) is None
+
+
+def test_games_are_read_however_they_are_written_and_the_unrated_are_named(tmp_path):
+    games = [
+        f'{TAGS}[TimeControl "600+5"]\n\n1. e4 $2 e5 {{fine}} 2. Nf3 1-0',
+        f'{TAGS}[TimeControl "60+0"]\n\n1. e2-e4 e5 (1... c5) 2. nf3 -- 3. d4 1-0',
+        f'{TAGS}[FEN "r3k3/8/8/8/8/8/8/4K3 b q - 0 9"]\n\n9... O-O-O *',
+        '[WhiteElo "?"]\n[BlackElo "1500"]\n\n1. e4 *',
+        '[WhiteElo "1500"]\n\n1. e4 *',
+        f"{TAGS}\n1. e5 *",
+    ]
+    plain, loose, from_fen, *skipped = read_rated_games(written(tmp_path / "games.pgn", games))
+    assert texts(plain) == texts(loose) == ["e2e4", "e7e5", "g1f3"]
+    assert (plain.speed, loose.speed, from_fen.speed) == ("rapid", "bullet", "unknown")
+    assert (texts(from_fen), from_fen.rating_at(0), plain.rating_at(0)) == (["e8c8"], 2000, 1000)
+    assert all(isinstance(game, Skipped) for game in skipped)
+    for game, cause in zip(skipped, ["WhiteElo is '?'", "no BlackElo", "e5"], strict=True):
+        assert cause in game.cause
+
+
+def test_whole_games_are_held_out_and_other_scales_end_early(tmp_path):
+    games = random_games(tmp_path / "games.pgn", 120, 12)
+    lessons, dice = Lessons([games[:80], games[80:]], Evaluator(NETWORK)), np.random.default_rng(0)
+    course, test = lessons.course(None, 1, dice) // 12, lessons.test(1000, dice) // 12
+    held = {number for number, game in enumerate(games) if game.held_out}
+    assert set(course) == set(range(120)) - held and len(course) == 12 * len(set(course))
+    assert set(test) == {number for number in held if number < 80} != set()
+    assert max(course[-200:]) < 80 and max(lessons.course(500, 1, dice)) < 80 * 12
+
+
+def test_the_gradient_is_the_slope_of_the_surprise(tmp_path, monkeypatch):
+    monkeypatch.setattr(learner_module, "SMALLEST_ERROR", 0)
+    lessons = Lessons([random_games(tmp_path / "games.pgn", 1, 30)], Evaluator(NETWORK))
+    learner = Learner(Widths(64, 64, 64), 0, np.random.default_rng(0))
+    (batch,) = lessons.batches(np.arange(30))
+    learner.run(batch, learn=True)
+    for name, weights in learner.weights.items():
+        slope = np.linalg.norm(learner.gradients[name])
+        nudge, surprises = 0.002 * learner.gradients[name] / slope, []
+        for times in (1, -2):
+            weights += times * nudge
+            surprises.append(learner.run(batch, learn=False)[0].surprise)
+        weights += nudge
+        assert (surprises[0] - surprises[1]) / 0.004 == pytest.approx(slope, rel=0.05, abs=0.01), name
+
+
+def test_the_engine_computes_what_the_trainer_does(tmp_path):
+    (game,) = random_games(tmp_path / "games.pgn", 1, 60)
+    learner = Learner(Widths(128, 64, 192), 0, np.random.default_rng(0))
+    learner.weights["output"] *= 5
+    model = Model(ModelFile(learner.widths, (1, 4000), "", learner.rounded()), NETWORK)
+    (batch,) = Lessons([[game]], Evaluator(NETWORK)).batches(np.arange(len(game.moves)))
+    found = []
+    for ply in range(len(game.moves)):
+        board = game.board_at(ply)
+        found += map(model.chances(board, game.rating_at(ply)).get, board.legal_moves())
+    assert found == pytest.approx(learner.run(batch, learn=False)[1].tolist(), rel=0.08)
+
+
+def test_a_trained_model_has_each_ratings_habits_and_a_level_plays_from_it(tmp_path, capsys):
+    habits = {1000: "1. h4 a5 2. Rh3 Ra6 *", 2000: "1. a3 h6 2. Ra2 Rh7 *"}
+    games = [f'[WhiteElo "{elo}"]\n[BlackElo "{elo}"]\n\n{line}' for elo, line in habits.items()] * 32
+    pgn, out = written(tmp_path / "club.pgn", [*games, "1. e4 *"]), tmp_path / "club.human"
+    assert invoke(["train", "human", str(pgn), "--out", str(out), "--passes", "100", "--credit", "Us", "--json"]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["skipped"] == 1 and "no WhiteElo" in printed.err
+    assert (read_model(out).ratings, read_model(out).credit) == ((1000, 2000), "Us")
+    firsts = [next(iter(zermelo.human_moves(chess.Board(), elo, model=out))).uci() for elo in habits]
+    assert firsts == ["h2h4", "a2a3"]
+    with zermelo.Engine() as engine:
+        engine.configure({"HumanFile": str(out), "UCI_LimitStrength": True, "UCI_Elo": 1000})
+        assert sum(engine.play(chess.Board(), Limit()).move.uci() == "h2h4" for _ in range(20)) >= 4
+
+
+@pytest.mark.parametrize(("game", "cause"), [("1. e4 e5 *", "no WhiteElo"), (f"{TAGS}\n*", "no move to learn from")])
+def test_games_that_teach_nothing_are_refused(tmp_path, capsys, game, cause):
+    pgn, out = written(tmp_path / "games.pgn", [game]), tmp_path / "out.human"
+    assert invoke(["train", "human", str(pgn), "--out", str(out)]) == 2
+    assert cause in capsys.readouterr().err and not out.exists()

@@ -1,0 +1,1 @@
+"""Rated games in, the model of people's moves out."""
