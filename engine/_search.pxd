@@ -1,8 +1,4 @@
 from engine.search.state cimport State
 
 
-cdef struct Goal:  # when iterative deepening may end of its own accord
-    int depth
-    int mate_plies  # a mate this near ends it; 0 for none
-
-cdef void iterative_deepening(State* state, Goal goal, bint pruning) noexcept nogil
+cdef void iterative_deepening(State* state, int last_depth, bint pruning) noexcept nogil

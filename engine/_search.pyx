@@ -571,12 +571,12 @@ cdef Progress progress(const State* state, int stable_depths, int score_drop) no
     return Progress(state.root_depth, decided, effort, stable_depths, score_drop)
 
 
-cdef void iterative_deepening(State* state, Goal goal, bint pruning) noexcept nogil:
+cdef void iterative_deepening(State* state, int last_depth, bint pruning) noexcept nogil:
     """Search one ply deeper each time. There is always a move to give, and each depth orders the moves of the next."""
     cdef const Root* root = &state.root
     cdef Move last_best = NO_MOVE
     cdef int stable_depths = 0, usual_score = 0, score, depth
-    for depth in range(1, min(goal.depth, <int>MAX_DEPTH) + 1):
+    for depth in range(1, min(last_depth, <int>MAX_DEPTH) + 1):
         state.root_depth = depth
         if not search_depth(state, pruning):
             return
@@ -585,7 +585,7 @@ cdef void iterative_deepening(State* state, Goal goal, bint pruning) noexcept no
         stable_depths = stable_depths + 1 if root.settled[0].moves[0] == last_best else 0
         usual_score = score if depth == 1 else usual_score
         poll(state)
-        if state.stopped or MATE - abs(score) <= goal.mate_plies:
+        if state.stopped:
             return
         if thought_enough(state.signals, &state.tunables, progress(state, stable_depths, usual_score - score)):
             return

@@ -9,6 +9,7 @@ cdef class Board:
     cdef int length
     cdef int capacity
     cdef int first_ply
+    cdef int first_passed  # the en passant square that the game was set up with, legal or not
     cdef readonly bint chess960
     cdef readonly list warnings
 

@@ -35,7 +35,7 @@ from engine.board.types cimport (
     forward,
     piece_of,
 )
-from engine.native.system cimport popcount
+from engine.native.system cimport lowest_bit, popcount
 
 from engine.board.fen import MAX_COUNTER, PositionError, Setup
 from engine.errors import quoted
@@ -155,6 +155,7 @@ cdef class Board:
         self.positions[0] = position
         self.length = 1
         self.first_ply = 2 * (max(1, min(fullmove_number, MAX_COUNTER)) - 1) + position.turn
+        self.first_passed = NO_SQUARE if en_passant is None else en_passant
         self.chess960 = chess960
 
     cdef Position* now(self) noexcept nogil:
@@ -189,6 +190,7 @@ cdef class Board:
         twin.reserve(self.length + 1)
         memcpy(twin.positions, self.positions, self.length * sizeof(Position))
         twin.length, twin.first_ply, twin.chess960 = self.length, self.first_ply, self.chess960
+        twin.first_passed = self.first_passed
         return twin
 
     def fen(self):
@@ -268,6 +270,19 @@ cdef class Board:
     @property
     def en_passant(self):
         return None if self.now().en_passant == NO_SQUARE else self.now().en_passant
+
+    @property
+    def passed_square(self):
+        """The square that a pawn's double step has just passed, whether or not a capture there is legal."""
+        cdef const Position* now = self.now()
+        cdef int square = self.first_passed, them = now.turn ^ 1
+        cdef Bitboard left
+        if self.length > 1:
+            left = pieces_of(now - 1, PAWN, them) & ~now.kinds[PAWN]
+            square = lowest_bit(left) + forward(them) if left else NO_SQUARE
+            if not was_just_passed(now, square) or (now - 1).kinds[PAWN] & bit(square + forward(them)):
+                return None
+        return square if was_just_passed(now, square) else None
 
     @property
     def key(self):

@@ -12,6 +12,7 @@ cdef struct Signals:
     uint64_t pondering
     uint64_t clock_started  # when our own time began to run
     uint64_t started
+    const Signals* leader  # a helper's search ends when this one must, even if its thread is waiting for a core
     bint on_clock
     uint64_t soft  # no new depth is begun after this long
     uint64_t hard  # the search is cut off after this long
@@ -30,10 +31,11 @@ cdef enum:
 
 cdef class Control:
     cdef Signals signals
+    cdef Control leader
 
 
 cdef inline bint must_stop(const Signals* signals, uint64_t now) noexcept nogil:
-    if shared_load(&signals.stop):
+    if shared_load(&signals.stop) or (signals.leader and must_stop(signals.leader, now)):
         return True
     return not shared_load(&signals.pondering) and now >= shared_load(&signals.clock_started) + signals.hard
 

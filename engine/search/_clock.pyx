@@ -63,7 +63,8 @@ cdef uint64_t to_microseconds(double seconds) noexcept:
 cdef class Control:
     """The handle on one search. Its time runs from when this is made, and a signal sent early is not lost."""
 
-    def __cinit__(self, bint ponder=False):
+    def __cinit__(self, bint ponder=False, Control leader=None):
+        self.leader, self.signals.leader = leader, &leader.signals if leader is not None else NULL
         self.signals.started = self.signals.clock_started = microseconds()
         self.signals.pondering = ponder
         self.signals.soft = self.signals.hard = NEVER
@@ -96,6 +97,11 @@ cdef class Control:
     @property
     def stopped(self):
         return shared_load(&self.signals.stop) != 0
+
+    @property
+    def expired(self):
+        """Whether a search would end at once: it is stopped, or its time is up."""
+        return must_stop(&self.signals, microseconds())
 
     @property
     def pondering(self):

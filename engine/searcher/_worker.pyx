@@ -7,7 +7,7 @@ from libc.stdint cimport UINT64_MAX, uint64_t, uintptr_t
 from libc.string cimport memset
 
 from engine._eval cimport Evaluator, evaluate
-from engine._search cimport Goal, iterative_deepening
+from engine._search cimport iterative_deepening
 from engine.board._board cimport Board
 from engine.board._movegen cimport legal_moves
 from engine.board.types cimport MAX_MOVES, MAX_PLY, NO_MOVE, Move
@@ -20,13 +20,13 @@ from engine.search.state cimport (
     LOOK_BACK,
     NO_PIECE_TO,
     Frame,
-    Histories,
     Root,
     State,
     Switches,
     TablebaseProbe,
     Variation,
 )
+from engine.search.tunables cimport Tunables
 from engine.search.watch cimport DEPTH_DONE, HEARTBEAT_MICROSECONDS, MOVE_BEGUN, POLL_NODES, WINDOW_MISSED
 from engine.native.system cimport allocate_aligned, free_aligned, shared_load, shared_store
 
@@ -47,40 +47,39 @@ cdef class Worker:
 
     cdef State* state
     cdef State** others
-    cdef int other_count, line_capacity
+    cdef Variation* variations  # room for two depths' lines
+    cdef int other_count, line_capacity, last_depth
     cdef bint pruning
-    cdef Goal goal
     cdef tuple kept  # all that the state points into
     cdef readonly Evaluator evaluator
+    cdef Tunables tunables
     cdef object on_lines, on_move, error
 
     def __cinit__(self, dict tunables, network):
-        self.evaluator = Evaluator(network)
+        self.evaluator, self.tunables = Evaluator(network), tunables
         self.state = <State*>allocate_aligned(sizeof(State))
         if not self.state:
             raise MemoryError
-        memset(self.state, 0, sizeof(State))
-        self.state.worker = <void*>self
-        self.state.listener, self.state.count_other_nodes = listen, count_other_nodes
-        self.state.tunables = tunables
-        fill_reductions(self.state)
+        self.forget()
 
     def __dealloc__(self):
-        if self.state:
-            PyMem_Free(self.state.root.current)
+        PyMem_Free(self.variations)
         PyMem_Free(self.others)
         free_aligned(self.state)
 
     def forget(self):
-        """Clear the histories, so that the next search is as the first was."""
+        """Make the whole state new, so that nothing of an earlier search can reach the next."""
         with nogil:
-            memset(&self.state.histories, 0, sizeof(Histories))
+            memset(self.state, 0, sizeof(State))
+            self.state.worker, self.state.tunables = <void*>self, self.tunables
+            self.state.listener, self.state.count_other_nodes = listen, count_other_nodes
+            fill_reductions(self.state)
 
     def prepare(self, request, Control control not None, Table table not None, techniques, tablebase):
         """Set up a search with no limit but the control's. False if there is no move to search."""
         cdef State* state = self.state
         self.kept = table, control
-        self.goal, self.other_count = Goal(MAX_PLY, -1), 0
+        self.last_depth, self.other_count = MAX_PLY, 0
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
         state.table, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
@@ -97,10 +96,9 @@ cdef class Worker:
     def lead(self, request, list helpers, bint heeds_signals, on_lines):
         """Make this the worker that keeps to the limits, counts the helpers' nodes, and reports."""
         cdef State* state = self.state
+        cdef State* other
         if request.depth is not None:
-            self.goal.depth = max(1, min(request.depth, MAX_PLY))
-        if request.mate is not None:
-            self.goal.mate_plies = 2 * max(1, min(request.mate, MAX_PLY // 2))
+            self.last_depth = max(1, min(request.depth, MAX_PLY))
         if request.nodes is not None:
             state.node_limit = max(0, min(request.nodes, UINT64_MAX))
         if heeds_signals:
@@ -110,8 +108,9 @@ cdef class Worker:
         if helpers:
             self.others = <State**>grown(self.others, len(helpers) * sizeof(State*))
             self.kept += (helpers.copy(),)
-            for helper in helpers:
-                self.others[self.other_count] = (<Worker?>helper).state
+            for helper in helpers:  # which may start late, or never
+                other = self.others[self.other_count] = (<Worker?>helper).state
+                other.shared_nodes = other.shared_tablebase_hits = 0
                 self.other_count += 1
 
     def run(self):
@@ -120,7 +119,7 @@ cdef class Worker:
         if self.kept is None or not state.root.move_count:
             raise RuntimeError("no search is prepared")
         with nogil:
-            iterative_deepening(state, self.goal, self.pruning)
+            iterative_deepening(state, self.last_depth, self.pruning)
             if not state.root.settled_count:
                 self.guess()
         self.publish()
@@ -162,9 +161,9 @@ cdef class Worker:
         root.whole = root.move_count == count
         root.wanted = max(1, min(lines, root.move_count))
         if root.wanted > self.line_capacity:
-            root.current = <Variation*>grown(root.current, 2 * root.wanted * sizeof(Variation))
+            self.variations = <Variation*>grown(self.variations, 2 * root.wanted * sizeof(Variation))
             self.line_capacity = root.wanted
-        root.settled = root.current + self.line_capacity
+        root.current, root.settled = self.variations, self.variations + self.line_capacity
 
     cdef void guess(self) noexcept nogil:
         """The search was cut off before it had scored one move, but it must still give one."""

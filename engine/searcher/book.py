@@ -43,8 +43,10 @@ class Book:
 
     def choose(self, board: Board) -> int | None:
         """One of the book's moves, at random by their weights. Raises InputError if the file has gone."""
+        position = chess.Board(board.fen(), chess960=board.chess960)
+        position.ep_square = board.passed_square  # Polyglot's key counts an en passant capture even if it is illegal.
         with self._open() as reader:
-            entries = list(reader.find_all(chess.Board(board.fen(), chess960=board.chess960)))
+            entries = list(reader.find_all(position))
         weights: dict[int, int] = {}
         for entry in entries:
             try:

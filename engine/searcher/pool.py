@@ -1,7 +1,8 @@
 """The threads of a search and what they share. It knows positions and limits, but nothing of options or books."""
 
+import contextlib
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from engine._eval import Evaluator
@@ -12,29 +13,14 @@ from engine.search.tunables import DEFAULTS
 from engine.searcher._worker import MATE_SCORE, PROVEN_SCORE, Worker
 from engine.searcher.lines import PvLine
 from engine.searcher.request import Request, Techniques
+from engine.searcher.threads import start_thread
 
 if TYPE_CHECKING:
     from engine.searcher._worker import _Variation
 
 DEFAULT_MEGABYTES = 16
-# The deepest line needs about a quarter of this, which is more than some systems give a thread unasked.
-STACK_BYTES = 4 << 20
 # Below this many nodes the table is too empty to be worth sampling.
 FEWEST_NODES_TO_SAMPLE = 1000
-
-_stack_size_lock = threading.Lock()
-
-
-def start_thread(target: Callable[[], object], name: str) -> threading.Thread:
-    """Start a daemon thread with a stack that is large enough to search on."""
-    thread = threading.Thread(target=target, name=name, daemon=True)
-    with _stack_size_lock:
-        previous = threading.stack_size(STACK_BYTES)
-        try:
-            thread.start()
-        finally:
-            threading.stack_size(previous)
-    return thread
 
 
 class ThreadPool:
@@ -50,6 +36,7 @@ class ThreadPool:
         self._table = Table(megabytes)
         self._workers = [Worker(self._tunables, network)]
         self._fresh = True
+        self._searching = False
 
     @property
     def evaluator(self) -> Evaluator:
@@ -93,6 +80,15 @@ class ThreadPool:
         It returns as soon as the search is over, even if that is infinite or pondering. `on_lines` hears of each depth,
         but not of the result.
         """
+        if self._searching:  # This process was forked from one in mid-search, whose threads left their work half done.
+            self.tune({})
+        self._searching = True
+        try:
+            return self._search(request)
+        finally:
+            self._searching = False
+
+    def _search(self, request: Request) -> list[PvLine]:
         control, on_lines = request.control, request.on_lines
         control.plan(request, self._tunables)
         self._fresh = False
@@ -106,25 +102,29 @@ class ThreadPool:
         return self._lines(self._run_with_helpers(request) if helpers else leader.run(), control)
 
     def _run_with_helpers(self, request: Request) -> "list[_Variation]":
-        dismissal = Control()
+        dismissal = Control(leader=request.control)
         found: list[_Variation] = []
-        threads = []
+        threads: list[threading.Thread] = []
 
-        def help_with(worker: Worker) -> Callable[[], None]:
-            return lambda: found.append(worker.run()[0])
+        def start(index: int) -> None:
+            """Each helper starts the next, so that the leader waits for one at most, and none starts too late."""
+            if index < len(self._workers) and not dismissal.expired:
+                with contextlib.suppress(RuntimeError):  # With no more threads to be had, the search does with fewer.
+                    threads.append(start_thread(lambda: help_with(index), f"search {index}"))
+
+        def help_with(index: int) -> None:
+            start(index + 1)
+            if not dismissal.expired:
+                self._workers[index].prepare(request, dismissal, self._table, self._techniques, self.tablebase)
+                found.append(self._workers[index].run()[0])
 
         try:
-            for index, worker in enumerate(self._workers[1:], 1):
-                worker.prepare(request, dismissal, self._table, self._techniques, self.tablebase)
-                try:
-                    threads.append(start_thread(help_with(worker), f"search {index}"))
-                except RuntimeError:  # The system has no more threads to give, and the search can do with fewer.
-                    continue
+            start(1)
             variations = self._workers[0].run()
         finally:
             dismissal.stop()
-            for thread in threads:
-                thread.join()
+            while threads:
+                threads.pop().join()
         if request.lines > 1 or request.depth is not None or not self._techniques.pruning:
             return variations
         best = variations[0]

@@ -11,6 +11,7 @@ SPREAD = 36.69
 SPREAD_FOR_EACH_MAN = 3.5
 # A win that the tablebases prove is shown as this, less its distance in plies.
 TABLEBASE_CENTIPAWNS = 20_000
+PROVEN_CENTIPAWNS = 19_000  # below every such win, and above every evaluation
 _LARGEST_EXPONENT = 50  # keeps `exp` from overflowing
 
 

@@ -8,7 +8,7 @@ from engine.errors import InputError, quoted
 from engine.search.tunables import TUNABLES
 from engine.searcher.levels import LimitedPlayer
 from engine.searcher.lines import PvLine
-from engine.searcher.memory import megabytes_for_tables
+from engine.searcher.machine import megabytes_for_tables, usable_cores
 from engine.searcher.networks import load_network, usable_kernel
 from engine.searcher.opponent import person_rating, play_against
 from engine.searcher.options import Option, Value, listed_options, spelling
@@ -30,15 +30,17 @@ BOOK_DEPTH = 6
 class Searcher:
     """One engine. It does one thing at a time; other threads reach a search only through its `Control`.
 
-    `notify` is given a line of text for each thing that a user should know but that is no error.
+    `notify` is given a line of text for each thing that a user should know, and `complain` for each fault that
+    is worked around, such as a damaged table.
     """
 
-    def __init__(self, notify: Notify | None = None) -> None:
+    def __init__(self, notify: Notify | None = None, complain: Notify | None = None) -> None:
         self.notify: Notify = notify or (lambda _: None)
+        self.complain = complain or self.notify
         self.options = listed_options()
         self.values = {name: option.default for name, option in self.options.items()}  # changed by `set_option` only
         self._spellings = {spelling(name): option for name, option in self.options.items()}
-        self._kernel = usable_kernel(self.notify)
+        self._kernel = usable_kernel(self.complain)
         self._network = load_network("", self._kernel)
         self.pool = ThreadPool(self._network)
         self._book: Book | None = None
@@ -61,9 +63,17 @@ class Searcher:
     def move_overhead(self) -> float:
         return cast(int, self.values["Move Overhead"]) / 1000
 
+    @property
+    def solver_megabytes(self) -> int:
+        """The mate solver's own table is as large as `Hash`, where the machine has room for both."""
+        megabytes = cast(int, self.values["Hash"])
+        return int(max(1, min(megabytes, megabytes_for_tables() - megabytes)))
+
     def option(self, name: str) -> Option:
         """The option of this name, in any case. Raises InputError."""
         option = self._spellings.get(spelling(name))
+        if option is None and spelling(name) in map(spelling, TUNABLES):
+            raise InputError(f"{quoted(name)} is a tunable of the search, and an option only with ZERMELO_TUNE=1 set")
         if option is None:
             raise InputError(f"there is no option {quoted(name)}")
         return option
@@ -85,7 +95,7 @@ class Searcher:
             case "Clear Hash", _:
                 self.new_game()
             case "Threads", int(count):
-                self.pool.set_threads(count)
+                self._set_threads(count)
             case "UCI_LimitStrength", True:
                 self._people = self.people  # now, and not on the clock
                 self._limited = self._limited or LimitedPlayer(load_network("", self._kernel))
@@ -109,6 +119,13 @@ class Searcher:
                 self.pool.set_techniques(Techniques(pruning=wanted))
             case _, int(number) if name in TUNABLES:
                 self.pool.tune({name: number})
+
+    def _set_threads(self, count: int) -> None:
+        """A thread beyond the cores only takes time from the others, and makes the answer wait for its turn."""
+        cores = usable_cores()
+        self.pool.set_threads(min(count, cores))
+        if count > cores:
+            self.notify(f"searching with {cores} of the {count} threads, one for each core")
 
     def _resize_table(self, megabytes: int) -> None:
         room, old = megabytes_for_tables(), cast(int, self.values["Hash"])
@@ -145,7 +162,7 @@ class Searcher:
 
         found = survey(path)
         self._tablebases = None  # libfathom takes new tables only when nobody holds the old.
-        self._tablebases = Tablebases(found, self.notify)
+        self._tablebases = Tablebases(found, self.notify, self.complain)
 
     def new_game(self) -> None:
         """Forget all earlier searches, so that the next is as the first was."""
@@ -181,7 +198,18 @@ class Searcher:
         return self._at_full_strength(request)
 
     def _at_full_strength(self, request: Request) -> list[PvLine]:
+        if request.mate is not None:
+            return self._search_for_mate(request)
         return self._tablebases.search(self.pool, request) if self._tablebases else self.pool.search(request)
+
+    def _search_for_mate(self, request: Request) -> list[PvLine]:
+        from engine.searcher.mates import MateSearch
+
+        search = MateSearch(request, self._at_full_strength, self.solver_megabytes)
+        lines = search.run()
+        if remark := search.remark():
+            self.notify(remark)
+        return lines
 
     def _book_move(self, book: "Book", request: Request) -> int | None:
         """Asking for several lines, for a mate or for certain moves is analysis too."""
@@ -195,7 +223,7 @@ class Searcher:
         try:
             move = book.choose(request.board)
         except InputError as error:
-            self.notify(str(error))
+            self.complain(str(error))
             return None
         if move:
             self.notify(f"book move {request.board.move_text(move)}")

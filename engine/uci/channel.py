@@ -63,6 +63,10 @@ class Channel:
         shown = text if len(text) <= MAX_NOTICE_LETTERS else text[:MAX_NOTICE_LETTERS] + "..."
         self.say("info string " + "".join(letter if letter.isprintable() else "?" for letter in shown))
 
+    def complain(self, text: str) -> None:
+        """Nibbler shows an `info string` only if it begins like this."""
+        self.notice(f"ERROR: {text}")
+
     def log_to(self, path: str) -> None:
         """Append all traffic to a file from now on, or to none. On InputError the old log stays."""
         log = _open_log(os.path.expanduser(path)) if path else None

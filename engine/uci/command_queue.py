@@ -41,16 +41,22 @@ class CommandQueue:
         self._say_ready: Step = lambda: say("readyok")
         self._changed = threading.Condition(threading.Lock())
         self._waiting: deque[Step | Task] = deque()
-        self._tasks: deque[Task] = deque()  # those not yet finished, the running one first
+        # Tasks that are not finished, and those of them that each signal has yet to reach. So no signal rescans.
+        self._unfinished = 0
+        self._unstopped: set[Task] = set()
+        self._pondering: set[Task] = set()
         self._waiting_pings = 0
+        self._answered_pings = 0  # early, and still in the queue
         self._in_task = False
         self._closed = False
 
     def add(self, item: Step | Task) -> None:
         with self._changed:
             if isinstance(item, Task):
-                item.waits_for_another = bool(self._tasks)
-                self._tasks.append(item)
+                item.waits_for_another = self._unfinished > 0
+                self._unfinished += 1
+                self._unstopped.add(item)
+                self._pondering.add(item)
             self._waiting.append(item)
             self._changed.notify()
 
@@ -67,12 +73,15 @@ class CommandQueue:
     def stop(self, which: Callable[[Task], bool] = lambda _: True) -> None:
         """A `stop` is for every `go` before it, so none of them can be left waiting for another."""
         with self._changed:
-            for task in filter(which, self._tasks):
+            stopped = set(filter(which, self._unstopped))
+            self._unstopped = self._unstopped - stopped
+            for task in stopped:
                 task.control.stop()
 
     def ponderhit(self) -> None:
         with self._changed:
-            for task in self._tasks:
+            hit, self._pondering = self._pondering, set()
+            for task in hit:
                 task.control.ponderhit()
 
     def close(self) -> None:
@@ -89,7 +98,11 @@ class CommandQueue:
                     return False
                 self._changed.wait()
             item = self._waiting.popleft()
-            self._waiting_pings -= item is self._say_ready
+            if item is self._say_ready:
+                if self._answered_pings:
+                    self._answered_pings -= 1
+                    return True
+                self._waiting_pings -= 1
         if isinstance(item, Task):
             self._run_task(item)
         else:
@@ -101,8 +114,7 @@ class CommandQueue:
             self._in_task = True
             task.begin()
             pings, self._waiting_pings = self._waiting_pings, 0
-            if pings:
-                self._waiting = deque(item for item in self._waiting if item is not self._say_ready)
+            self._answered_pings += pings
         for _ in range(pings):
             self._say_ready()
         try:
@@ -110,6 +122,8 @@ class CommandQueue:
         finally:
             with self._changed:
                 self._in_task = False
-                self._tasks.popleft()
+                self._unfinished -= 1
+                self._unstopped.discard(task)
+                self._pondering.discard(task)
         # Only now, so that whatever the client sends in reply finds the task over.
         self._say(*closing)

@@ -7,7 +7,7 @@ from functools import partial
 from engine import __version__
 from engine.errors import BAD_INPUT, INTERRUPTED, InputError, quoted
 from engine.searcher.options import spelling
-from engine.searcher.pool import start_thread
+from engine.searcher.threads import start_thread
 from engine.uci.channel import MAX_LINE_BYTES, STDIN, Channel
 from engine.uci.command_queue import CommandQueue, Task
 from engine.uci.parsing import Go, parse_option, split_command
@@ -36,7 +36,7 @@ class Loop:
                 self._refuse_long_line(command[0] if command else "")
             elif command is None:
                 if not line.isspace():
-                    self._complain(f"unknown command {quoted(line.strip())}; try help")
+                    self._queue.add(partial(self._channel.notice, f"unknown command {quoted(line.strip())}; try help"))
             elif command[0] == "quit":
                 return self._quit()
             else:
@@ -99,7 +99,7 @@ class Loop:
                 self._go(Go("searchmoves 0000 depth 1"))
 
     def _complain(self, text: str) -> None:
-        self._queue.add(partial(self._channel.notice, text))
+        self._queue.add(partial(self._channel.complain, text))
 
     def _work(self) -> None:
         while True:
@@ -107,9 +107,9 @@ class Loop:
                 if not self._queue.run_next():
                     return
             except InputError as error:
-                self._channel.notice(str(error))
+                self._channel.complain(str(error))
             except Exception as error:  # A fault of ours must not end the game.
-                self._channel.notice(f"the command failed: {error!r}")
+                self._channel.complain(f"the command failed: {error!r}")
 
     def _quit(self) -> None:
         self._queue.close()

@@ -18,6 +18,8 @@ LARGEST_NUMBER = 10**15
 # A depth of this or more is a way to say that there is no limit.
 DEEPER_THAN_ANY_SEARCH = 240
 
+_FEWEST_FEN_FIELDS = 4
+_MEANT = re.compile(r"(?i)[a-h][1-8]|[-/]|^\W*\d|^(fen|startpos)$")
 _GO_NUMBERS = frozenset(
     {"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"},
 )
@@ -41,22 +43,17 @@ def parse_option(text: str) -> tuple[str, str]:
     words = text.split()
     keywords = [word.lower() for word in words]
     end = keywords.index("value") if "value" in keywords else len(words)
-    if keywords[:1] != ["name"] or end < 2:
+    start = keywords.index("name") + 1 if "name" in keywords else end
+    if start >= end:
         raise InputError("write setoption name NAME value VALUE")
-    return " ".join(words[1:end]), "".join(text.split(None, end + 1)[end + 1 :]).strip()
+    return " ".join(words[start:end]), "".join(text.split(None, end + 1)[end + 1 :]).strip()
 
 
 def parse_position(text: str, chess960: bool) -> Board:
     """The game that a `position` command describes. Raises PositionError."""
     words = text.split()
     end = next((index for index, word in enumerate(words) if word.lower() == "moves"), len(words))
-    start = words[0].lower() if words else ""
-    if start == "fen":
-        board = Board(" ".join(words[1:end]), chess960)
-    elif start == "startpos" and end == 1:
-        board = Board(START_FEN, chess960)
-    else:
-        raise PositionError("write position startpos or position fen FEN, and then perhaps moves MOVE...")
+    board = _start_of_game(words[:end], chess960)
     for number, word in enumerate(words[end + 1 :], 1):
         try:
             if word == NULL_MOVE:
@@ -65,6 +62,22 @@ def parse_position(text: str, chess960: bool) -> Board:
                 board.push(board.parse_move(word))
         except PositionError as error:
             raise PositionError(f"at move {number} of the list, {error}") from None
+    return board
+
+
+def _start_of_game(words: list[str], chess960: bool) -> Board:
+    """The protocol has unknown words skipped. One that may be a move or part of a FEN is not, since it was meant."""
+    keyword = next((index for index, word in enumerate(words) if word.lower() in ("startpos", "fen")), len(words))
+    unknown, given = words[:keyword], words[keyword:]
+    is_fen = bool(given) and given[0].lower() == "fen"
+    end = len(given)
+    while end > (1 + _FEWEST_FEN_FIELDS if is_fen else 1) and not _MEANT.search(given[end - 1]):
+        end -= 1
+    if not given or (end > 1 and not is_fen) or any(map(_MEANT.search, unknown)):
+        raise PositionError("write position startpos or position fen FEN, and then perhaps moves MOVE...")
+    board = Board(" ".join(given[1:end]) if is_fen else START_FEN, chess960)
+    if unknown := unknown + given[end:]:
+        board.warnings.append(f"position does not know {quoted(' '.join(unknown))}")
     return board
 
 

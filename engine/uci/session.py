@@ -19,7 +19,7 @@ class Session:
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
-        self._searcher = Searcher(channel.notice)
+        self._searcher = Searcher(channel.notice, channel.complain)
         self._board: Board | None = Board()
         self._position = "startpos"
         self._read_as_chess960 = False
@@ -62,10 +62,10 @@ class Session:
         try:
             return self._search(go, self._good_board(), control)
         except InputError as error:
-            self._channel.notice(str(error))
+            self._channel.complain(str(error))
             answer = reports.NO_MOVE
         except Exception as error:  # A fault of ours, or no memory left. Any legal move is better than a forfeit.
-            self._channel.notice(f"the search failed: {error!r}")
+            self._channel.complain(f"the search failed: {error!r}")
             board = self._good_board()
             answer = reports.best_move_line(
                 board, [*(go.request(board, control).root_moves or board.legal_moves())][:1]
@@ -90,7 +90,7 @@ class Session:
             board, control, overhead=searcher.move_overhead, lines=wanted, on_lines=report, on_move=report_move
         )
         for complaint in go.complaints:
-            self._channel.notice(complaint)
+            self._channel.complain(complaint)
         if request.root_moves == set() and board.legal_moves():
             raise InputError("searchmoves leaves no move to search")
         lines = searcher.search(request)

@@ -29,7 +29,19 @@ def command(monkeypatch):
 def test_the_overview_lists_every_command(capsys):
     assert invoke(["--help"]) == 0
     listed = [line.split()[0] for line in capsys.readouterr().out.splitlines() if line.startswith("  ")]
-    assert sorted(listed) == ["analyse", "bench", "match", "perft", "play", "review", "suite", "train", "tree", "tune"]
+    assert sorted(listed) == [
+        "analyse",
+        "bench",
+        "match",
+        "perft",
+        "play",
+        "review",
+        "suite",
+        "tablebases",
+        "train",
+        "tree",
+        "tune",
+    ]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -59,7 +59,7 @@ def test_a_book_move_comes_at_once_with_a_scored_line(zermelo, limits):
 def test_analysis_never_uses_the_book(zermelo, option, limits):
     zermelo.send(f"setoption name {option}")
     answer = zermelo.search(limits)
-    assert answer.move != "g2g4" and not answer.notices
+    assert answer.move != "g2g4" and answer.notices == ("there is no mate in 1" if "mate" in limits else "")
 
 
 def test_a_refused_book_keeps_the_old_and_a_vanished_one_is_named(zermelo, tmp_path):

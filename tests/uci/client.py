@@ -52,7 +52,7 @@ class Answer(NamedTuple):
 
 
 def notices(lines):
-    return "\n".join(line.removeprefix("info string ") for line in lines if line.startswith("info string "))
+    return "\n".join(re.sub("^info string (ERROR: )?", "", line) for line in lines if line.startswith("info string "))
 
 
 def check_line(start, info):

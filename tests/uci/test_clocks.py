@@ -35,7 +35,7 @@ QUEENS = "qqqqkqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/QQQQKQQQ w - - 0 1"
 def test_the_first_limit_reached_gives_a_scored_move(zermelo, limits):
     answer = zermelo.search(limits)
     assert answer.move != "(none)"
-    assert not answer.notices
+    assert answer.notices == ("there is no mate in 1" if "mate" in limits else "")
 
 
 @pytest.mark.parametrize("limits", ["btime 100", f"wtime {DAY} winc {DAY} btime 100"])

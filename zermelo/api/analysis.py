@@ -1,12 +1,13 @@
 """A search that runs on its own thread while the caller reads what it finds."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Iterable
 from types import TracebackType
 from typing import Self
 
-from chess.engine import AnalysisComplete, BestMove, InfoDict, SimpleAnalysisResult, SimpleEngine
+from chess.engine import AnalysisComplete, BestMove, EngineTerminatedError, InfoDict, SimpleAnalysisResult, SimpleEngine
 
 from engine.searcher import Control
 
@@ -17,10 +18,18 @@ class Analysis(SimpleAnalysisResult):
     def __init__(self, simple_engine: SimpleEngine, control: Control) -> None:
         self.simple_engine = simple_engine
         self._control = control
-        self._changed = threading.Condition()
+        self._condition, self._process = threading.Condition(), os.getpid()
         self._unread: deque[InfoDict] = deque()
         self._latest: list[InfoDict] = [{}]
         self._outcome: BestMove | BaseException | None = None
+
+    @property
+    def _changed(self) -> threading.Condition:
+        """In a forked child the search is not running, so there it has ended with what it had found."""
+        if self._process != os.getpid():
+            self._condition, self._process = threading.Condition(), os.getpid()
+            self._outcome = self._outcome or EngineTerminatedError("the analysis runs in the parent of this process")
+        return self._condition
 
     @property
     def info(self) -> InfoDict:

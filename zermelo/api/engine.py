@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import contextlib
+import weakref
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from types import MappingProxyType
 from typing import Any, NoReturn, Self, overload
@@ -216,21 +217,23 @@ class Engine(SimpleEngine):
             searcher, request = self._set_up(position, limit, game, root_moves, options, multipv, True)
             self._turns.begin(request, background=True)
             analysis = Analysis(self, request.control)
+            # The search must not keep the analysis alive, which keeps the engine alive, whose end stops the search.
+            post, finish = _weakly(analysis._post), _weakly(analysis._finish)
 
             def on_lines(lines: list[PvLine]) -> None:
-                analysis._post(_infos(searcher, position, lines, info))
+                post(_infos(searcher, position, lines, info))
 
             def on_move(depth: int, move: int, number: int) -> None:
                 current = chess_move(move, position.chess960)
-                analysis._post([{"depth": depth, "currmove": current, "currmovenumber": number}] if info else [])
+                post([{"depth": depth, "currmove": current, "currmovenumber": number}] if info else [])
 
             def search() -> None:
                 try:
                     lines = searcher.search(request._replace(on_lines=on_lines, on_move=on_move))
                     on_lines(lines)
-                    analysis._finish(best_move(position, lines[0]))
+                    finish(best_move(position, lines[0]))
                 except BaseException as error:  # The reader raises it, who would otherwise wait for ever.
-                    analysis._finish(error)
+                    finish(error)
 
             self._turns.run_in_background(search, "analysis")
         return analysis
@@ -250,9 +253,9 @@ class Engine(SimpleEngine):
         return self
 
     def __del__(self) -> None:
-        """An engine that is dropped while it ponders must not keep a core busy."""
+        """An engine that is dropped in mid-search must not keep a core busy. This may run on one of its threads."""
         if hasattr(self, "_turns"):
-            self._turns.close()
+            self._turns.close(timeout=1)
 
     def __repr__(self) -> str:
         return f"<zermelo.Engine ({'closed' if self._turns.closed else 'open'})>"
@@ -289,6 +292,11 @@ class Engine(SimpleEngine):
         request = request._replace(control=Control(ponder=True), root_moves=None)
         self._turns.begin(request, background=True)
         self._turns.run_in_background(lambda: searcher.search(request), "ponder")
+
+
+def _weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:
+    reference = weakref.WeakMethod(method)
+    return lambda argument: alive(argument) if (alive := reference()) else None
 
 
 def _line_count(searcher: Searcher, multipv: int | None) -> int:

@@ -1,12 +1,26 @@
 """Who has the searcher: one call at a time, and between calls perhaps a search in the background."""
 
+import os
 import threading
+import weakref
 from collections.abc import Callable
 
 from chess.engine import EngineTerminatedError
 
 from engine.searcher import Control, Request
-from engine.searcher.pool import start_thread
+from engine.searcher.threads import start_thread
+
+_all: "weakref.WeakSet[Turns]" = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    """A child has none of its parent's threads, so whoever held a turn or searched there is gone."""
+    for turns in _all:
+        turns._vacate()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class Turns:
@@ -18,6 +32,10 @@ class Turns:
 
     def __init__(self) -> None:
         self.closed = False
+        self._vacate()
+        _all.add(self)
+
+    def _vacate(self) -> None:
         self._lock = threading.Lock()
         self._waiting: list[None] = []  # an item for each caller that waits: appending and popping are atomic
         self._control = Control()
@@ -56,10 +74,10 @@ class Turns:
         """The search, which is the one last begun, goes on after the turn and until the next."""
         self._background = start_thread(search, name)
 
-    def close(self) -> None:
+    def close(self, timeout: float | None = None) -> None:
         """It takes no turn, so that another thread or a signal handler can end a search with it."""
         self.closed = True
-        self._end_background()
+        self._end_background(timeout)
 
     def _queue_up(self) -> None:
         self._waiting.append(None)
@@ -71,9 +89,9 @@ class Turns:
         finally:
             self._waiting.pop()
 
-    def _end_background(self) -> None:
+    def _end_background(self, timeout: float | None = None) -> None:
         self._control.stop()
         thread = self._background
         if thread is not None and thread is not threading.current_thread():
-            thread.join()
+            thread.join(timeout)
         self._background = None

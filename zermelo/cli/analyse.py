@@ -13,6 +13,7 @@ from rich.text import Text
 
 from engine.errors import InputError
 from engine.network._network import Network
+from engine.search.mate._solver import LONGEST_MATE
 from engine.searcher.networks import load_network, usable_kernel
 from engine.searcher.options import MAX_LINES
 from zermelo.api import Engine
@@ -37,6 +38,7 @@ from zermelo.coach.analysis.as_pgn import game_of
 from zermelo.coach.analysis.explanation import explain_position
 from zermelo.coach.analysis.explanation_view import explanation_text
 from zermelo.coach.analysis.lines import Analysis, analyse
+from zermelo.coach.analysis.mates import solve
 from zermelo.coach.board_view import BoardView, Look
 from zermelo.coach.notation import side_name
 from zermelo.formats.moves import parse_move
@@ -45,6 +47,7 @@ from zermelo.formats.pgn_output import game_text
 from zermelo.formats.positions import parse_position
 
 DEFAULT_LIMIT = Limit(time=3.0)
+NO_MATE_LIMIT = Limit(nodes=100_000)
 FILE_LIMIT = Limit(nodes=20_000)
 THREAT_LIMIT = Limit(nodes=300_000)
 REFRESHES_PER_SECOND = 8
@@ -73,6 +76,15 @@ def command(
     searchmoves: Annotated[
         list[str] | None,
         typer.Option("--searchmoves", metavar="MOVES", help="Show a line for each of these moves, such as e4,Nf3."),
+    ] = None,
+    mate: Annotated[
+        int | None,
+        typer.Option(
+            "--mate",
+            callback=from_one_to(LONGEST_MATE),
+            metavar="N",
+            help="Prove a mate in at most N moves and list every key, or prove that there is none.",
+        ),
     ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Also show the terms of the score, each piece's worth, and the threat.")
@@ -110,6 +122,7 @@ def command(
             "is for one position, not for --csv",
             multipv=multipv,
             searchmoves=searchmoves,
+            mate=mate,
             explain=explain,
             pgn=pgn,
             infinite=infinite,
@@ -139,7 +152,15 @@ def command(
     with open_engine(options) as engine:
         if not as_json:
             show([*BoardView(board, look).lines(), Text(), Text(_state(board))])
-        analysis = _search(engine, board, limit, multipv or len(root_moves or ()) or 1, root_moves, live=not as_json)
+        analysis = Analysis()
+        if mate:
+            megabytes = int(engine.protocol.config["Hash"] or 1)
+            solution = solve(board, mate, search_limit(depth, nodes, time, Limit()), megabytes, root_moves)
+            report(solution)
+            analysis, limit = solution.analysis, NO_MATE_LIMIT
+        if not analysis.lines:
+            count = multipv or len(root_moves or ()) or 1
+            analysis = _search(engine, board, limit, count, root_moves, live=not as_json)
         report(analysis)
         if pgn:
             with whole_file(pgn) as file:

@@ -30,6 +30,7 @@ COMMANDS = {
     "tree": "Show a textbook search step by step.",
     "perft": "Count the move paths from a position, or check a file of counts.",
     "suite": "Run tactical suites.",
+    "tablebases": "Check a folder of Syzygy tables for damage.",
     "bench": "Run a fixed search and report its nodes and speed.",
     "match": "Play two UCI engines against each other.",
     "tune": "Tune the search's numbers by self-play.",

@@ -13,6 +13,8 @@ from statistics import fmean, harmonic_mean
 
 from chess.engine import Cp, Score
 
+from zermelo.coach.notation import is_tablebase_win
+
 CURVE_PATH = Path(__file__).with_name("curve.json")
 CURVE = json.loads(CURVE_PATH.read_text(encoding="utf-8"))
 CERTAIN = 100.0
@@ -34,7 +36,7 @@ LEAST_WEIGHT, MOST_WEIGHT = 0.5, 12.0
 def win_chance(score: Score) -> float:
     """The percentage of the points that a person can expect with this score, a draw counting as half."""
     centipawns = score.score()
-    if centipawns is None:
+    if centipawns is None or is_tablebase_win(score):
         return CERTAIN if score > Cp(0) else 0.0
     lead = max(-LARGEST_CENTIPAWNS, min(centipawns, LARGEST_CENTIPAWNS))
     # Rounding must not make a score as good as a mate.

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import chess
 from chess.engine import Score
 
+from engine.searcher.scores import PROVEN_CENTIPAWNS, TABLEBASE_CENTIPAWNS
+
 CENTIPAWNS = 100
 
 
@@ -14,9 +16,16 @@ def pawns(centipawns: float) -> str:
     return f"{rounded / CENTIPAWNS:+.2f}" if rounded else "0.00"
 
 
+def is_tablebase_win(score: Score) -> bool:
+    """For either side. The engine gives it as a number that no evaluation reaches, less its distance."""
+    return PROVEN_CENTIPAWNS <= abs(score.score() or 0) < TABLEBASE_CENTIPAWNS
+
+
 def score_text(score: Score) -> str:
-    """Pawns, or `#3` and `#-3` for mates, or `#` for a mate that is on the board."""
+    """Pawns; `#3` and `#-3` for mates, and `#` for one on the board; `+win` and `-win` by the tablebases."""
     mate = score.mate()
+    if is_tablebase_win(score):
+        return "+win" if score.score(mate_score=0) > 0 else "-win"
     if mate is None:
         return pawns(score.score(mate_score=0))
     return f"#{mate}" if mate else "#"

@@ -1,12 +1,12 @@
 """Probing through libfathom, which is loaded at run time. The constants are those of its header, tbprobe.h."""
 
+import contextlib
 import ctypes
 import os
 import shutil
 import tempfile
-import threading
 import weakref
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import chess
 
@@ -14,10 +14,12 @@ from engine.board import Board
 from engine.searcher.syzygy.distances import Distances, rough_distance
 from engine.searcher.syzygy.folders import Survey
 from engine.searcher.syzygy.layout import WDL
+from engine.searcher.threads import process_lock
 
 LIBRARY_NAMES = ("libfathom.so.1", "libfathom.so", "libfathom.dylib", "libfathom.dll")
 FAILED = 0xFFFFFFFF
 DRAW = 2
+STDERR = 2
 MAX_RESULTS = 256  # TB_MAX_MOVES is less
 # Shifts and masks: the outcome, the move's target, origin and promotion, and the distance.
 RESULT_FIELDS = ((0, 0xF), (4, 0x3F), (10, 0x3F), (16, 0x7), (20, 0xFFF))
@@ -26,7 +28,7 @@ PROMOTIONS = ("", "q", "r", "b", "n")
 _QUIET_SQUARES = (("a2", "b2", "a3", "b3", "a4", "b4"), ("h7", "h6", "h5", "g6", "g5", "f5"))
 
 # The library keeps its tables in globals, so a process has one set of them at a time.
-_lock = threading.Lock()
+_lock = process_lock()
 _in_use: "weakref.WeakValueDictionary[frozenset[str], Fathom]" = weakref.WeakValueDictionary()
 
 
@@ -71,10 +73,25 @@ def _load_library() -> ctypes.CDLL:
     raise Unavailable(f"ZERMELO_FATHOM is {chosen}, which is no libfathom" if chosen else "libfathom is not installed")
 
 
+@contextlib.contextmanager
+def _stderr_muted() -> Iterator[None]:
+    """Debian's build prints a `munmap` error for each table that it lets go of, even when that succeeds."""
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # A process may have no stderr.
+            kept = os.dup(STDERR)
+            undo.callback(os.close, kept)
+            undo.callback(os.dup2, kept, STDERR)
+            os.dup2(nowhere.fileno(), STDERR)
+        yield
+
+
 class Fathom:
     def __init__(self, library: ctypes.CDLL, survey: Survey) -> None:
         self._library = library
-        if not library.tb_init(os.fsencode(self._safe_path(survey))):
+        path = os.fsencode(self._safe_path(survey))
+        with _stderr_muted():
+            started = library.tb_init(path)
+        if not started:
             raise Unavailable("libfathom did not start")
         self.piece_count = ctypes.c_uint.in_dll(library, "TB_LARGEST").value
         self.probe_address = ctypes.cast(library.tb_probe_wdl_impl, ctypes.c_void_p).value or 0

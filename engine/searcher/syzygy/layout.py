@@ -6,7 +6,10 @@ The header says how large each part is, so the length of the whole follows from 
 import mmap
 import struct
 from collections import Counter
+from dataclasses import dataclass
 from math import comb
+
+from engine.searcher.syzygy._blocks import first_damage
 
 WDL, DTZ = ".rtbw", ".rtbz"
 MAGIC = {WDL: b"\x71\xe8\x23\x5d", DTZ: b"\xd7\x66\x0c\xa5"}
@@ -24,22 +27,40 @@ _PART = struct.Struct("<BBBBIBB")
 _INDEX_ENTRY_BYTES, _BLOCK_SIZE_BYTES, _SYMBOL_BYTES = 6, 2, 3
 
 
-def fault_of(path: str, name: str, suffix: str) -> str | None:
-    """What is wrong with the file of a table such as KQvKR, or None."""
+@dataclass
+class Part:
+    """The compressed values for one side to move and one file of the leading pawn, and where each piece of it lies."""
+
+    block_bits: int
+    index_bits: int
+    spare_blocks: int
+    blocks: int
+    longest: int  # of the Huffman codes
+    shortest: int
+    code_at: int = 0
+    symbols: int = 0
+    index_entries: int = 0
+    index_at: int = 0
+    sizes_at: int = 0
+    blocks_at: int = 0
+
+
+def fault_of(path: str, name: str, suffix: str, thorough: bool = False) -> str | None:
+    """What is wrong with the file of a table such as KQvKR, or None. Only a thorough check reads past the header."""
     try:
         with open(path, "rb") as file:
             start = file.read(len(MAGIC[suffix]))
             if start != MAGIC[suffix]:
                 return "is cut short" if MAGIC[suffix].startswith(start) else "is not a Syzygy table"
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                return _fault_in(data, name, suffix)
+                return _fault_in(data, name, suffix, thorough)
     except OSError as error:
         return f"cannot be read: {error.strerror}"
     except (IndexError, struct.error):
         return "is cut short"
 
 
-def _fault_in(data: mmap.mmap, name: str, suffix: str) -> str | None:
+def _fault_in(data: mmap.mmap, name: str, suffix: str, thorough: bool) -> str | None:
     if len(data) % ALIGNMENT != CHECKSUM_BYTES:
         return "is cut short"
     count = len(name) - 1
@@ -50,10 +71,15 @@ def _fault_in(data: mmap.mmap, name: str, suffix: str) -> str | None:
     files = range(_PAWN_FILES if "P" in name else 1)
     sides = 2 if suffix == WDL and data[4] & _BOTH_SIDES else 1
     sizes = [_positions(pieces, file) for file in files for _ in range(sides)]
-    if len(data) < _length(data, _even(5 + len(files) * (order_bytes + count)), sizes, suffix == DTZ):
+    parts, length = _parts(data, _even(5 + len(files) * (order_bytes + count)), sizes, suffix == DTZ)
+    if len(data) < length:
         return "is cut short"
-    # Some downloaders make the file at its full length first.
-    return None if any(data[-CHECKSUM_BYTES:]) else "is not downloaded to its end"
+    if not any(data[-CHECKSUM_BYTES:]):  # Some downloaders make the file at its full length first.
+        return "is not downloaded to its end"
+    for part in parts if thorough else ():
+        if (offset := first_damage(data, part)) is not None:
+            return f"is damaged, as its byte {offset:,} or one near it shows"
+    return None
 
 
 def _letters(pieces: list[int]) -> list[str]:
@@ -80,27 +106,33 @@ def _positions(pieces: list[int], file: int) -> int:
     return count
 
 
-def _length(data: mmap.mmap, offset: int, sizes: list[int], has_maps: bool) -> int:
-    """The length of a file whose parts are described from `offset` on, and have these numbers of positions."""
-    all_flags, compressed, indexes = [], [], 0
+def _parts(data: mmap.mmap, offset: int, sizes: list[int], has_maps: bool) -> tuple[list[Part], int]:
+    """The parts that are described from `offset` on and have these numbers of positions, and the file's length."""
+    all_flags, parts = [], []
     for positions in sizes:
         all_flags.append(data[offset])
         if data[offset] & _CONSTANT:
             offset += 2
             continue
-        _, block_bits, index_bits, spare_blocks, blocks, longest, shortest = _PART.unpack_from(data, offset)
-        offset += _PART.size + 2 * (longest - shortest + 1)
-        (symbols,) = struct.unpack_from("<H", data, offset)
-        offset += 2 + _even(_SYMBOL_BYTES * symbols)
-        indexes += _INDEX_ENTRY_BYTES * -(-positions >> index_bits) + _BLOCK_SIZE_BYTES * (blocks + spare_blocks)
-        compressed.append(blocks << block_bits)
+        part = Part(*_PART.unpack_from(data, offset)[1:])
+        part.code_at = offset + _PART.size
+        offset = part.code_at + 2 * max(0, part.longest - part.shortest + 1)
+        (part.symbols,) = struct.unpack_from("<H", data, offset)
+        offset += 2 + _even(_SYMBOL_BYTES * part.symbols)
+        part.index_entries = -(-positions >> part.index_bits)
+        parts.append(part)
     for flags in all_flags:
         if has_maps and flags & _MAPPED:
             offset = _after_maps(data, offset, bool(flags & _WIDE_MAP))
-    offset = _even(offset) + indexes
-    for size in compressed:
-        offset += -offset % ALIGNMENT + size
-    return offset + -offset % ALIGNMENT + CHECKSUM_BYTES
+    offset = _even(offset)
+    for part in parts:
+        part.index_at, offset = offset, offset + _INDEX_ENTRY_BYTES * part.index_entries
+    for part in parts:
+        part.sizes_at, offset = offset, offset + _BLOCK_SIZE_BYTES * (part.blocks + part.spare_blocks)
+    for part in parts:
+        part.blocks_at = offset + -offset % ALIGNMENT
+        offset = part.blocks_at + (part.blocks << part.block_bits)
+    return parts, offset + -offset % ALIGNMENT + CHECKSUM_BYTES
 
 
 def _after_maps(data: mmap.mmap, offset: int, wide: bool) -> int:

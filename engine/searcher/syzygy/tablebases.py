@@ -23,7 +23,7 @@ OPENING_SECONDS = 0.05
 
 
 class Tablebases:
-    def __init__(self, survey: Survey, notify: Callable[[str], object]) -> None:
+    def __init__(self, survey: Survey, notify: Callable[[str], object], complain: Callable[[str], object]) -> None:
         self._notify = notify
         self._piece_count = max(map(len, survey.tables(WDL))) - 1
         self._uncovered: set[str] = set()
@@ -36,7 +36,7 @@ class Tablebases:
             self._prober = Fallback(survey)
             how = f"{cause}, so python-chess ranks the root moves when the clock allows"
         for fault in survey.faults:
-            notify(f"Syzygy: {fault}, and is left out")
+            complain(f"Syzygy: {fault}, and is left out")
         if missing := survey.missing():
             more = f" and {len(missing) - MOST_FILES_NAMED} more" if len(missing) > MOST_FILES_NAMED else ""
             notify(f"Syzygy: missing {' '.join(missing[:MOST_FILES_NAMED])}{more}")
