@@ -45,7 +45,7 @@ from engine.native.system cimport free_aligned, highest_bit, lowest_bit, popcoun
 from engine.network.accumulators cimport network_score, start_accumulators
 from engine.terms.bare_king cimport bare_king_score
 from engine.terms.duels cimport duel_score
-from engine.terms.endings cimport has_few_pieces, textbook_score
+from engine.terms.endings cimport has_few_pieces, king_is_stalemated, textbook_score
 from engine.terms.kpk cimport KpkTable, solve_kpk
 from engine.terms.material cimport FULL_SCALE, winning_scale
 from engine.terms.squares cimport ahead_of, beside, king_distance
@@ -278,6 +278,8 @@ cdef inline int slope_score(const Position* position, int us) noexcept nogil:
 
 
 cdef int ending_score(Accumulators* accumulators, const Position* position, int ply) noexcept nogil:
+    if king_is_stalemated(position):
+        return 0
     cdef int slope = slope_score(position, position.turn) - slope_score(position, position.turn ^ 1)
     return slope or textbook_score(&kpk, position, general_score(accumulators, position, ply))
 

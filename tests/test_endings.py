@@ -10,6 +10,7 @@ from engine._eval import Evaluator
 from engine.board import Board
 from engine.network._network import Network
 from engine.network.file import DEFAULT_PATH, read_network
+from engine.searcher import Control, Request, ThreadPool
 from engine.searcher.scores import centipawns
 
 PAWN = 100
@@ -34,6 +35,8 @@ DRAWN = {
     "a rook against a knight by its king": "8/8/3nk3/8/8/3K4/8/R7 w",
     "a bishop against a pawn": "8/8/3k4/3p4/8/8/8/2B1K3 w",
     "a knight in front of a pawn": "7k/3n4/3P4/3K4/8/8/8/8 w",
+    "stalemate in the corner": "8/8/8/7K/8/8/5Q2/7k b",
+    "stalemate in front of a pawn": "8/8/8/8/8/1Q6/2p1K3/2k5 b",
     "two knights": "4k3/8/8/8/8/8/8/NN2K3 w",
 }
 WON = {
@@ -82,6 +85,15 @@ def test_a_textbook_draw_is_worth_less_than_a_pawn(evaluator, name):
 @pytest.mark.parametrize("name", WON)
 def test_a_textbook_win_is_worth_more_than_a_pawn(evaluator, name):
     assert white_score(evaluator, WON[name]) > PAWN
+
+
+@pytest.mark.parametrize("nodes", [3000, 10_000, 30_000])
+@pytest.mark.parametrize(
+    "fen", ["7k/8/7P/7P/8/8/4B3/4K3 w - -", "8/8/8/6kP/8/8/8/3BK3 w - -", "8/8/7Q/7K/8/8/5pk1/8 w - -"]
+)
+def test_a_search_finds_no_way_into_a_fortress(fen, nodes):
+    line = ThreadPool(NETWORK.network, 1).search(Request(Board(fen), Control(), nodes=nodes))[0]
+    assert abs(centipawns(line.score)) < PAWN
 
 
 @both

@@ -64,17 +64,14 @@ cdef inline bint holds_against_queen(Race race) noexcept nogil:
     else:
         return False
     cdef Bitboard reach = attacks_of(QUEEN, race.piece, bit(race.pawn) | bit(race.king))
-    if race.escort == race.pawn - 8 and not race.our_move:
-        if not geometry.king[race.escort] & ~(reach | geometry.king[race.king] | bit(race.pawn)):
-            return True  # stalemate
     if king_helps_queen(race):
         return False
     if rank_of(race.pawn) == 2 and not race.our_move:
         return posts & bit(race.escort) != 0 and king_distance(race.escort, race.pawn - 8) == 1
     if rank_of(race.pawn) > 1:
         return False
-    if not race.our_move:
-        posts |= around(posts & 0xFFFF)
+    if not race.our_move:  # or a step to one on the first two ranks, if the queen allows it
+        posts |= around(posts & 0xFFFF & ~reach)
     if king_distance(race.escort, race.queening) > 1:
         if race.piece == race.queening or (race.our_move and reach & bit(race.queening)):
             return False

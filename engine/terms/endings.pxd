@@ -3,13 +3,23 @@
 The rules know nothing of tactics: a piece that hangs, or a mate in the corner, is for the search to find.
 """
 
-from engine.board._bitboards cimport attacks_of, dark_squares, file_mask, several
-from engine.board._position cimport Position, king_square, non_pawns, occupancy, pieces_of
+from engine.board._bitboards cimport (
+    advance,
+    attacks_of,
+    dark_squares,
+    file_mask,
+    geometry,
+    pawn_cover,
+    pop_square,
+    several,
+)
+from engine.board._position cimport Position, attackers, king_square, non_pawns, occupancy, pieces_of
 from engine.board.types cimport (
     BISHOP,
     BLACK,
     KING,
     KNIGHT,
+    NO_SQUARE,
     PAWN,
     QUEEN,
     ROOK,
@@ -55,6 +65,19 @@ cdef inline bint has_few_pieces(const Position* position) noexcept nogil:
 cdef inline bint is_fine_grained(const Position* position, int score) noexcept nogil:
     """Whether the search should leave this score alone. Its corrections would blur a slope, or undo a verdict."""
     return popcount(occupancy(position)) <= DUEL_PIECES or abs(score) >= BARE_KING_WIN
+
+
+cdef inline bint king_is_stalemated(const Position* position) noexcept nogil:
+    """With at most blocked pawns beside it. The search does not see this at its horizon, and many draws rest on it."""
+    cdef int us = position.turn, king = king_square(position, us)
+    cdef Bitboard pawns = pieces_of(position, PAWN, us), theirs = position.colours[us ^ 1]
+    if non_pawns(position, us) or advance(us, pawns) & ~occupancy(position) or pawn_cover(us, pawns) & theirs:
+        return False
+    cdef Bitboard steps = geometry.king[king] & ~pawns
+    while steps:
+        if not attackers(position, pop_square(&steps), occupancy(position)) & theirs:
+            return False
+    return position.en_passant == NO_SQUARE and not attackers(position, king, occupancy(position)) & theirs
 
 
 cdef inline bint reaches_corner(const Position* position, int us, Bitboard pawns, int corner) noexcept nogil:
