@@ -50,7 +50,8 @@ def skim_openings(path: FilePath, parsed: float, *, chess960: bool = False) -> I
         return (game if isinstance(game, Skipped) else _after(game, chess960) for game in map(parse_game, texts))
 
     def records() -> Iterator[Opening | Skipped | Unparsed]:
-        positions = ((line,) for line in file.lines if looks_like_position(line.text))
+        # Counting the ranks is much quicker than the test after it. Parsing passes over what proves to be a remark.
+        positions = ((line,) for line in file.lines if line.text.count("/") == 7 or looks_like_position(line.text))
         count = 0
         for lines in _games(file.lines) if file.kind is Kind.PGN else positions:
             for record in parse(count + 1, lines) if count < parsed else [partial(parse, count + 1, lines)]:

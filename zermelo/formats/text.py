@@ -42,6 +42,8 @@ class NumberedLine(NamedTuple):
 
 def tidy(text: str) -> str:
     """Drop what cannot be seen (NUL, byte order marks, colour codes) and make every odd space a plain one."""
+    if text.isascii() and (stripped := text.strip(" \n")).isprintable():  # Nearly every line, in a tenth of the time.
+        return stripped
     return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _TERMINAL_COLOUR.sub("", text))).strip()
 
 
