@@ -31,7 +31,7 @@ COMMANDS = {
     "perft": "perft --depth 9",
     "review": "review games.pgn --nodes 2000 --pgn out.pgn --html out.html",
     "analyse": "analyse long.epd --csv out.csv --nodes 500",
-    "generate": "train generate shards --teacher zermelo --shards 1000 --positions 2000",
+    "generate": "train generate shards --teacher zermelo --shards 1000 --shard-size 2000",
     "uci": "",
 }
 GAME = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *\n\n"
@@ -66,7 +66,8 @@ def ending(name: str, folder: Path, dice: random.Random, seconds: float) -> str:
     # A terminal signals the whole group. So does `timeout`, and `kill` only the command.
     ways = [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGTERM), (os.kill, signal.SIGTERM)]
     send, number = dice.choice(ways if jobs else ways[:1])
-    send(process.pid, number)
+    with contextlib.suppress(ProcessLookupError):  # It has ended by itself, which its status will show.
+        send(process.pid, number)
     fault = ""
     try:
         if (status := process.wait(PATIENCE_SECONDS)) != INTERRUPTED:

@@ -126,6 +126,14 @@ def test_many_positions_get_the_local_results_in_order(dask, run, tmp_path):
     assert [row.split(",")[1] for row in rows] == [line[0].uci() for _, line in near[1:]]
 
 
+def test_a_tuning_run_is_played_by_the_workers_and_kept_here(dask, run, tmp_path):
+    (tmp_path / "book.pgn").write_text("1. e4 e5 *\n")
+    tune = ["tune", "--games=2", "--nodes=100", "--only=futility_*", "--rate=0.5", "--openings=book.pgn"]
+    assert run(*tune, "--out=far.json", "--cluster", dask.address)["games"] == 2
+    run(*tune, "--out=near.json", "--jobs=1")
+    assert (tmp_path / "far.json").read_text() == (tmp_path / "near.json").read_text()
+
+
 def test_killing_a_worker_loses_no_game_and_counts_none_twice(dask, run, tmp_path):
     log, gate = tmp_path / "log", tmp_path / "gate"
     match = ["match", FAKE, FAKE, "--games=12", "--depth=1", f"--option=Log={log}", f"--option=Gate={gate}", *A_WINS]
