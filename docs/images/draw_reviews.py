@@ -16,7 +16,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 def main(address: str, game: str, ply: str) -> None:
     pictures = {
         "review": (DESKTOP, f"#game={game}&ply={ply}"),
-        "review-report": (DESKTOP, "#report"),
+        "review-report": (DESKTOP, "#view=report"),
         "review-phone": (PHONE, f"#game={game}&ply={int(ply) - 1}&practise=both"),
     }
     with sync_playwright() as playwright:

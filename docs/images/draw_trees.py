@@ -12,7 +12,7 @@ THREE_PLIES = Tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])
 GAMBLE = Tree([[3, 4], {"chance": [[0.75, [6, 8]], [0.25, [0, 9]]]}])
 POISONED_PAWN = Chess(chess.Board("6k1/5pp1/2p4p/3p4/8/8/5PPP/3Q2K1 w - - 0 1"))
 WINDOW_WIDTH = 1040
-WINDOW_HEIGHT = 660
+WINDOW_HEIGHT = 740
 
 # Each is a search, the keys to press, and the part of the page to take.
 PICTURES = {
@@ -32,7 +32,8 @@ def main() -> None:
             page.set_content(to_html(search))
             for key in keys:
                 page.keyboard.press(key)
-            page.locator(part).screenshot(path=Path(__file__).with_name(f"tree-{name}.png"))
+            style = "" if part == "body" else ".zoom { display: none; }"
+            page.locator(part).screenshot(path=Path(__file__).with_name(f"tree-{name}.png"), style=style)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ function show(position) {
   byId("forward").disabled = !neighbour(1);
   byId("fault").hidden = isAside || Boolean(state.practice);
   byId("leave").hidden = !byId("fault").hidden;
-  byId("leave").textContent = state.practice ? "Stop practising" : "Back to game";
+  byId("leave").textContent = state.practice ? "Stop" : "Back to game";
   document.dispatchEvent(new Event("shown"));
 }
 
@@ -116,7 +116,7 @@ const ACTIONS = {
   fault: () => goToNext(isFault),
   leave: () => (state.practice ? visit(here()) : goToPly(state.at.ply)),
   flip,
-  "to-report": () => report && visit(isReportOpen() ? here() : { report: "" }),
+  "to-report": () => report && visit(isReportOpen() ? here() : { view: "report" }),
   practise: () => {
     if (isReportOpen()) visit(here());
     byId("offer").focus();
