@@ -89,6 +89,11 @@ cdef class Control:
         if request.move_time is not None and not request.infinite:
             signals.hard = min(signals.hard, to_microseconds(request.move_time - request.overhead))
 
+    def is_overdue(self, request):
+        """Whether a search of this request, which has no clock, would be cut off as soon as it began."""
+        self.plan(request, None)
+        return must_stop(&self.signals, microseconds())
+
     def hold(self, bint infinite):
         """Wait for as long as an answer would be too early."""
         while (infinite or self.pondering) and not self.stopped:

@@ -55,6 +55,8 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
     if best.centipawns >= WINNING:
         deeper = series.search(board, moves, report=request.on_lines)[0]
         return series.totalled(deeper if deeper.depth >= best.depth else best)
+    if series.spent:
+        return series.totalled(best)
     moves.remove(best.moves[0])
     others = series.search(board, moves, depth=best.depth, lines=CANDIDATES - 1, until=OTHERS_FOUND)
     # They were searched less deeply, and what seems better than the best is not.
@@ -68,7 +70,7 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
             break
     chosen = plain
     for gamble in sorted(gambles, key=_Gamble.worth, reverse=True):
-        if gamble.worth() <= chosen.worth():
+        if gamble.worth() <= chosen.worth() or series.spent:
             break
         # Only a move that promises more is worth the time that a true score takes.
         line = series.search(board, gamble.line.moves[:1], depth=best.depth)[0]

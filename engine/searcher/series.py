@@ -52,7 +52,7 @@ class Series:
     @property
     def spent(self) -> bool:
         request = self._request
-        return request.control.stopped or (request.nodes is not None and self.nodes >= request.nodes)
+        return request.control.is_overdue(request) or (request.nodes is not None and self.nodes >= request.nodes)
 
     def totalled(self, line: PvLine) -> PvLine:
         return line._replace(nodes=self.nodes, seconds=self._request.control.seconds)

@@ -149,3 +149,17 @@ def test_a_terminal_shows_lines_live_and_keeps_them_after_ctrl_c(tmp_path):
         terminal.type("\x03")
         assert terminal.exit_status() == 0
         assert terminal.text.count("%") == 2
+
+
+def test_elo_shows_what_people_would_play_and_what_it_costs(analyse):
+    human = analyse(SCHOLARS_THREAT, "--elo", "800", "--json")["human"]
+    moves = {move["san"]: move for move in human["moves"]}
+    chances = [move["chance"] for move in human["moves"]]
+    assert human["elo"] == 800 and chances == sorted(chances, reverse=True) and 0.7 < sum(chances) <= 1
+    assert moves["Nf6"]["score"]["mate"] == 1 and moves["Nf6"]["line"] == ["Nf6", "Qxf7#"]
+    assert moves["Nf6"]["cost"] > 40 and min(move["cost"] for move in moves.values()) == 0
+    assert "3... Nf6?? 4. Qxf7#" in analyse(SCHOLARS_THREAT, "--elo", "800")
+
+
+def test_elo_has_nothing_to_show_after_mate(analyse):
+    assert analyse("f3 e5 g4 Qh4", "--elo", "800", "--json")["human"]["moves"] == []

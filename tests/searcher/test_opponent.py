@@ -111,3 +111,10 @@ def test_it_moves_under_any_limit_and_can_be_stopped_while_pondering(engine, lim
     board = chess.Board(WITHOUT_QUEEN)
     assert engine.play(board, limit, opponent=ANN, ponder=True).move in board.legal_moves
     engine.ping()
+
+
+def test_with_no_time_left_it_searches_no_more_than_the_plain_search(engine):
+    board, limit = chess.Board(WITHOUT_QUEEN), Limit(white_clock=0.001)
+    with zermelo.Engine() as plain:
+        nodes = plain.play(board, limit, info=INFO_ALL).info["nodes"]
+    assert engine.play(board, limit, opponent=ANN, info=INFO_ALL).info["nodes"] == nodes

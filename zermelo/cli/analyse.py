@@ -12,10 +12,11 @@ from rich.live import Live
 from rich.text import Text
 
 from engine.errors import InputError
+from engine.human.file import HIGHEST_RATING
 from engine.network._network import Network
 from engine.search.mate._solver import LONGEST_MATE
 from engine.searcher.networks import load_network, usable_kernel
-from engine.searcher.options import MAX_LINES
+from engine.searcher.options import MAX_LINES, spelling
 from zermelo.api import Engine
 from zermelo.cli.analyse_file import write_csv
 from zermelo.cli.options import (
@@ -39,6 +40,7 @@ from zermelo.coach.analysis.explanation import explain_position
 from zermelo.coach.analysis.explanation_view import explanation_text
 from zermelo.coach.analysis.lines import Analysis, analyse
 from zermelo.coach.analysis.mates import solve
+from zermelo.coach.analysis.people import weigh_choices
 from zermelo.coach.board_view import BoardView, Look
 from zermelo.coach.notation import side_name
 from zermelo.formats.moves import parse_move
@@ -89,6 +91,15 @@ def command(
     explain: Annotated[
         bool, typer.Option("--explain", help="Also show the terms of the score, each piece's worth, and the threat.")
     ] = False,
+    elo: Annotated[
+        int | None,
+        typer.Option(
+            "--elo",
+            callback=from_one_to(HIGHEST_RATING),
+            metavar="N",
+            help="Also show the moves that a player of this rating would choose, and what each costs.",
+        ),
+    ] = None,
     pgn: Annotated[Path | None, typer.Option("--pgn", metavar="OUT", help="Write the lines as a game.")] = None,
     csv: Annotated[
         str | None,
@@ -124,6 +135,7 @@ def command(
             searchmoves=searchmoves,
             mate=mate,
             explain=explain,
+            elo=elo,
             pgn=pgn,
             infinite=infinite,
         )
@@ -165,6 +177,9 @@ def command(
         if pgn:
             with whole_file(pgn) as file:
                 file.write(game_text(game_of(board, analysis)))
+        if elo:
+            best = analysis.lines[0].moves[0] if analysis.lines else None
+            report(weigh_choices(engine, board, elo, best, limit or DEFAULT_LIMIT, _option(options, "HumanFile")))
         if explain:
             report(_Explained(board, options, engine, look))
     if as_json:
@@ -244,5 +259,8 @@ def _search(
 
 
 def _network(options: Mapping[str, str]) -> Network:
-    paths = (value for name, value in options.items() if name.lower() == "evalfile")
-    return load_network(next(paths, ""), usable_kernel(warn))
+    return load_network(_option(options, "EvalFile"), usable_kernel(warn))
+
+
+def _option(options: Mapping[str, str], wanted: str) -> str:
+    return next((value for name, value in options.items() if spelling(name) == spelling(wanted)), "")
