@@ -2,15 +2,18 @@
 
 import array
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
-import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.board import Board
 from engine.errors import InputError
-from zermelo.formats.pgn import read_games
-from zermelo.formats.records import Skipped
+from zermelo.formats.pgn import read_game_texts
+from zermelo.formats.records import Skipped, at_least_one
+from zermelo.formats.text import name_of
+from zermelo.training.main_lines import main_line
 
 Starts = NDArray[np.uint64]  # a row for each position, with the columns that set_ups.pxd names
 
@@ -23,25 +26,20 @@ MOST_STARTS = 4_000_000  # after so many, the rest of the games are not read
 
 def read_starts(paths: Iterable[Path], warn: Callable[[str], None]) -> Starts:
     numbers = array.array("Q")
-    for record in (record for path in paths for record in read_games(path)):
-        if isinstance(record, Skipped):
-            warn(str(record))
+    files = (at_least_one(map(main_line, read_game_texts(path)), name_of(path), "games") for path in paths)
+    for count, line in enumerate(chain.from_iterable(files), start=1):
+        if isinstance(line, Skipped):
+            warn(str(line))
             continue
-        board = record.game.board()
-        for ply, move in enumerate(record.game.mainline_moves()):
+        board = Board(line.fen, line.chess960)
+        for ply, move in enumerate(line.moves):
             # A position in which a move was played has one to play.
-            if move and ply >= FIRST_PLY and (ply + record.number) % EVERY == 0 and not board.was_into_check():
-                numbers.extend(_columns(board))
+            if ply >= FIRST_PLY and (ply + count) % EVERY == 0:
+                numbers.extend((*board.bitboards, board.castling_rooks, not board.white_to_move))
             board.push(move)
         if len(numbers) >= MOST_STARTS * COLUMNS:
-            warn(f"{record.place}: {MOST_STARTS:,} starting positions are enough; the later games are not read")
+            warn(f"{count:,} games gave {MOST_STARTS:,} starting positions, which is enough; the rest are not read")
             break
     if not numbers:
         raise InputError(f"the games give no positions to start from: none is longer than {FIRST_PLY + EVERY} plies")
     return np.frombuffer(numbers, np.uint64).reshape(-1, COLUMNS)
-
-
-def _columns(board: chess.Board) -> tuple[int, ...]:
-    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
-    colours = board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
-    return *kinds, *colours, board.clean_castling_rights(), int(board.turn == chess.BLACK)

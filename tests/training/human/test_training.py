@@ -14,8 +14,8 @@ from engine.human.file import ModelFile, Widths, read_model
 from engine.searcher.networks import load_network, usable_kernel
 from zermelo.cli.app import invoke
 from zermelo.formats.records import Skipped
+from zermelo.training._san import play_words
 from zermelo.training.human import learner as learner_module
-from zermelo.training.human._san import play_words
 from zermelo.training.human.games import read_rated_games
 from zermelo.training.human.learner import Learner
 from zermelo.training.human.lessons import Lessons

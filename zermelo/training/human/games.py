@@ -4,18 +4,16 @@ import re
 import zlib
 from array import array
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from engine.board import START_FEN, Board
 from engine.errors import InputError, quoted
 from engine.human.file import HIGHEST_RATING
-from zermelo.formats.limits import MAX_GAME_PLIES
-from zermelo.formats.pgn import parse_game, read_game_texts
-from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.formats.pgn import read_game_texts
+from zermelo.formats.pgn_tokens import GameText
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import FilePath
-from zermelo.training.human._san import play_words
+from zermelo.training.main_lines import main_line
 
 HELD_OUT_ONE_IN = 20
 # Lichess's speeds: each holds the games expected to last under so many seconds a side, over 40 moves.
@@ -23,7 +21,6 @@ SPEEDS = {"bullet": 180, "blitz": 480, "rapid": 1500}
 EXPECTED_MOVES = 40
 _TIME_CONTROL = re.compile(r"([0-9]{1,6})(?:\+([0-9]{1,6}))?")
 _RATING = re.compile(r"[0-9]{1,4}")
-_PLAIN_TOKENS = {TokenType.WORD, TokenType.NUMBER, TokenType.GLYPH, TokenType.COMMENT, TokenType.RESULT}
 
 
 class RatedGame(NamedTuple):
@@ -56,30 +53,10 @@ def read_rated_games(path: FilePath) -> Iterator[RatedGame | Skipped]:
 def _rated_game(text: GameText) -> RatedGame | Skipped:
     try:
         ratings = _rating(text.tags, "WhiteElo"), _rating(text.tags, "BlackElo")
-        speed = _speed(text.tags.get("TimeControl", ""))
-        if (moves := _plain_moves(text)) is not None:
-            return RatedGame(ratings, speed, array("H", moves))
-        record = parse_game(text)
-        if isinstance(record, Skipped):
-            return record
-        start = record.game.board()
-        board = Board(start.fen(), start.chess960)
-        game = RatedGame(ratings, speed, array("H"), board.fen(), start.chess960)
-        for move in takewhile(bool, record.game.mainline_moves()):  # what follows a null move is analysis
-            game.moves.append(board.parse_move(move.uci()))
-            board.push(game.moves[-1])
     except InputError as error:
         return Skipped(text.place, f"game {text.number}: {error}")
-    return game
-
-
-def _plain_moves(text: GameText) -> list[int] | None:
-    """The moves of a game as a database exports it. None leaves any other to the reader that knows every spelling."""
-    if text.fault or "FEN" in text.tags or text.tags.get("Variant", "Standard") != "Standard":
-        return None
-    if len(text.tokens) > MAX_GAME_PLIES or any(token.type not in _PLAIN_TOKENS for token in text.tokens):
-        return None
-    return play_words(Board(), [token.text for token in text.tokens if token.type is TokenType.WORD])
+    line = main_line(text)
+    return line if isinstance(line, Skipped) else RatedGame(ratings, _speed(text.tags.get("TimeControl", "")), *line)
 
 
 def _rating(tags: dict[str, str], name: str) -> int:
