@@ -17,6 +17,7 @@ from engine.human._inputs cimport MOVE_FACTS, POSITION_FACTS, describe_move, des
 from engine.human.scene cimport Scene, take_in
 
 from engine.human.file import rating_terms
+from engine.human.repertoire import with_repertoire
 
 
 cdef enum:
@@ -81,7 +82,7 @@ cdef class Model:
     """It holds the GIL while it works, which is briefly, so threads can share one."""
 
     cdef Matrices weights
-    cdef bytes memory
+    cdef bytes memory, repertoire
     cdef Evaluator evaluator
     cdef readonly tuple ratings
 
@@ -89,6 +90,7 @@ cdef class Model:
         cdef Matrix* matrices = <Matrix*>&self.weights
         cdef Py_ssize_t index, start = 0
         self.memory, self.ratings, self.evaluator = file.weights, file.ratings, Evaluator(network)
+        self.repertoire = file.repertoire
         for index, (rows, width) in enumerate(file.widths.shapes().values()):
             matrices[index] = Matrix(<const char*>self.memory + start, width)
             start += rows * (sizeof(float) + width)
@@ -103,17 +105,18 @@ cdef class Model:
         cdef Layer shift, gate
         cdef int index
         cdef double most = -1e30, total = 0
-        terms = rating_terms(max(self.ratings[0] - REACH_BELOW, min(rating, self.ratings[1])))
+        rating = max(self.ratings[0] - REACH_BELOW, min(rating, self.ratings[1]))
         take_in(&scene, &self.evaluator.accumulators, board.now(), board.length - 1)
-        self.size_up(&scene, board.first_ply + board.length - 1, terms, &shift, &gate)
+        self.size_up(&scene, board.first_ply + board.length - 1, rating_terms(rating), &shift, &gate)
         for index in range(scene.count):
             describe_move(&scene, &scene.candidates[index], inputs)
             appeals[index] = appeal(&self.weights, inputs, &shift, &gate)
             most = max(most, appeals[index])
         for index in range(scene.count):
             total += exp(appeals[index] - most)
-        ranked = [(exp(appeals[index] - most) / total, scene.candidates[index].move) for index in range(scene.count)]
-        return {move: chance for chance, move in sorted(ranked, reverse=True)}
+        chances = {scene.candidates[index].move: exp(appeals[index] - most) / total for index in range(scene.count)}
+        chances = with_repertoire(self.repertoire, board, rating, chances)
+        return {move: chances[move] for move in sorted(chances, key=chances.get, reverse=True)}
 
     cdef void size_up(self, const Scene* scene, int ply, tuple terms, Layer* shift, Layer* gate) except *:
         cdef const Matrices* weights = &self.weights

@@ -1,4 +1,4 @@
-"""The model's file: a header, then its matrices. Each row is a 32-bit scale and 8-bit multiples of it."""
+"""The model's file: a header, its matrices, and its repertoire. A row is a 32-bit scale and 8-bit multiples of it."""
 
 import os
 import struct
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.errors import InputError, refuse_unless_regular
 from engine.human._inputs import MOVE_INPUTS, POSITION_INPUTS
+from engine.human.repertoire import ENTRY
 
 DEFAULT_PATH = os.path.join(os.path.dirname(__file__), "default.human")
 MAGIC = b"ZERMHUMN"
@@ -16,6 +17,7 @@ CREDIT_BYTES = 230
 HEADER = struct.Struct(f"<5H{CREDIT_BYTES}s")  # three widths, the lowest and highest rating learnt, and a credit
 WIDTH_STEP = 64
 MAX_WIDTH = 512
+MOST_ENTRIES = 50_000  # in the repertoire
 RATING_TERMS = 4
 HIGHEST_RATING = 4000  # anything above is no rating
 
@@ -44,9 +46,10 @@ class ModelFile(NamedTuple):
     ratings: tuple[int, int]
     credit: str
     weights: bytes
+    repertoire: bytes = b""
 
     def encode(self) -> bytes:
-        checked = HEADER.pack(*self.widths, *self.ratings, self.credit.encode()) + self.weights
+        checked = HEADER.pack(*self.widths, *self.ratings, self.credit.encode()) + self.weights + self.repertoire
         return PREFIX.pack(MAGIC, VERSION, zlib.crc32(checked)) + checked
 
 
@@ -62,19 +65,22 @@ def read_model(path: str | os.PathLike[str]) -> ModelFile:
         refuse_unless_regular(path)
         with open(path, "rb") as file:
             checksum = _check_prefix(file.read(PREFIX.size))
-            checked = file.read(HEADER.size + _weights_size(Widths(MAX_WIDTH, MAX_WIDTH, MAX_WIDTH)))
+            most_weights = _weights_size(Widths(MAX_WIDTH, MAX_WIDTH, MAX_WIDTH))
+            checked = file.read(HEADER.size + most_weights + MOST_ENTRIES * ENTRY.size)
         if zlib.crc32(checked) != checksum or len(checked) < HEADER.size:
             raise InputError("it is damaged or cut short: its checksum does not match")
         *sizes, lowest, highest, credit = HEADER.unpack_from(checked)
-        widths, weights = Widths(*sizes), checked[HEADER.size :]
+        widths = Widths(*sizes)
+        end = HEADER.size + _weights_size(widths)
+        weights, repertoire = checked[HEADER.size : end], checked[end:]
         if any(width % WIDTH_STEP or not 0 < width <= MAX_WIDTH for width in widths) or (
-            len(weights) != _weights_size(widths)
+            len(checked) < end or len(repertoire) % ENTRY.size
         ):
             raise InputError("it is damaged: its header does not describe its weights")
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"cannot load the model of people {os.fspath(path)}: {cause}") from None
-    return ModelFile(widths, (lowest, highest), credit.rstrip(b"\0").decode(errors="replace"), weights)
+    return ModelFile(widths, (lowest, highest), credit.rstrip(b"\0").decode(errors="replace"), weights, repertoire)
 
 
 def _weights_size(widths: Widths) -> int:

@@ -59,6 +59,11 @@ def test_people_open_with_the_centre_pawns_and_the_sicilian_comes_with_rating():
     assert weak["e5"] > 0.4 and strong["c5"] > 2 * weak["c5"]
 
 
+@pytest.mark.parametrize(("moves", "habit"), [("e4 c5", "Nf3"), ("e4 e5", "Nf3"), ("d4 d5", "c4")])
+def test_the_openings_are_played_by_heart(moves, habit):
+    assert next(iter(by_san(after(moves), 2000))) == habit
+
+
 def test_weaker_players_overlook_a_mate_more_often():
     board = after("e4 e5 Bc4 Nc6 Qh5")
     assert by_san(board, 800)["Nf6"] > 2 * by_san(board, 2200)["Nf6"]

@@ -19,6 +19,7 @@ from zermelo.formats.records import Skipped
 from zermelo.training.human.games import RatedGame, read_rated_games
 from zermelo.training.human.learner import Fit, Learner
 from zermelo.training.human.lessons import Lessons
+from zermelo.training.human.openings import count_openings
 from zermelo.training.human.trainer import measure, train
 
 WIDTHS = Widths(position=256, move=128, hidden=64)
@@ -65,7 +66,8 @@ def command(
             recent.append(step)
             fit = reduce(Fit.plus, recent)
             advance(step.positions, status=f"{fit.foreseen / fit.positions:.1%} foreseen")
-    write_whole(out, ModelFile(WIDTHS, lessons.ratings(), credit, learner.rounded()).encode())
+    repertoire = count_openings(game for game in scales[0] if game.speed == lessons.speed)
+    write_whole(out, ModelFile(WIDTHS, lessons.ratings(), credit, learner.rounded(), repertoire).encode())
     fit = measure(learner, lessons, lessons.test(TESTED_POSITIONS, dice))
     share = fit.foreseen / fit.positions if fit.positions else None
     count = sum(map(len, scales))

@@ -11,6 +11,7 @@ from engine._eval import Evaluator
 from engine.board import Board
 from engine.human._model import Model
 from engine.human.file import ModelFile, Widths, read_model
+from engine.human.repertoire import with_repertoire
 from engine.searcher.networks import load_network, usable_kernel
 from zermelo.cli.app import invoke
 from zermelo.formats.records import Skipped
@@ -19,6 +20,7 @@ from zermelo.training.human import learner as learner_module
 from zermelo.training.human.games import read_rated_games
 from zermelo.training.human.learner import Learner
 from zermelo.training.human.lessons import Lessons
+from zermelo.training.human.openings import count_openings
 
 TAGS = '[WhiteElo "1000"]\n[BlackElo "2000"]\n'
 NETWORK = load_network("", usable_kernel(print))
@@ -114,6 +116,20 @@ def test_the_engine_computes_what_the_trainer_does(tmp_path):
         board = game.board_at(ply)
         found += map(model.chances(board, game.rating_at(ply)).get, board.legal_moves())
     assert found == pytest.approx(learner.run(batch, learn=False)[1].tolist(), rel=0.08)
+
+
+def test_the_repertoire_counts_by_rating_and_across_transpositions_but_no_held_out_game(tmp_path):
+    lines = {1000: "1. e4 e6 2. d4 d5", 2200: "1. d4 e6 2. e4 c5"}
+    pgn = [f'[WhiteElo "{elo}"]\n[BlackElo "{elo}"]\n\n{line} *' for elo, line in lines.items()] * 36
+    games = list(read_rated_games(written(tmp_path / "games.pgn", pgn)))
+    held_out = [game for game in random_games(tmp_path / "more.pgn", 60, 2) if game.held_out]
+    repertoire, board = count_openings(games), games[0].board_at(3)
+    assert held_out and count_openings(games + held_out) == repertoire
+    prior = {board.parse_move(text): 0.25 for text in ("d7d5", "c7c5", "a7a6", "h7h6")}
+    for rating, games_of_each in {1000: [39, 3, 3, 3], 2200: [3, 39, 3, 3], 1200: [21, 3, 3, 3], 1600: [3] * 4}.items():
+        chances = with_repertoire(repertoire, board, rating, prior)
+        assert list(chances.values()) == pytest.approx([count / sum(games_of_each) for count in games_of_each])
+    assert with_repertoire(repertoire, games[0].board_at(4), 1000, prior) == prior
 
 
 def test_a_trained_model_has_each_ratings_habits_and_a_level_plays_from_it(tmp_path, capsys):
