@@ -52,6 +52,11 @@ def numbered_san(board: chess.Board, move: chess.Move) -> str:
     return f"{move_number(board)} {board.san(move)}"
 
 
+def numbered_line(board: chess.Board, moves: Iterable[chess.Move]) -> str:
+    """Such as `2... Nc6 3. Bb5`. python-chess 1.11 leaves out the first space, and 2 does not."""
+    return board.variation_san(moves).replace("... ", "...").replace("...", "... ")
+
+
 def san_line(board: chess.Board, moves: Iterable[chess.Move]) -> list[str]:
     board = board.copy(stack=False)
     return [board.san_and_push(move) for move in moves]

@@ -9,7 +9,7 @@ from rich.text import Text
 from zermelo.coach.analysis.explanation import Explanation
 from zermelo.coach.analysis.lines import SHOWN_PLIES
 from zermelo.coach.board_view import FILES, RANKS, Look, figurine, piece_style, square_colour
-from zermelo.coach.notation import CENTIPAWNS, pawns, score_text, side_name
+from zermelo.coach.notation import CENTIPAWNS, numbered_line, pawns, score_text, side_name
 
 NAME_WIDTH = 16
 NUMBER_WIDTH = 8
@@ -76,7 +76,7 @@ def _threat(explanation: Explanation) -> Iterator[Text]:
         yield Text(f"No threat to look for: {cause}.")
         return
     line = free_move.line
-    moves = f"{line.board.variation_san(line.moves[: SHOWN_PLIES // 2])} ({score_text(line.score)})"
+    moves = f"{numbered_line(line.board, line.moves[: SHOWN_PLIES // 2])} ({score_text(line.score)})"
     if free_move.is_threat:
         mates = line.score.is_mate() and (line.score > Cp(0)) == line.board.turn
         yield Text.assemble((f"{opponent} threatens {'mate: ' * mates}", "bold red"), moves)

@@ -11,7 +11,7 @@ from rich.text import Text
 from zermelo.api import Engine
 from zermelo.coach.chances import win_chance
 from zermelo.coach.history import searchable
-from zermelo.coach.notation import san_line, score_json, score_text
+from zermelo.coach.notation import numbered_line, san_line, score_json, score_text
 
 SHOWN_PLIES = 10
 HEADING = " Score  White  Depth  Line"
@@ -60,7 +60,7 @@ class Analysis:
             yield Text.assemble(
                 (f"{score_text(line.score):>6}", "bold"),
                 f"  {win_chance(line.score):>4.0f}%  {line.depth:>5}  ",
-                line.board.variation_san(line.moves[:SHOWN_PLIES]),
+                numbered_line(line.board, line.moves[:SHOWN_PLIES]),
             )
         yield Text(f"{self.nodes:,} nodes in {self.seconds:.1f} s. Scores and winning chances are White's.", "dim")
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from zermelo.api import Engine, human_moves
 from zermelo.coach.chances import chance_lost
 from zermelo.coach.history import searchable
-from zermelo.coach.notation import san_line, score_json, score_text
+from zermelo.coach.notation import numbered_line, san_line, score_json, score_text
 from zermelo.coach.review.verdicts import judge
 
 MOST_SHOWN, LEAST_CHANCE = 8, 0.02
@@ -55,8 +55,8 @@ class Choices:
         yield Text(f"What a player rated {self.elo} would choose", "bold")
         yield Text(HEADING, "dim")
         for choice in self.choices:
-            first = self.board.variation_san(choice.moves[:1])
-            rest = self.board.variation_san(choice.moves[:SHOWN_PLIES]).removeprefix(first)
+            first = numbered_line(self.board, choice.moves[:1])
+            rest = numbered_line(self.board, choice.moves[:SHOWN_PLIES]).removeprefix(first)
             yield Text.assemble(
                 (f"{choice.chance:>6.0%}", "bold"),
                 f"  {score_text(self._for_white(choice.score)):>6}  {choice.cost:>4.0f}  ",

@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from zermelo.coach.chances import CERTAIN, win_chance
-from zermelo.coach.notation import numbered_san, score_text
+from zermelo.coach.notation import numbered_line, numbered_san, score_text
 from zermelo.coach.review.report import GameReport, MoveReport, ReviewedGame
 from zermelo.coach.review.verdicts import FAULT_PLURALS, Verdict
 
@@ -84,6 +84,6 @@ def _fault(board: chess.Board, move: MoveReport) -> Text:
         (f"{INDENT}{played:<{MOVE_WIDTH}}{move.verdict:<{VERDICT_WIDTH}}", FAULT_STYLES[move.verdict]),
         f" {before:>{SCORE_WIDTH}} to {after:>{SCORE_WIDTH}}  ",
         ("better ", "dim"),
-        board.variation_san(move.better[:SHOWN_PLIES]),
+        numbered_line(board, move.better[:SHOWN_PLIES]),
         f"\n{INDENT}{'':{MOVE_WIDTH}}{move.reason.text}" if move.reason else "",
     )
