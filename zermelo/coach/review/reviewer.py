@@ -17,7 +17,7 @@ from zermelo.coach.review.verdicts import judge
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_LIMIT = Limit(nodes=75_000)
-TRY_LIMIT = Limit(nodes=16_000)  # with its second looks, within half a second on a slow core
+TRY_LIMIT = Limit(nodes=12_000)  # second looks take up to 14 times this, which must fit in half a second
 SECOND_LOOK_FACTOR = 4
 SECOND_LOOK_PLIES = 4
 
