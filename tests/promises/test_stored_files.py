@@ -35,7 +35,8 @@ def test_a_shard_is_kept_and_learnt_from(stored):
     assert result_of("train", "generate", "data", "--shards", 1)["made"] == 0
     assert shard.read_bytes() == contents
     status, _, errors = run("train", "terms", "data", "--out", "new.txt", "--positions", 100, "--rounds", 1)
-    assert status == 0 and shard.name not in errors  # A shard that cannot be used is named there.
+    (warning,) = errors.splitlines()  # So few positions cannot beat the weights in use. Nothing else may be said.
+    assert status == 0 and warning.startswith("warning: the last round's weights are no better on held-out data")
     assert Path("new.txt").read_text().startswith("zermelo terms 1")
 
 

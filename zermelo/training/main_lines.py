@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.board import START_FEN, Board
 from engine.errors import InputError
 from zermelo.formats.limits import MAX_GAME_PLIES
-from zermelo.formats.pgn import parse_game
+from zermelo.formats.pgn import parse_game, report_slips
 from zermelo.formats.pgn_tokens import GameText, TokenType
 from zermelo.formats.records import Skipped
 from zermelo.training._san import play_words
@@ -25,6 +25,7 @@ def main_line(text: GameText) -> MainLine | Skipped:
     if (moves := _plain_moves(text)) is not None:
         return MainLine(array("H", moves))
     record = parse_game(text)
+    report_slips(record)
     if isinstance(record, Skipped):
         return record
     start = record.game.board()

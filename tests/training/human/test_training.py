@@ -79,6 +79,11 @@ def test_games_are_read_however_they_are_written_and_the_unrated_are_named(tmp_p
         assert cause in game.cause
 
 
+def test_a_slip_beside_the_main_line_is_named(tmp_path, caplog):
+    (game,) = read_rated_games(written(tmp_path / "games.pgn", [f"{TAGS}\n1. e4 e5 (1... c5)) 2. Nf3 *"]))
+    assert texts(game) == ["e2e4", "e7e5", "g1f3"] and "games.pgn, line 4" in caplog.text
+
+
 def test_whole_games_are_held_out_and_other_scales_end_early(tmp_path):
     games = random_games(tmp_path / "games.pgn", 120, 12)
     lessons, dice = Lessons([games[:80], games[80:]], Evaluator(NETWORK)), np.random.default_rng(0)

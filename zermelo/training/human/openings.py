@@ -24,7 +24,8 @@ def count_openings(games: Iterable[RatedGame]) -> bytes:
             break
         if len(text) == len("e2e4"):  # Promotions are left to the network.
             found = np.sum([shares_of(rating) for rating in ratings], axis=0)
-            counts[key_of(board), text] = counts.get((key_of(board), text), 0) + found
+            entry = key_of(board), text
+            counts[entry] = counts.get(entry, 0) + found
     return b"".join(ENTRY.pack(*entry, *counts[entry]) for entry in sorted(counts))
 
 
