@@ -7,7 +7,7 @@ too hopeful. The side that is ahead gets more noise, which keeps most games clos
 
 from engine._eval cimport evaluate
 from engine.board._movegen cimport count_moves, legal_moves, noisy_moves
-from engine.board._position cimport is_insufficient_material, make_move, occupancy
+from engine.board._position cimport is_insufficient_material, is_noisy, make_move, occupancy
 from engine.board.see cimport see_reaches
 from engine.board.types cimport MAX_MOVES, next_random
 from engine.native.system cimport popcount
@@ -18,18 +18,19 @@ from zermelo.training.set_ups cimport START_COLUMNS, random_ending, random_openi
 MAX_LINES = MOST_LINES
 
 cdef enum:
-    GIVEN_START_PERCENT = 62  # of games, when there are starts
-    GIVEN_START_PLIES = 36
+    GIVEN_START_PERCENT = 76  # of games, when there are starts
+    GIVEN_START_PLIES = 120
     ENDING_PERCENT = 15  # of the other games
     LONGEST_GAME = 300
     WILD_PERCENT = 50  # of proposals have one move that is wholly random
+    MOVES_WEIGHED = 12  # at random, and any other captures. All of them would cost a third more, and teach no more.
     SETTLING_PLIES = 3
     SECOND_BEST_PERCENT = 15
     GIVEN_UP_PERCENT = 20  # of games end at each move while one side is winning
-    STALE_PLIES = 14  # without a capture or a pawn's move
+    STALE_PLIES = 30  # without a capture or a pawn's move
     # In the units of our own evaluation
-    LEAST_NOISE = 20
-    MOST_NOISE = 200
+    LEAST_NOISE = 5
+    MOST_NOISE = 40
     CAREFUL_NOISE = 30  # a game with no more than this does not hold back the side that is ahead
     LEADER_NOISE = 400
     # In the teacher's centipawns
@@ -108,10 +109,14 @@ cdef class Games:
         wanted = min(max(wanted, <int>FEWEST_PROPOSALS), count)
         cdef int wild = below(&self.seed, count) if chance(&self.seed, WILD_PERCENT) else -1
         cdef int noise = game.noise + LEADER_NOISE * is_handicapped(game)
+        cdef int unweighed = MOVES_WEIGHED
         line[0] = game.position
         for at in range(wanted):
             scores[at] = -MATING
         for index in range(count):
+            if index != wild and not is_noisy(&line[0], moves[index]) and below(&self.seed, count - index) >= unweighed:
+                continue
+            unweighed -= 1
             make_move(&line[0], moves[index], &line[1])
             blur = below(&self.seed, noise)
             score = MATING if index == wild else blur - self.settled(&line[1], 1, -MATING, blur - scores[wanted - 1])

@@ -19,10 +19,13 @@ from zermelo.training.dice cimport below, between, chance
 
 cdef enum:
     # The chance that a game's position begins a walk. More walks are cheaper labels, but more alike, and the network
-    # then learns games by heart. It is less with few pieces, since games linger in endings.
-    WALK_PERCENT = 45
-    PERCENT_FOR_EACH_PIECE = 3
-    FEWEST_PIECES = 4
+    # then learns games by heart. It is less with few pieces, since games linger in endings, and less in the opening,
+    # which is soon learnt.
+    WALK_PERCENT = 30
+    PERCENT_FOR_EACH_PIECE = 2
+    FEWEST_PIECES = 3
+    OPENING_PIECES = 29
+    OPENING_WALK_PERCENT = 10
     SHORTEST_WALK = 6
     LONGEST_WALK = 19
     MOST_SETTLING_PLIES = 10
@@ -43,6 +46,13 @@ cdef Move winning_capture(const Position* position, int least_gain) noexcept nog
         if rank > best_rank and see_reaches(position, moves[index], least_gain):
             best, best_rank = moves[index], rank
     return best
+
+
+cdef int walk_percent(const Position* position) noexcept nogil:
+    cdef int pieces = popcount(occupancy(position))
+    if pieces >= OPENING_PIECES:
+        return OPENING_WALK_PERCENT
+    return min(PERCENT_FOR_EACH_PIECE * (pieces - FEWEST_PIECES), <int>WALK_PERCENT)
 
 
 @cython.final
@@ -120,12 +130,10 @@ cdef class NetworkGames(Games):
     def fill(self):
         """One game at a time, since the teacher is quickest on a position that is like the last."""
         cdef Game game
-        cdef int percent
         self.start(&game)
         while not self.is_full():
             self.advance(&game)
-            percent = PERCENT_FOR_EACH_PIECE * (popcount(occupancy(&game.position)) - FEWEST_PIECES)
-            percent = min(percent, <int>WALK_PERCENT)
-            if game.plies and chance(&self.seed, percent) and not winning_capture(&game.position, 1):
-                self.walk(&game)
+            if game.plies and chance(&self.seed, walk_percent(&game.position)):
+                if not winning_capture(&game.position, 1):
+                    self.walk(&game)
             PyErr_CheckSignals()
