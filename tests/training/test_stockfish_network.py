@@ -76,6 +76,13 @@ def test_it_labels_quiet_positions_from_the_games_given(teacher, tmp_path, capsy
     assert np.mean([any(ours & one and theirs & other for one, other in far) for ours, theirs in sides]) > 0.15
 
 
+def test_a_file_of_games_is_not_taken_for_the_folder(tmp_path, capsys):
+    one, two = tmp_path / "one.pgn", tmp_path / "two.pgn"
+    two.write_text("1. e4 *\n")
+    assert invoke(["train", "generate", "--games", str(one), str(two), str(tmp_path / "out")]) == 2
+    assert "before --games" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

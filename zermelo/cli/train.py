@@ -84,6 +84,8 @@ def generate_command(
     """Have a teacher label positions; an engine searches to depth 1 unless told otherwise. Run it again to go on."""
     if more_games and not games:
         raise InputError(f"there is one folder, so {more_games[0]} is one argument too many; games follow --games")
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; name the folder for the shards before --games")
     limits = [f"{name} {value}" for name, value in (("depth", depth), ("nodes", nodes)) if value]
     labeller: ByEngine | ByNetwork
     if not teacher.lower().endswith(SUFFIX):
