@@ -26,6 +26,7 @@ from engine.search.history cimport (
     quiet_cell,
     quiet_history,
 )
+from engine.search.keeping cimport keeping_bonus
 from engine.search.outcomes cimport can_repeat, is_draw, tablebase_score
 from engine.search.picker cimport Picker, forgo_ordering, next_move, start_picking, survey
 from engine.search.root cimport record_variation, root_tt_move, root_index, salvage, settle
@@ -151,6 +152,8 @@ cdef inline void judge_statically(const Mode* _mode, State* state, Node* node) n
         if not is_fine_grained(node.position, score):
             score = score * (fade - min(node.position.halfmove_clock, fade)) // fade
             score += correction(state, node.position, node.frame)
+            if state.keeping.worth:
+                score += keeping_bonus(state.keeping, node.position)
     node.frame.static_score = node.estimate = score
     if Mode is Selective:
         if not is_proven(node.entry.score) and bound_passes(node.entry.bound, node.entry.score, score):

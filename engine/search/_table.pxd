@@ -25,6 +25,7 @@ cdef struct Clusters:
     Cluster* first
     uint64_t count
     int age
+    Key salt  # moves the entries of a search that scores positions in its own way to other clusters
 
 cdef struct Entry:
     Move move
@@ -40,7 +41,7 @@ cdef class Table:
 
 
 cdef inline Cluster* cluster_of(const Clusters* table, Key key) noexcept nogil:
-    return table.first + multiply_high(key, table.count)
+    return table.first + multiply_high(key ^ table.salt, table.count)
 
 
 cdef inline void prefetch_entry(const Clusters* table, Key key) noexcept nogil:

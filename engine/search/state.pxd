@@ -6,6 +6,7 @@ from engine.board._position cimport Position
 from engine.board.types cimport MAX_MOVES, MAX_PLY, Bitboard, Key, Move
 from engine.search._clock cimport Signals
 from engine.search._table cimport Clusters, Entry
+from engine.search.keeping cimport Keeping
 from engine.search.tunables cimport Tunables
 from engine.network.accumulators cimport Accumulators
 
@@ -96,6 +97,7 @@ cdef struct State:
     bint reports
     Clusters table
     Switches switches
+    Keeping keeping
     Tunables tunables
     Accumulators* accumulators
     Root root

@@ -10,9 +10,10 @@ from engine._eval cimport Evaluator, evaluate
 from engine._search cimport iterative_deepening
 from engine.board._board cimport Board
 from engine.board._movegen cimport legal_moves
-from engine.board.types cimport MAX_MOVES, MAX_PLY, NO_MOVE, Move
+from engine.board.types cimport BLACK, MAX_MOVES, MAX_PLY, NO_MOVE, WHITE, Move, next_random
 from engine.search._clock cimport Control
 from engine.search._table cimport Table
+from engine.search.keeping cimport Keeping
 from engine.search.scores cimport AT_LEAST, EXACT, MATE, NO_SCORE, PROVEN, SLOWEST_MATE
 from engine.search.selectivity cimport fill_reductions
 from engine.search.state cimport (
@@ -83,6 +84,7 @@ cdef class Worker:
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
         state.table, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
+        self.set_keeping(request.keeping)
         address, state.tablebase_pieces = tablebase or (0, 0)
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
         state.nodes = state.shared_nodes = state.tablebase_hits = state.shared_tablebase_hits = 0
@@ -136,6 +138,11 @@ cdef class Worker:
     @property
     def tablebase_hits(self):
         return shared_load(&self.state.shared_tablebase_hits)
+
+    cdef void set_keeping(self, int worth) noexcept:
+        cdef uint64_t seed = worth
+        self.state.keeping = Keeping(WHITE if worth > 0 else BLACK, abs(worth))
+        self.state.table.salt = next_random(&seed) if worth else 0
 
     cdef void set_position(self, Board board) noexcept:
         cdef State* state = self.state

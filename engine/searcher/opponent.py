@@ -1,8 +1,10 @@
 """Playing the person, not only the board: expectimax over the replies that someone of their rating would choose.
 
-Minimax scores a few candidates, as if each met its best reply. Shorter searches then say how much worse than that each
+A search scores a few candidates, as if each met its best reply. Shorter searches then say how much worse than that each
 likely reply is, and the candidate is worth the mean, weighted by the replies' chances. Taking only differences from the
 short searches keeps their misjudgements of a whole position out of the choice.
+
+That sees the person's next mistake. For the later ones, all these searches value keeping pieces on when behind.
 """
 
 from itertools import islice
@@ -17,23 +19,28 @@ from engine.searcher.options import whole_number
 from engine.searcher.people import points
 from engine.searcher.pool import ThreadPool
 from engine.searcher.request import Request
+from engine.searcher.scores import centipawns
 from engine.searcher.series import Series
 
 if TYPE_CHECKING:
     from engine.human._model import Model
 
-CANDIDATES = 5
+CANDIDATES = 4
 MOST_REPLIES, LEAST_CHANCE = 8, 0.02
-# The shares of the move's time or nodes that may be gone after each step. The rest goes to checking the choice.
-BEST_FOUND, OTHERS_FOUND, REPLIES_SEARCHED = 0.4, 0.55, 0.78
-PLIES_SPARED = 2  # how much less deep than the best move's search that check may be
+# The shares of the move's time or nodes that may be gone after each step. The rest gives the choice its minimax score.
+SOUNDED, BEST_FOUND, OTHERS_FOUND, REPLIES_SEARCHED, CHECKED = 0.06, 0.55, 0.67, 0.82, 0.97
+# With fewer for the move, the replies get about two plies, and the traps seen so cost as much as they bring.
+NODES_TO_GAMBLE = 40_000
+# Deep searches bear out half of what the short ones promise, and a gamble scores this many points less than it seemed.
+TRUST, DOUBT = 0.5, 2.0
+PLIES_SPARED = 2  # how much less deep than the best move's search a gamble's check may be
 # In centipawns. From WINNING up minimax plays alone. Below it, a move may be worse than the best by a small risk, and
 # by a share of what Zermelo is already behind.
 WINNING = 100
 SMALL_RISK, SHARE_OF_DEFICIT = 30, 0.25
-# A player who is ahead needs pieces on the board to go wrong with. Points for each pawn's worth of Zermelo's own.
-POINTS_FOR_KEEPING = 3.0
-FULLY_BEHIND = 400  # centipawns
+# The worth of keeping pieces, in the search's units, for each whole pawn behind. Searches share the table's entries
+# only at the same worth, so it rises in steps. Twice as much gives away more than it wins back.
+KEEPING_STEP, MOST_STEPS = 10, 4
 PIECE_UNITS = (0, 3, 3, 5, 9)
 
 
@@ -51,33 +58,73 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
     if len(moves) < 2 or request.lines > 1 or request.mate is not None:
         return None
     series = Series(pool, request, patience=1)
-    best = series.search(board, moves, until=BEST_FOUND, report=request.on_lines)[0]
-    if best.centipawns >= WINNING:
-        deeper = series.search(board, moves, report=request.on_lines)[0]
-        return series.totalled(deeper if deeper.depth >= best.depth else best)
+    sounding = series.search(board, moves, until=SOUNDED, report=request.on_lines)[0]
     if series.spent:
-        return series.totalled(best)
-    moves.remove(best.moves[0])
+        return series.totalled(sounding)
+    if sounding.centipawns >= WINNING:
+        return _by_minimax(series, request, moves, sounding)
+    keeping = KEEPING_STEP * min(max(0, -sounding.centipawns) // 100, MOST_STEPS)
+    series.keep_pieces(keeping)
+    hurried = request.depth is None and sounding.nodes < SOUNDED * NODES_TO_GAMBLE
+    until = CHECKED if hurried else BEST_FOUND
+    chosen = series.search(board, moves, until=until, report=None if keeping else request.on_lines)[0]
+    lead = centipawns(chosen.score - keeping * _piece_units(board))
+    if not hurried:
+        if lead >= WINNING:
+            return _by_minimax(series, request, moves, chosen)
+        least = chosen.centipawns - SMALL_RISK + SHARE_OF_DEFICIT * min(lead, 0)
+        chosen = _best_gamble(series, board, moves, chosen, least, model, rating)
+    if keeping:
+        series.keep_pieces(0)
+        chosen = series.search(board, chosen.moves[:1], depth=chosen.depth)[0]
+    return series.totalled(chosen)
+
+
+def _by_minimax(series: Series, request: Request, moves: list[int], found: PvLine) -> PvLine:
+    """Spend the rest on the plain search. If that gets less deep than the line found, it only gives that its score."""
+    series.keep_pieces(0)
+    line = series.search(request.board, moves, until=CHECKED, report=request.on_lines)[0]
+    if line.depth < found.depth and line.moves[0] != found.moves[0]:
+        line = series.search(request.board, found.moves[:1], depth=found.depth)[0]
+    return series.totalled(line)
+
+
+def _piece_units(board: Board) -> int:
+    """The pieces of the side to move, in pawns."""
+    *kinds, white, black = board.bitboards
+    ours = white if board.white_to_move else black
+    return sum(units * (kind & ours).bit_count() for units, kind in zip(PIECE_UNITS, kinds, strict=False))
+
+
+def _best_gamble(
+    series: Series, board: Board, moves: list[int], best: PvLine, least: float, model: "Model", rating: int
+) -> PvLine:
+    """Of the best line and the others that score at least so many centipawns, the one that promises most."""
+
+    def is_affordable(line: PvLine) -> bool:
+        return line.bound != "upper" and line.centipawns >= least
+
+    moves = [move for move in moves if move != best.moves[0]]
     others = series.search(board, moves, depth=best.depth, lines=CANDIDATES - 1, until=OTHERS_FOUND)
     # They were searched less deeply, and what seems better than the best is not.
-    others = [line._replace(score=min(line.score, best.score)) for line in others if _is_affordable(line, best)]
+    others = [line._replace(score=min(line.score, best.score)) for line in others if is_affordable(line)]
     if not others or series.spent:
-        return series.totalled(best)
-    keeping = POINTS_FOR_KEEPING * min(max(0, -best.centipawns) / FULLY_BEHIND, 1)
-    plain, *gambles = (_Gamble(board, line, model, rating, keeping) for line in [best, *others])
+        return best
+    plain, *gambles = (_Gamble(board, line, model, rating) for line in [best, *others])
     for depth in range(1, max(2, best.depth)):
         if not _search_replies(series, [plain, *gambles], depth):
             break
-    chosen = plain
+    chosen, most = best, plain.worth() + DOUBT
     for gamble in sorted(gambles, key=_Gamble.worth, reverse=True):
-        if gamble.worth() <= chosen.worth() or series.spent:
+        if gamble.worth() <= most or series.spent:
             break
         # Only a move that promises more is worth the time that a true score takes.
-        line = series.search(board, gamble.line.moves[:1], depth=best.depth)[0]
-        if line.depth >= best.depth - PLIES_SPARED and _is_affordable(line, best):
-            gamble.line = line
-            chosen = max(chosen, gamble, key=_Gamble.worth)
-    return series.totalled(chosen.line)
+        line = series.search(board, gamble.line.moves[:1], depth=best.depth, until=CHECKED)[0]
+        if line.depth >= best.depth - PLIES_SPARED and is_affordable(line):
+            gamble.line = line._replace(score=min(line.score, best.score))
+            if gamble.worth() > most:
+                chosen, most = gamble.line, gamble.worth()
+    return chosen
 
 
 def _search_replies(series: Series, gambles: "list[_Gamble]", depth: int) -> bool:
@@ -93,15 +140,10 @@ def _search_replies(series: Series, gambles: "list[_Gamble]", depth: int) -> boo
     return True
 
 
-def _is_affordable(line: PvLine, best: PvLine) -> bool:
-    least = best.centipawns - SMALL_RISK + SHARE_OF_DEFICIT * min(best.centipawns, 0)
-    return best.centipawns < WINNING and line.bound != "upper" and line.centipawns >= least
-
-
 class _Gamble:
     """A candidate, with the person to choose a reply."""
 
-    def __init__(self, board: Board, line: PvLine, model: "Model", rating: int, keeping: float) -> None:
+    def __init__(self, board: Board, line: PvLine, model: "Model", rating: int) -> None:
         self.line = line
         self.board = board.copy()
         self.board.push(line.moves[0])
@@ -111,38 +153,23 @@ class _Gamble:
         if chances and len(line.moves) > 1:
             self.replies.setdefault(line.moves[1], chances[line.moves[1]])
         self.answers: list[PvLine] = []  # a line for each reply, the person's best first
-        self._keeping = keeping
         self._care = level_at(rating).care
 
     def worth(self) -> float:
         """The mean of `people.points` over the replies. As with a level, one that loses much is less likely."""
         sure = points(self.line.score)
         if not self.answers:
-            return sure + self._keeping * self._kept(self.line.moves[1:])
+            return sure
         total = weights = 0.0
         for answer in self.answers:
             after = points(self._score(answer, self.answers[0]))
             weight = self.replies[answer.moves[0]] * exp(-self._care * max(0, after - sure))
-            total += weight * (after + self._keeping * self._kept(answer.moves))
+            total += weight * after
             weights += weight
-        return total / weights
+        return sure + TRUST * (total / weights - sure)
 
     def _score(self, answer: PvLine, best: PvLine) -> int:
         """Zermelo's, after a reply. A mate cannot be subtracted from, so with one the score stands as found."""
         if max(abs(line.score) for line in (self.line, answer, best)) >= PROVEN_SCORE:
             return self.line.score if answer.moves[0] in self.line.moves[1:2] else -answer.score
         return self.line.score + best.score - answer.score
-
-    def _kept(self, moves: list[int]) -> int:
-        """Zermelo's pieces, in pawns, once the person's reply and any captures straight after it are played."""
-        board, played = self.board, 0
-        ours = -1 if board.white_to_move else -2
-        for move in moves:
-            if played and not board.is_noisy(move):
-                break
-            board.push(move)
-            played += 1
-        bitboards = board.bitboards
-        for _ in range(played):
-            board.pop()
-        return sum(units * (bitboards[kind] & bitboards[ours]).bit_count() for kind, units in enumerate(PIECE_UNITS))

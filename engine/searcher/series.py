@@ -18,6 +18,10 @@ class Series:
         self._request: Request = at_fixed_time(request._replace(on_lines=None, on_move=None), DEFAULTS, patience)
         self.nodes = 0
 
+    def keep_pieces(self, worth: int) -> None:
+        """From now on, search with this worth on the pieces of the side whose move it is; 0 is plain minimax."""
+        self._request = self._request._replace(keeping=worth if self._request.board.white_to_move else -worth)
+
     def search(
         self,
         board: Board,

@@ -118,3 +118,30 @@ def test_with_no_time_left_it_searches_no_more_than_the_plain_search(engine):
     with zermelo.Engine() as plain:
         nodes = plain.play(board, limit, info=INFO_ALL).info["nodes"]
     assert engine.play(board, limit, opponent=ANN, info=INFO_ALL).info["nodes"] == nodes
+
+
+@pytest.mark.parametrize("colour", chess.COLORS)
+@pytest.mark.parametrize("limit", [Limit(nodes=10_000), Limit(depth=8)])
+def test_far_behind_it_keeps_its_last_piece(engine, colour, limit):
+    board = chess.Board("3r2k1/pp2qppp/2p5/8/8/2P4P/PP3PP1/3R2K1 w - - 0 20")
+    board = board if colour == chess.WHITE else board.mirror()
+    assert not board.is_capture(engine.play(board, limit, opponent=ANN).move)
+
+
+@pytest.mark.parametrize("limit", [Limit(nodes=10_000), Limit(depth=8)])
+def test_the_score_that_it_reports_leaves_out_the_worth_of_kept_pieces(engine, limit):
+    board = chess.Board(WITHOUT_QUEEN)
+    played = engine.play(board, limit, opponent=ANN, info=INFO_ALL)
+    with zermelo.Engine() as plain:
+        truth = plain.analyse(board, Limit(depth=8), root_moves=[played.move])["score"].relative.score()
+    assert played.info["score"].relative.score() == pytest.approx(truth, rel=0.2)
+
+
+def test_the_worth_of_kept_pieces_does_not_leak_into_the_plain_search():
+    searcher = Searcher()
+
+    def score(keeping):
+        return searcher.search(Request(Board(MIDDLEGAME), Control(), depth=8, keeping=keeping))[0].centipawns
+
+    white_keeps, black_keeps, plain = score(40), score(-40), score(0)
+    assert black_keeps < -200 and white_keeps > 200 and abs(plain) < 80
