@@ -66,6 +66,7 @@ def test_it_labels_quiet_positions_from_the_games_given(teacher, tmp_path, capsy
     assert json.loads(capsys.readouterr().out)["positions"] == 20_000
     shard = read_shard(shard_path(tmp_path / "out", 0))
     assert re.fullmatch(r"Stockfish's nn-[0-9a-f]{12}\.nnue", shard.teacher)
+    assert len({bytes(record)[:24] for record in shard.records}) > 0.97 * len(shard.records)
     records = shard.records[:500]
     boards = [board_of(record) for record in records]
     assert all(not board.is_check() and not board.was_into_check() and any(board.legal_moves) for board in boards)

@@ -10,7 +10,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from engine.board._movegen cimport count_moves, legal_moves, noisy_moves
 from engine.board._position cimport Position, captured_kind, is_insufficient_material, make_move, moved_piece, occupancy
 from engine.board.see cimport see_reaches, see_value
-from engine.board.types cimport MAX_MOVES, NO_MOVE, Move, kind_of
+from engine.board.types cimport MAX_MOVES, NO_MOVE, Key, Move, kind_of
 from engine.native.system cimport popcount
 from zermelo.training._games cimport FEWEST_PROPOSALS, MATING, MOST_LINES, Game, Games
 from zermelo.training._stockfish_network cimport StockfishNetwork
@@ -34,6 +34,7 @@ cdef enum:
     DRAWS = 6  # tries for a sound move
     LOPSIDED = 240  # centipawns, past which most walks end
     LOPSIDED_PERCENT = 25  # of them go on
+    LABELS_KEPT = 4096  # several games' worth
 
 
 cdef Move winning_capture(const Position* position, int least_gain) noexcept nogil:
@@ -58,6 +59,9 @@ cdef int walk_percent(const Position* position) noexcept nogil:
 @cython.final
 cdef class NetworkGames(Games):
     cdef StockfishNetwork teacher
+    # Walks often transpose. A position met again is neither judged nor recorded again.
+    cdef Key labelled[LABELS_KEPT]
+    cdef int labels[LABELS_KEPT]
 
     def __cinit__(self, _seed, _evaluator, _starts, _records, StockfishNetwork teacher not None):
         self.teacher = teacher
@@ -78,7 +82,7 @@ cdef class NetworkGames(Games):
         """Play on to a quiet position and record it. Returns its score for the side that moved into the first one."""
         cdef Position before
         cdef Move move
-        cdef int sign = -1, score
+        cdef int sign = -1, slot
         for _ in range(MOST_SETTLING_PLIES):
             move = winning_capture(position, 0 if position.checkers else 1)
             if move == NO_MOVE and position.checkers:
@@ -89,9 +93,11 @@ cdef class NetworkGames(Games):
             make_move(&before, move, position)
         if position.checkers or is_insufficient_material(position) or not count_moves(position):
             return -sign * MATING if position.checkers else 0
-        score = self.teacher.label(position)
-        self.record(game, position, score)
-        return sign * score
+        slot = position.key % LABELS_KEPT
+        if self.labelled[slot] != position.key:
+            self.labelled[slot], self.labels[slot] = position.key, self.teacher.label(position)
+            self.record(game, position, self.labels[slot])
+        return sign * self.labels[slot]
 
     cdef void walk(self, const Game* game) noexcept:
         """At each step, label what follows from two random moves, and go on from the better."""
