@@ -182,7 +182,8 @@ def test_terms_that_are_worse_on_held_out_data_are_not_written(data, tmp_path, c
 
 
 def test_terms_that_are_better_are_written_without_a_warning(data, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("zermelo.training.term_fit.TERM_WEIGHTS", np.array(TERM_WEIGHTS) * 2)
+    # Only two games are held out, so the weights in use must be bad for any game.
+    monkeypatch.setattr("zermelo.training.term_fit.TERM_WEIGHTS", np.zeros_like(TERM_WEIGHTS))
     out = tmp_path / "terms.txt"
     assert invoke(["train", "terms", str(data), "--out", str(out), "--rounds", "1", "--json"]) == 0
     printed = capsys.readouterr()
