@@ -81,19 +81,30 @@ TARGET static void NAMED(first_hidden)(const int16_t *ours, const int16_t *their
 }
 #endif
 
-/* The rest of the network, in plain loops that the compiler vectorises. Each first sum is passed on twice, clipped and
- * squared, and the very first also goes straight to the output. Sums wrap, so that no file can make them overflow. */
+/* The rest of the network. Each first sum is passed on twice, clipped and squared, as the halves of one word, and the
+ * very first also goes straight to the output. Sums wrap, so that no file can make them overflow. */
 UNJAMMED TARGET static int32_t NAMED(head_output)(const Head *head, const int32_t *first_sums) {
     enum { FIRST_ONE = 1 << FIRST_SUM_BITS, SECOND_BITS = HIDDEN_BITS + HIDDEN_WEIGHT_BITS };
-    uint32_t first[2 * FIRST_HIDDEN], second[SECOND_HIDDEN], total = (uint32_t)head->output_bias[0];
+    int32_t twos[FIRST_HIDDEN];
+    uint32_t second[SECOND_HIDDEN], total = (uint32_t)head->output_bias[0];
     for (int at = 0; at < FIRST_HIDDEN; at++) {
         int32_t sum = clamp((int32_t)((uint32_t)first_sums[at] + head->first_biases[at]), -FIRST_ONE, FIRST_ONE);
-        first[at] = (sum < 0 ? 0 : sum) >> (FIRST_SUM_BITS - HIDDEN_BITS);
-        first[FIRST_HIDDEN + at] = sum * sum >> (2 * FIRST_SUM_BITS - HIDDEN_BITS);
+        twos[at] = (sum < 0 ? 0 : sum) >> (FIRST_SUM_BITS - HIDDEN_BITS) | sum * sum >> (2 * FIRST_SUM_BITS - HIDDEN_BITS) << 16;
     }
-    for (int out = 0; out < SECOND_HIDDEN; out++) second[out] = head->second_biases[out];
-    for (int at = 0; at < 2 * FIRST_HIDDEN; at++)
-        for (int out = 0; out < SECOND_HIDDEN; out++) second[out] += first[at] * head->second_weights[at][out];
+#if defined(ADD_TWOS)
+    for (int out = 0; out < SECOND_HIDDEN; out += sizeof(INTS) / sizeof(int32_t)) {
+        INTS sums = LOAD(head->second_biases + out);
+        for (int at = 0; at < FIRST_HIDDEN; at++) sums = ADD_TWOS(sums, twos[at], head->second_weights[at][out]);
+        memcpy(second + out, &sums, sizeof sums);
+    }
+#else
+    memcpy(second, head->second_biases, sizeof second);
+    for (int at = 0; at < FIRST_HIDDEN; at++) {
+        int16_t clipped = (int16_t)twos[at], squared = (int16_t)(twos[at] >> 16);
+        for (int out = 0; out < SECOND_HIDDEN; out++)
+            second[out] += clipped * head->second_weights[at][out][0] + squared * head->second_weights[at][out][1];
+    }
+#endif
     for (int at = 0; at < SECOND_HIDDEN; at++)
         total += (uint32_t)(clamp((int32_t)second[at], 0, 1 << SECOND_BITS) >> HIDDEN_WEIGHT_BITS) * head->output_weights[at];
     return (int32_t)((uint32_t)((int32_t)total >> (SECOND_BITS - FIRST_SUM_BITS)) + first_sums[0] + head->first_biases[0]);
@@ -118,4 +129,5 @@ UNJAMMED TARGET static int32_t NAMED(head_output)(const Head *head, const int32_
 #undef LIST_ACTIVE
 #undef ADD_FOURS
 #undef ADD_INTS
+#undef ADD_TWOS
 #endif

@@ -15,7 +15,7 @@ enum { SQUARED_ONE = 255, PAIRED_ONE = 254, FIRST_SUM_BITS = 13, HIDDEN_BITS = 1
 
 typedef struct { /* one output bucket's layers, but for the first hidden layer's weights */
     int32_t first_biases[FIRST_HIDDEN];
-    int32_t second_weights[2 * FIRST_HIDDEN][SECOND_HIDDEN];
+    int16_t second_weights[FIRST_HIDDEN][SECOND_HIDDEN][2]; /* for a first sum clipped, and squared */
     int32_t second_biases[SECOND_HIDDEN];
     int32_t output_weights[SECOND_HIDDEN];
     int32_t output_bias[16]; /* the first; the others fill a cache line */
@@ -66,6 +66,7 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, int bits, 
     list_bits(list, count, _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(x, NO_INTS))), 4, first)
 #define ADD_FOURS(sum, four, at) ADD_PRODUCTS(sum, _mm_maddubs_epi16(_mm_set1_epi32(four), LOAD(at)), _mm_set1_epi16(1))
 #define ADD_INTS _mm_add_epi32
+#define ADD_TWOS(sum, two, at) ADD_PRODUCTS(sum, _mm_set1_epi32(two), LOAD(at))
 #include "kernel_loops.h"
 
 #define NAMED(loop) loop##_avx2
@@ -88,6 +89,7 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, int bits, 
 #define ADD_FOURS(sum, four, at) \
     ADD_PRODUCTS(sum, _mm256_maddubs_epi16(_mm256_set1_epi32(four), LOAD(at)), _mm256_set1_epi16(1))
 #define ADD_INTS _mm256_add_epi32
+#define ADD_TWOS(sum, two, at) ADD_PRODUCTS(sum, _mm256_set1_epi32(two), LOAD(at))
 #include "kernel_loops.h"
 
 FOR_AVX512 static inline int list_active_avx512(uint16_t *list, int count, __m512i fours, int first) {
@@ -116,6 +118,7 @@ FOR_AVX512 static inline int list_active_avx512(uint16_t *list, int count, __m51
 #define ADD_FOURS(sum, four, at) \
     ADD_PRODUCTS(sum, _mm512_maddubs_epi16(_mm512_set1_epi32(four), LOAD(at)), _mm512_set1_epi16(1))
 #define ADD_INTS _mm512_add_epi32
+#define ADD_TWOS(sum, two, at) ADD_PRODUCTS(sum, _mm512_set1_epi32(two), LOAD(at))
 #define KEEP_VECTORS
 #include "kernel_loops.h"
 

@@ -21,7 +21,7 @@ MAX_KING_BUCKETS = 32
 SCORE_SCALE = 400  # the score for an output of 1.0
 FIRST_HIDDEN = 16
 SECOND_HIDDEN = 32
-HEAD_NUMBERS = FIRST_HIDDEN + (2 * FIRST_HIDDEN + 2) * SECOND_HIDDEN + 16  # `Head`, in kernels.h
+HEAD_BYTES = 4 * (FIRST_HIDDEN + (FIRST_HIDDEN + 2) * SECOND_HIDDEN + 16)  # `Head`, in kernels.h
 
 
 class NetworkFile:
@@ -40,7 +40,7 @@ class NetworkFile:
 
 
 def weights_size(version: int, width: int, king_buckets: bytes) -> int:
-    later_layers = 4 * width + 4 if version == 1 else FIRST_HIDDEN * width + 4 * HEAD_NUMBERS
+    later_layers = 4 * width + 4 if version == 1 else FIRST_HIDDEN * width + HEAD_BYTES
     return 2 * width * ((max(king_buckets) + 1) * INPUTS + 1) + OUTPUT_BUCKETS * later_layers
 
 

@@ -98,7 +98,8 @@ static int32_t check_hidden_layers(Kernels kernels, const int16_t *ours, const i
     int64_t output = head->output_bias[0] = random_below(1 << 22);
     for (int out = 0; out < SECOND_HIDDEN; out++) {
         int64_t sum = head->second_biases[out] = random_below(1 << 22);
-        for (int at = 0; at < 2 * FIRST_HIDDEN; at++) sum += first[at] * (head->second_weights[at][out] = random_below(2000));
+        for (int at = 0; at < 2 * FIRST_HIDDEN; at++)
+            sum += first[at] * (head->second_weights[at % FIRST_HIDDEN][out][at / FIRST_HIDDEN] = (int16_t)random_below(2000));
         output += bounded(sum, 0, 1 << 22) / 4096 * (head->output_weights[out] = random_below(8000));
     }
     int32_t given = kernels.head_output(head, sums);

@@ -7,14 +7,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.network.file import FIRST_HIDDEN, HEAD_NUMBERS, SECOND_HIDDEN
+from engine.network.file import FIRST_HIDDEN, SECOND_HIDDEN
 
 Floats = NDArray[np.float32]
 
 SHAPES = ((FIRST_HIDDEN,), (2 * FIRST_HIDDEN, SECOND_HIDDEN), (SECOND_HIDDEN,), (SECOND_HIDDEN,), (1,))
 # The engine's integer for 1.0, in each of those.
 SCALES = (1 << 13, 1 << 12, 1 << 22, 1 << 12, 1 << 22)
-SIZE = -(-HEAD_NUMBERS // 64) * 64  # whole rows for the optimiser
+SIZE = -(-sum(map(math.prod, SHAPES)) // 64) * 64  # whole rows for the optimiser
+STORED = np.dtype(  # `Head`, in kernels.h
+    [
+        ("before", "<i4", FIRST_HIDDEN),
+        ("second_weights", "<i2", (FIRST_HIDDEN, SECOND_HIDDEN, 2)),
+        ("after", "<i4", 2 * SECOND_HIDDEN + 16),
+    ]
+)
 
 
 class Head(NamedTuple):
@@ -59,6 +66,21 @@ def scales() -> Floats:
     for part, scale in zip(Head.of(numbers), SCALES, strict=True):
         part[...] = scale
     return numbers
+
+
+def encode_heads(heads: Floats) -> bytes:
+    stored = np.empty(len(heads), STORED)
+    before, weights, after = np.split(np.rint(heads * scales()), np.cumsum([FIRST_HIDDEN, math.prod(SHAPES[1])]), 1)
+    stored["before"], stored["after"] = before, after[:, : STORED["after"].shape[0]]
+    stored["second_weights"] = np.moveaxis(weights.reshape(-1, 2, FIRST_HIDDEN, SECOND_HIDDEN), 1, 3)
+    return stored.tobytes()
+
+
+def decode_heads(data: bytes) -> Floats:
+    stored = np.frombuffer(data, STORED)
+    weights = np.moveaxis(stored["second_weights"], 3, 1).reshape(len(stored), -1)
+    numbers = np.hstack([stored["before"], weights, stored["after"]], dtype=np.float32)
+    return np.divide(np.pad(numbers, [(0, 0), (0, SIZE - numbers.shape[1])]), scales(), dtype=np.float32)
 
 
 def fresh_head(random: np.random.Generator) -> Floats:

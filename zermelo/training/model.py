@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from engine.errors import InputError
-from engine.network.file import FIRST_HIDDEN, HEAD_NUMBERS, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, WIDTH_STEP, NetworkFile
-from zermelo.training.head import SIZE, Floats, Head, fresh_head, scales
+from engine.network.file import FIRST_HIDDEN, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, WIDTH_STEP, NetworkFile
+from zermelo.training.head import SIZE, Floats, Head, decode_heads, encode_heads, fresh_head
 
 # The bucket of each of the king's squares, from a1 to d8 with the board mirrored. Each layout refines the one before.
 KING_BUCKETS = {
@@ -57,14 +57,13 @@ class Model:
             biases = np.frombuffer(rest[-4 * OUTPUT_BUCKETS :], "<i4") / (SCRELU_INPUT_SCALE**2 * HIDDEN_SCALE)
             return cls.of_screlu(file.king_buckets, inputs / SCRELU_INPUT_SCALE, outputs, biases).enlivened()
         hidden = np.frombuffer(rest, np.int8, OUTPUT_BUCKETS * FIRST_HIDDEN * file.width)
-        heads = np.zeros((OUTPUT_BUCKETS, SIZE), np.float32)
-        heads[:, :HEAD_NUMBERS] = np.frombuffer(rest[hidden.nbytes :], "<i4").reshape(OUTPUT_BUCKETS, -1)
+        heads = decode_heads(rest[hidden.nbytes :])
         hidden = hidden.reshape(-1, FIRST_HIDDEN, 4).swapaxes(1, 2).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN)
         return cls(
             file.king_buckets,
             np.divide(inputs.reshape(rows, 2, -1), INPUT_SCALE, dtype=np.float32),
             np.divide(hidden, HIDDEN_SCALE, dtype=np.float32),
-            heads / scales(),
+            heads,
         )
 
     @classmethod
@@ -108,12 +107,9 @@ class Model:
 
     def to_file(self, credit: str) -> NetworkFile:
         hidden = np.rint(self.hidden * HIDDEN_SCALE).clip(-128, 127).reshape(-1, 4, FIRST_HIDDEN).swapaxes(1, 2)
-        parts = (
-            np.rint(self.inputs * INPUT_SCALE).astype("<i2"),
-            hidden.astype(np.int8),
-            np.rint(self.heads * scales())[:, :HEAD_NUMBERS].astype("<i4"),
-        )
-        return NetworkFile(self.width, self.king_buckets, credit, b"".join(part.tobytes() for part in parts))
+        inputs = np.rint(self.inputs * INPUT_SCALE).astype("<i2")
+        weights = inputs.tobytes() + hidden.astype(np.int8).tobytes() + encode_heads(self.heads)
+        return NetworkFile(self.width, self.king_buckets, credit, weights)
 
     def by_activity(self, activity: Floats) -> "Model":
         """The same function, with the pairs that are seldom active side by side, for the engine to skip in fours."""
