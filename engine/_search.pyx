@@ -9,7 +9,7 @@ from libc.string cimport memcpy
 
 from engine._eval cimport evaluate
 from engine.board._movegen cimport count_moves
-from engine.board._position cimport is_noisy, key_after, make_move, make_null_move
+from engine.board._position cimport is_noisy, make_move, make_null_move
 from engine.board.see cimport see_reaches
 from engine.board.types cimport MAX_PLY, NO_MOVE, Move
 from engine.search._clock cimport Progress, thought_enough
@@ -21,14 +21,16 @@ from engine.search.history cimport (
     learn_from_cutoff,
     learn_from_fail_low,
     learn_from_static_score,
+    learn_from_table,
     noisy_cell,
     prefetch_corrections,
     quiet_cell,
     quiet_history,
+    teach_continuations,
 )
 from engine.search.keeping cimport keeping_bonus
 from engine.search.outcomes cimport can_repeat, is_draw, tablebase_score
-from engine.search.picker cimport Picker, forgo_ordering, next_move, start_picking, survey
+from engine.search.picker cimport Picker, expect, forgo_ordering, next_move, start_picking, survey
 from engine.search.root cimport record_variation, root_tt_move, root_index, salvage, settle
 from engine.search.scores cimport (
     AT_LEAST,
@@ -50,12 +52,14 @@ from engine.search.selectivity cimport (
     fails_high_on_static_score,
     fears_zugzwang,
     hindsight,
+    is_contented,
     is_improving,
     is_worth_passing,
     is_worth_razoring,
     lacks_guidance,
     late_move_reduction,
     lateness,
+    looks_singular,
     may_be_singular,
     skips_in_quiescence,
     skips_move,
@@ -125,6 +129,7 @@ cdef inline bint table_decides(const Mode* _mode, State* state, Node* node) noex
             node.entry = no_entry()
         deep_enough = node.entry.depth == node.depth
     node.was_principal = node.principal or node.entry.principal
+    expect(state, node, node.entry.move)
     return (
         deep_enough
         and not node.principal
@@ -206,11 +211,11 @@ cdef inline int bound_of(const Node* node) noexcept nogil:
     return AT_LEAST if node.best_score >= node.beta else EXACT if node.best_move != NO_MOVE else AT_MOST
 
 
-cdef inline int halfway_to_beta(const Mode* _mode, const Node* node, int score) noexcept nogil:
-    """A score that was not searched overstates its case."""
+cdef inline int toward_beta(const Mode* _mode, const Node* node, int score, int trust) noexcept nogil:
+    """A score above beta overstates its case, the more so the less it was searched. A trust of 1 goes halfway."""
     if Mode is Selective:
         if score > node.beta and not is_proven(score) and not is_proven(node.beta):
-            return (score + node.beta) // 2
+            return (score * trust + node.beta) // (trust + 1)
     return score
 
 
@@ -237,13 +242,12 @@ cdef int quiescence(const Mode* mode, State* state, int ply, int alpha, int beta
         if node.estimate >= node.beta:
             if node.entry.static_score == NO_SCORE:
                 remember(state, &node, NO_MOVE, NO_SCORE, UNSEARCHED, NO_BOUND)
-            return halfway_to_beta(mode, &node, node.estimate)
+            return toward_beta(mode, &node, node.estimate, 1)
         node.alpha = max(node.alpha, node.estimate)
 
     cdef Picker picker = pick_moves(mode, state, &node, in_check)
     cdef Move move
     while (move := next_move(state, &node, &picker)) != NO_MOVE:
-        prefetch_entry(&state.table, key_after(node.position, move))
         node.move_count += 1
         if Mode is Selective:
             if node.best_score > -PROVEN:
@@ -259,7 +263,7 @@ cdef int quiescence(const Mode* mode, State* state, int ply, int alpha, int beta
 
     if in_check and node.move_count == 0:
         return ply - MATE
-    score = halfway_to_beta(mode, &node, node.best_score)
+    score = toward_beta(mode, &node, node.best_score, 1)
     remember(state, &node, node.best_move, score, 0, AT_LEAST if score >= node.beta else AT_MOST)
     return score
 
@@ -328,7 +332,7 @@ cdef inline int forward_pruning_score(const Mode* mode, State* state, const Node
     if node.principal or node.position.checkers or node.excluded != NO_MOVE or is_proven(node.beta):
         return NO_SCORE
     if fails_high_on_static_score(&state.tunables, node):
-        return halfway_to_beta(mode, node, node.estimate)
+        return toward_beta(mode, node, node.estimate, 1)
     if is_worth_razoring(&state.tunables, node):
         score = quiescence(mode, state, node.ply, node.alpha, node.beta)
         return score if score <= node.alpha else NO_SCORE
@@ -375,6 +379,8 @@ cdef inline int reduced_scout(
             depth[0] -= score < node.best_score + state.tunables.shallower_margin
         if reduced < depth[0]:
             score = scout(mode, state, node, depth[0], node.alpha + 1, not node.cut_node)
+        if score > node.alpha and not move.noisy:
+            teach_continuations(node.frame, node.frame.piece_to, state.tunables.history_surprise_bonus)
     return score
 
 
@@ -425,7 +431,6 @@ cdef inline bint search_moves(const Mode* mode, State* state, Node* node, Tried*
     while (move := next_move(state, node, &picker)) != NO_MOVE:
         if move == node.excluded or (node.ply == 0 and root_index(&state.root, move) < 0):
             continue
-        prefetch_entry(&state.table, key_after(node.position, move))
         node.move_count += 1
         candidate, extension = consider(state, node, move), 0
         if Mode is Selective:
@@ -435,6 +440,8 @@ cdef inline bint search_moves(const Mode* mode, State* state, Node* node, Tried*
                 extension = singular_extension(mode, state, node, candidate)
                 if node.best_score >= node.beta or state.stopped:
                     return False
+            else:
+                extension = looks_singular(state, node, move)
         if node.ply == 0:
             score = search_root_move(mode, state, node, candidate)
         else:
@@ -446,6 +453,8 @@ cdef inline bint search_moves(const Mode* mode, State* state, Node* node, Tried*
             record_variation(state, node, score)
         if cut:
             break
+        if Mode is Selective:
+            node.depth -= node.best_move == move and is_contented(&state.tunables, node)
         if node.best_move != move and tried.count < TRIED_LIMIT:
             tried.moves[tried.count] = move
             tried.count += 1
@@ -480,6 +489,8 @@ cdef int alpha_beta(
         return score
 
     if table_decides(mode, state, &node) and ply and excluded == NO_MOVE:
+        if Mode is Selective:
+            learn_from_table(state, &node)
         return node.entry.score
     if ply == 0:
         node.entry.move = root_tt_move(&state.root, node.entry.move)
@@ -514,6 +525,8 @@ cdef int alpha_beta(
             return alpha
         return ply - MATE if node.position.checkers else DRAW
 
+    if ply:
+        node.best_score = toward_beta(mode, &node, node.best_score, node.depth)
     learn(mode, state, &node, &tried)
     if excluded == NO_MOVE and (ply or (state.root.whole and state.root.slot == 0)):  # only with no move left out
         remember(state, &node, node.best_move, node.best_score, node.depth, bound_of(&node))

@@ -21,7 +21,8 @@ static inline uint64_t shared_load(const uint64_t *cell) { return *(const volati
 static inline void shared_store(uint64_t *cell, uint64_t value) { *(volatile uint64_t *)cell = value; }
 #else
 static inline int popcount(uint64_t bits) { return __builtin_popcountll(bits); }
-static inline void prefetch(const void *address) { __builtin_prefetch(address); }
+/* The empty asm gives it an effect. Without one, GCC deletes the calls of any function that only prefetches. */
+static inline void prefetch(const void *address) { __builtin_prefetch(address); __asm__ volatile(""); }
 static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 static inline int highest_bit(uint64_t bits) { return 63 ^ __builtin_clzll(bits); }
 static inline uint64_t multiply_high(uint64_t a, uint64_t b) { return (uint64_t)(((unsigned __int128)a * b) >> 64); }

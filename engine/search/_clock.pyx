@@ -12,6 +12,8 @@ cdef uint64_t NEVER = (<uint64_t>1) << 60
 CUSHION = 0.3
 # With next to nothing on the clock, the cushion would eat the whole plan: this share of what is left is still used.
 LEAST_SHARE = 0.15
+# An increment of this share of the clock, beyond the overhead, shortens the horizon as far as it goes.
+AMPLE_INCOME = 0.01
 # Work ahead of the search may use this share of a fixed time, or of the clock.
 PRELUDE_OF_MOVE_TIME, PRELUDE_OF_CLOCK = 0.9, 0.1
 HOLD_POLL_SECONDS = 0.001
@@ -19,10 +21,12 @@ HOLD_POLL_SECONDS = 0.001
 
 def budget(double time_left, double increment, moves_to_go, double overhead, tunables):
     """The soft and the hard limit, in seconds. The increment comes after the move, so it never raises the ceiling."""
-    horizon = tunables["clock_horizon"]
+    usable, income = max(0.0, time_left - overhead), max(0.0, increment) - overhead
+    # Most games are decided early. With an income to play a long ending on, less need be saved for one.
+    security = income / max(income, usable * AMPLE_INCOME) if income > 0 else 0
+    horizon = tunables["clock_horizon"] * (1 - security * tunables["clock_increment_percent"] / 100)
     moves = min(moves_to_go, horizon) if moves_to_go and moves_to_go > 0 else horizon
-    usable = max(0.0, time_left - overhead)
-    planned = usable - CUSHION + (max(0.0, increment) - overhead) * (moves - 1)
+    planned = usable - CUSHION + income * (moves - 1)
     share = max(planned, usable * LEAST_SHARE) / moves
     most = min(usable * tunables["clock_most_percent"] / 100, max(usable - CUSHION, usable * LEAST_SHARE))
     hard = min(share * tunables["clock_hard_percent"] / 100, most)

@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t
 
 from engine.board._position cimport Position, captured_kind, is_noisy, moved_piece
-from engine.board.types cimport BLACK, NO_MOVE, WHITE, Move, origin_of, path_of, target_of
+from engine.board.types cimport BLACK, NO_MOVE, NO_PIECE, WHITE, Move, origin_of, path_of, target_of
 from engine.search.scores cimport AT_LEAST, AT_MOST, NO_SCORE, is_proven
 from engine.search.state cimport CORRECTIONS, NO_PIECE_TO, Frame, Node, State, Tried
 from engine.native.system cimport prefetch
@@ -73,7 +73,10 @@ cdef inline void teach_move(State* state, const Node* node, Move move, int bonus
 
 cdef inline void learn_from_cutoff(State* state, const Node* node, const Tried* tried) noexcept nogil:
     """Reward the move that cut off, and penalise those tried before it. A capture's success says nothing of quiets."""
-    cdef int bonus = history_bonus(state, node.depth), penalty = bonus * state.tunables.history_penalty_percent // 100
+    cdef bint unforeseen = node.frame.static_score != NO_SCORE and node.frame.static_score <= node.alpha
+    cdef bint emphatic = node.best_score > node.beta + state.tunables.history_emphatic_margin
+    cdef int bonus = history_bonus(state, node.depth + unforeseen + emphatic)
+    cdef int penalty = bonus * state.tunables.history_penalty_percent // 100
     cdef bint quiet = not is_noisy(node.position, node.best_move)
     cdef int index
     if quiet:
@@ -91,6 +94,15 @@ cdef inline void learn_from_fail_low(State* state, const Node* node) noexcept no
     if last.quiet_history and node.cut_node | node.principal:  # elsewhere it was expected, and its parent rewards it
         nudge(last.quiet_history, bonus, HISTORY_LIMIT)
         teach_continuations(last, last.piece_to, bonus)
+
+
+cdef inline void learn_from_table(State* state, const Node* node) noexcept nogil:
+    """A cutoff from the table spares the search that would have rewarded its move, which may be another position's."""
+    cdef int bonus = history_bonus(state, node.depth) * state.tunables.history_table_percent // 100
+    cdef Move move = node.entry.move
+    if node.entry.score >= node.beta and move != NO_MOVE and moved_piece(node.position, move) != NO_PIECE:
+        if not is_noisy(node.position, move):
+            teach_continuations(node.frame, piece_to_of(node.position, move), bonus)
 
 
 cdef inline void learn_from_static_score(State* state, const Node* node) noexcept nogil:

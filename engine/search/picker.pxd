@@ -2,15 +2,25 @@
 
 from libc.limits cimport INT_MIN
 
-from engine.board._bitboards cimport bishop_attacks, geometry, rook_attacks
+from engine.board._bitboards cimport attacks_of, bishop_attacks, geometry, pawn_cover, pop_square, rook_attacks
 from engine.board._movegen cimport is_legal, legal_moves, noisy_moves, quiet_moves, threatened_squares
-from engine.board._position cimport Position, captured_kind, is_noisy, king_square, moved_piece, occupancy
+from engine.board._position cimport (
+    Position,
+    captured_kind,
+    is_noisy,
+    key_after,
+    king_square,
+    moved_piece,
+    occupancy,
+    pieces_of,
+)
 from engine.board.see cimport see_reaches, see_value
 from engine.board.types cimport (
     BISHOP,
     KING,
     KNIGHT,
     NO_MOVE,
+    NO_PIECE,
     PAWN,
     QUEEN,
     ROOK,
@@ -18,9 +28,11 @@ from engine.board.types cimport (
     Move,
     is_promotion,
     kind_of,
+    origin_of,
     path_of,
     target_of,
 )
+from engine.search._table cimport prefetch_entry
 from engine.search.history cimport piece_to_of, noisy_cell, quiet_history
 from engine.search.state cimport Lists, Node, State
 
@@ -49,8 +61,15 @@ cdef struct Picker:
     bint sorts_out_losing
     int noisy_count
     int count
+    int next_quiet  # its rank
     Move* moves
     int* ranks
+
+
+cdef inline void expect(const State* state, const Node* node, Move move) noexcept nogil:
+    """Start to fetch the TT entry that a move leads to, which takes a good part of a node's time to come."""
+    if move != NO_MOVE and moved_piece(node.position, move) != NO_PIECE:
+        prefetch_entry(&state.table, key_after(node.position, move))
 
 
 cdef inline Picker start_picking(State* state, const Node* node, bint wants_quiet) noexcept nogil:
@@ -61,7 +80,7 @@ cdef inline Picker start_picking(State* state, const Node* node, bint wants_quie
     cdef Move killer = node.frame.killer if node.frame.killer != tt_move else NO_MOVE
     cdef bint sorts_out_losing = wants_quiet and node.depth > 0  # elsewhere the caller skips them anyway
     cdef Lists* lists = &state.lists[node.ply]
-    return Picker(TT_MOVE, tt_move, killer, wants_quiet, sorts_out_losing, 0, 0, &lists.moves[0], &lists.ranks[0])
+    return Picker(TT_MOVE, tt_move, killer, wants_quiet, sorts_out_losing, 0, 0, 0, &lists.moves[0], &lists.ranks[0])
 
 
 cdef inline int highest(const int* ranks, int start, int end) noexcept nogil:
@@ -83,6 +102,7 @@ cdef inline void rank_noisy(State* state, const Node* node, Picker* picker) noex
     picker.count = picker.noisy_count = noisy_moves(node.position, picker.moves)
     for index in range(picker.count):
         move = picker.moves[index]
+        expect(state, node, move)
         score = see_value(captured_kind(node.position, move)) + see_value(QUEEN) * is_promotion(move)
         score = score * VICTIM_WEIGHT - kind_of(moved_piece(node.position, move)) * ATTACKER_WEIGHT
         score += noisy_cell(state, node.position, move)[0]
@@ -101,13 +121,35 @@ cdef inline bint checks_directly(const Node* node, Move move) noexcept nogil:
     return node.checking[kind_of(moved_piece(node.position, move))] >> target_of(move) & 1
 
 
+cdef inline Bitboard enemy_cover(const Position* position, int kind) noexcept nogil:
+    cdef Bitboard pieces = pieces_of(position, kind, position.turn ^ 1), cover = 0
+    while pieces:
+        cover |= attacks_of(kind, pop_square(&pieces), occupancy(position))
+    return cover
+
+
+cdef inline void map_dangers(const Position* position, Bitboard* squares) noexcept nogil:
+    """Where each kind of piece is attacked by a less valuable one."""
+    squares[PAWN] = squares[KING] = 0
+    squares[KNIGHT] = squares[BISHOP] = pawn_cover(position.turn ^ 1, pieces_of(position, PAWN, position.turn ^ 1))
+    squares[ROOK] = squares[BISHOP] | enemy_cover(position, KNIGHT) | enemy_cover(position, BISHOP)
+    squares[QUEEN] = squares[ROOK] | enemy_cover(position, ROOK)
+
+
 cdef inline void rank_quiet(State* state, const Node* node, Picker* picker) noexcept nogil:
-    cdef int index, score
+    """By history, with a bonus for a safe check, and for leaving danger rather than entering it."""
+    cdef Bitboard dangers[KING + 1]
+    cdef Bitboard danger
+    cdef int index, score, escapes
     cdef Move move
+    map_dangers(node.position, dangers)
     picker.count += quiet_moves(node.position, node.threatened, picker.moves + picker.noisy_count)
     for index in range(picker.noisy_count, picker.count):
         move = picker.moves[index]
         score = quiet_history(state, node, move) + (node.frame - 4).continuation[piece_to_of(node.position, move)] // 2
+        danger = dangers[kind_of(moved_piece(node.position, move))]
+        escapes = <int>(danger >> origin_of(move) & 1) - <int>(danger >> target_of(move) & 1)
+        score += state.tunables.escape_bonus * escapes
         if checks_directly(node, move) and see_reaches(node.position, move, 0):
             score += state.tunables.safe_check_bonus
         picker.ranks[index] = INT_MIN if move in (picker.tt_move, picker.killer) else score * INDEX_RANGE + index
@@ -147,6 +189,13 @@ cdef inline Move next_good_noisy(State* state, const Node* node, Picker* picker)
         picker.ranks[rank & (INDEX_RANGE - 1)] = rank - LOSING
 
 
+cdef inline void line_up_quiet(State* state, const Node* node, Picker* picker) noexcept nogil:
+    """Quiet moves are chosen one ahead, so that each can be expected."""
+    picker.next_quiet = highest(picker.ranks, picker.noisy_count, picker.count)
+    if picker.next_quiet != INT_MIN:
+        expect(state, node, picker.moves[picker.next_quiet & (INDEX_RANGE - 1)])
+
+
 cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexcept nogil:
     """The next legal move, or NO_MOVE. The caller may clear `wants_quiet` at any time."""
     cdef Move move
@@ -156,6 +205,8 @@ cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexc
         if picker.tt_move != NO_MOVE:
             return picker.tt_move
     if picker.stage == GENERATE_NOISY:
+        if picker.wants_quiet:
+            expect(state, node, picker.killer)
         rank_noisy(state, node, picker)
         picker.stage = GOOD_NOISY
     if picker.stage == GOOD_NOISY:
@@ -172,11 +223,13 @@ cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexc
             return move
     if picker.stage == GENERATE_QUIET:
         rank_quiet(state, node, picker)
+        line_up_quiet(state, node, picker)
         picker.stage = QUIET
     if picker.stage == QUIET:
-        rank = highest(picker.ranks, picker.noisy_count, picker.count)
-        if rank != INT_MIN:
-            return take(picker, rank)
+        if picker.next_quiet != INT_MIN:
+            move = take(picker, picker.next_quiet)
+            line_up_quiet(state, node, picker)
+            return move
         picker.stage = BAD_NOISY
     rank = highest(picker.ranks, 0, picker.count if picker.stage == UNORDERED else picker.noisy_count)
     return NO_MOVE if rank == INT_MIN else take(picker, rank)

@@ -40,6 +40,11 @@ cdef inline bint is_improving(const Frame* frame) noexcept nogil:
     return frame.static_score != NO_SCORE and (earlier == NO_SCORE or frame.static_score > earlier)
 
 
+cdef inline bint last_move_worsened(const Frame* frame) noexcept nogil:
+    """Whether the opponent's last move left them worse off than they stood before it."""
+    return (frame - 1).static_score != NO_SCORE and frame.static_score > -(frame - 1).static_score
+
+
 cdef inline int hindsight(const Tunables* tunables, const Node* node) noexcept nogil:
     """The move that led here was reduced before its effect was known. Now that it is, give or take a ply."""
     cdef const Frame* last = node.frame - 1
@@ -55,6 +60,7 @@ cdef inline bint fails_high_on_static_score(const Tunables* tunables, const Node
     """Reverse futility pruning (RFP): so far above beta that the few plies left will not bring us down."""
     cdef int margin = tunables.reverse_futility_margin * node.depth
     margin -= tunables.reverse_futility_improving * node.improving
+    margin -= tunables.reverse_futility_worsening * last_move_worsened(node.frame)
     cdef bint lost = node.beta <= -tunables.decided_score  # and then a mate may be near, which no margin measures
     return (
         not node.was_principal
@@ -159,10 +165,31 @@ cdef inline bint may_be_singular(const State* state, const Node* node, Move move
     )
 
 
+cdef inline bint looks_singular(const State* state, const Node* node, Move move) noexcept nogil:
+    """In a node too shallow for the test: the TT move cut off, though the static score says that no move should."""
+    return (
+        move == node.entry.move
+        and node.cut_node
+        and node.depth < state.tunables.singular_depth
+        and node.entry.bound == AT_LEAST
+        and node.frame.static_score != NO_SCORE
+        and node.frame.static_score <= node.alpha - state.tunables.shallow_singular_margin
+        and node.ply < 2 * state.root_depth
+    )
+
+
+cdef inline bint is_contented(const Tunables* tunables, const Node* node) noexcept nogil:
+    """A move has just raised alpha. Another seldom does, so the rest are searched a ply less deeply."""
+    return node.ply != 0 and 2 < node.depth < tunables.raised_alpha_depth and not is_proven(node.alpha)
+
+
 cdef inline int late_move_reduction(
     const Tunables* tunables, const Node* node, Candidate move, bint noisy_tt_move, bint gives_check
 ) noexcept nogil:
-    """Late move reductions (LMR): plies to take off a move that comes late, since the best move seldom does."""
+    """Late move reductions (LMR): plies to take off a move that comes late, since the best move seldom does.
+
+    A move with all else in its favour gains a ply instead.
+    """
     cdef int reduction = move.reduction - move.history * tunables.reduction_history // ONE_PLY
     reduction += tunables.reduction_scout * (not node.principal) + tunables.reduction_cut_node * node.cut_node
     reduction += tunables.reduction_worsening * (not node.improving)
@@ -170,7 +197,10 @@ cdef inline int late_move_reduction(
     reduction += tunables.reduction_busy_cutoffs * ((node.frame + 1).cutoffs > tunables.busy_cutoffs)
     reduction -= tunables.reduction_principal * node.was_principal + tunables.reduction_noisy * move.noisy
     reduction -= tunables.reduction_check * gives_check + tunables.reduction_killer * (move.move == node.frame.killer)
-    return max(0, reduction // ONE_PLY)
+    if node.was_principal:
+        reduction -= tunables.reduction_deep_entry * (node.entry.depth >= node.depth)
+        reduction += tunables.reduction_low_entry * (node.entry.score <= node.alpha)
+    return max(-1, reduction // ONE_PLY)
 
 
 cdef inline bint skips_in_quiescence(const Tunables* tunables, Node* node, Move move) noexcept nogil:

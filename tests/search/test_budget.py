@@ -19,5 +19,20 @@ def test_a_long_game_at_the_hard_limit_never_runs_out():
         clock += 0.01
 
 
+def test_an_increment_brings_the_spending_forward():
+    def first_move(increment, tunables):
+        return budget(60, increment, None, 0.01, tunables)[0]
+
+    even = DEFAULTS | {"clock_increment_percent": 0}
+    assert first_move(0, DEFAULTS) == first_move(0, even)
+    assert first_move(1, DEFAULTS) > 1.2 * first_move(1, even)
+
+
+@given(st.floats(0, 10_000), st.floats(0, 100), st.floats(0, 100))
+def test_more_on_the_clock_never_means_less_for_a_move(time_left, more, increment):
+    less, most = (budget(time, increment, None, 0.01, DEFAULTS)[0] for time in (time_left, time_left + more))
+    assert less <= most + 1e-9
+
+
 def test_each_tunable_lies_within_its_range():
     assert all(lowest <= default <= highest for default, lowest, highest, _ in TUNABLES.values())
