@@ -6,9 +6,9 @@ from engine.searcher._worker import MATE_SCORE, PROVEN_SCORE, SLOWEST_MATE_SCORE
 
 # The model that `zermelo train chances` fits on Zermelo's games against itself: the chance of a win is a sigmoid of
 # the score. It is one half at EVEN_CHANCE, which is therefore shown as +1.00, and its spread grows with the pieces.
-EVEN_CHANCE = 242
-SPREAD = 36.69
-SPREAD_FOR_EACH_MAN = 3.5
+EVEN_CHANCE = 216
+SPREAD = 27.06
+SPREAD_FOR_EACH_MAN = 3.79
 # A win that the tablebases prove is shown as this, less its distance in plies.
 TABLEBASE_CENTIPAWNS = 20_000
 PROVEN_CENTIPAWNS = 19_000  # below every such win, and above every evaluation
