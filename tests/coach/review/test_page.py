@@ -47,14 +47,17 @@ GAMES = f"""[White "Morphy"]
 OPERA_PLIES = 33
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("page")
-    (folder / "games.pgn").write_text(GAMES, encoding="utf-8")
+def page_of(games, folder):
+    (folder / "games.pgn").write_text(games, encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(folder))
         assert invoke(["review", str(folder / "games.pgn"), "--depth", "3", "--html", str(folder / "review.html")]) == 0
     return (folder / "review.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    return page_of(GAMES, tmp_path_factory.mktemp("page"))
 
 
 @pytest.fixture
@@ -176,9 +179,12 @@ def test_the_place_survives_reload_back_and_a_change_of_game(review):
 
 
 @on_both_screens
-def test_a_fault_has_its_reason_and_each_arrow_is_named_and_playable(review, address):
+def test_a_fault_has_its_reason_and_each_arrow_is_named_and_playable(review, address, tmp_path):
     review.goto(f"{address}#game=2&ply=6")
     assert review.inner_text("#opening").startswith("C23 Bishop's Opening")
+    # The blunder comes first here. Were 3. Qh5 judged a fault, the arrow before it would be the reply to that.
+    fen = "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3"
+    review.goto(page_of(f'[FEN "{fen}"]\n\n3... Nf6 4. Qxf7# 1-0', tmp_path) + "#game=1&ply=1")
     assert "Allows mate in 1" in review.inner_text(".advice")
     assert texts(review, ".line.reply > *") == ["➜ White's best reply", "4. Qxf7#"]
     assert review.locator(".arrow.reply").count() == 1
