@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--zermelo", default="zermelo", help="the attacker's command; this environment's by default")
     parser.add_argument("--nodes", type=int, default=10_000, help="for each of the attacker's moves")
     parser.add_argument("--games", type=int, default=5, help="of each family")
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=5)
     flags = parser.parse_args()
     print("| | Mated |\n|---|--:|")
     with (

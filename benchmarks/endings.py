@@ -95,7 +95,7 @@ def main() -> None:
     parser.add_argument("--peer", default="stockfish")
     parser.add_argument("--nodes", type=int, default=10_000)
     parser.add_argument("--positions", type=int, default=100, help="of each family, and ten times as many random ones")
-    parser.add_argument("--seed", type=int, default=4, help="the rules were worked out on seeds 1 to 3")
+    parser.add_argument("--seed", type=int, default=5, help="the rules were worked out on seeds 1 to 4")
     parser.add_argument("--show", action="store_true", help="print each of Zermelo's errors on stderr")
     flags = parser.parse_args()
     sides = ("Zermelo", flags.peer)

@@ -20,4 +20,5 @@ cdef class Evaluator:
 
 
 cdef int evaluate(Accumulators* accumulators, const Position* position, int ply) noexcept nogil
+cdef int within_known(const Position* position, int score) noexcept nogil
 cdef Blend count_terms(const Position* position, int8_t* counts) noexcept nogil

@@ -5,6 +5,7 @@ material left. The score is linear in the weights, so the same code can add them
 """
 
 cimport cython
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport int16_t, int32_t, uint32_t
 from libc.string cimport memset
 
@@ -44,12 +45,13 @@ from engine.board.types cimport (
 from engine.native.system cimport free_aligned, highest_bit, lowest_bit, popcount
 from engine.network.accumulators cimport network_score, start_accumulators
 from engine.terms.bare_king cimport bare_king_score
+from engine.terms.bitbases cimport Bitbases
 from engine.terms.duels cimport duel_score
-from engine.terms.endings cimport has_few_pieces, king_is_stalemated, textbook_score
-from engine.terms.kpk cimport KpkTable, solve_kpk
+from engine.terms.endings cimport has_few_pieces, held_to_bitbases, king_is_stalemated, textbook_score
 from engine.terms.material cimport FULL_SCALE, winning_scale
 from engine.terms.squares cimport ahead_of, beside, king_distance
 
+from engine.terms.bitbase_file import map_bitbases
 from engine.terms.file import read_terms
 
 ctypedef int32_t Pair  # endgame * 65536 + middlegame, so that one addition serves both
@@ -100,7 +102,8 @@ cdef struct Reach:  # the squares that one side attacks
     int king_attackers
 
 cdef Terms terms
-cdef KpkTable kpk  # filled on import, and only read after that
+cdef object mapped_bitbases = memoryview(map_bitbases(sizeof(Bitbases)))
+cdef const Bitbases* bitbases = <const Bitbases*>PyMemoryView_GET_BUFFER(mapped_bitbases).buf
 cdef int TERM_COUNT = sizeof(Terms) // sizeof(Pair)
 
 
@@ -274,14 +277,16 @@ cdef inline int general_score(Accumulators* accumulators, const Position* positi
 
 cdef inline int slope_score(const Position* position, int us) noexcept nogil:
     """Our advantage if we are the stronger side of an ending that has a score of its own, and otherwise 0."""
-    return duel_score(position, us) if several(position.colours[us ^ 1]) else bare_king_score(&kpk, position, us)
+    if several(position.colours[us ^ 1]):
+        return duel_score(bitbases, position, us)
+    return bare_king_score(bitbases, position, us)
 
 
 cdef int ending_score(Accumulators* accumulators, const Position* position, int ply) noexcept nogil:
     if king_is_stalemated(position):
         return 0
     cdef int slope = slope_score(position, position.turn) - slope_score(position, position.turn ^ 1)
-    return slope or textbook_score(&kpk, position, general_score(accumulators, position, ply))
+    return slope or textbook_score(bitbases, position, general_score(accumulators, position, ply))
 
 
 cdef int evaluate(Accumulators* accumulators, const Position* position, int ply) noexcept nogil:
@@ -292,6 +297,10 @@ cdef int evaluate(Accumulators* accumulators, const Position* position, int ply)
     else:
         score = general_score(accumulators, position, ply)
     return max(-MAX_EVALUATION, min(score, <int>MAX_EVALUATION))
+
+
+cdef int within_known(const Position* position, int score) noexcept nogil:
+    return held_to_bitbases(bitbases, position, score)
 
 
 cdef Blend count_terms(const Position* position, int8_t* counts) noexcept nogil:
@@ -338,4 +347,3 @@ cdef void load_terms() except *:
 TERM_SIZES = {name: len(pairs) for name, pairs in (<object>terms).items()}
 TERM_WEIGHTS = read_terms(TERM_SIZES)
 load_terms()
-solve_kpk(&kpk)

@@ -7,9 +7,9 @@ Python, and `engine/search` the detail of each step named here.
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from engine._eval cimport evaluate
+from engine._eval cimport evaluate, within_known
 from engine.board._movegen cimport count_moves
-from engine.board._position cimport is_noisy, make_move, make_null_move
+from engine.board._position cimport is_noisy, make_move, make_null_move, moves_a_piece
 from engine.board.see cimport see_reaches
 from engine.board.types cimport MAX_PLY, NO_MOVE, Move
 from engine.search._clock cimport Progress, thought_enough
@@ -66,6 +66,7 @@ from engine.search.selectivity cimport (
 )
 from engine.search.state cimport GAME_KEYS, NO_PIECE_TO, TRIED_LIMIT, Node, Root, Tried, frame_at
 from engine.search.watch cimport DEPTH_DONE, MOVE_BEGUN, WINDOW_MISSED, poll, tell
+from engine.terms.bitbases cimport has_four_pieces
 from engine.terms.endings cimport is_fine_grained
 
 
@@ -118,6 +119,14 @@ cdef inline int score_by_the_rules(const Mode* _mode, State* state, Node* node) 
     return node.alpha if node.alpha >= node.beta else NO_SCORE
 
 
+cdef inline int held_to_known(const Mode* _mode, const Node* node, int score) noexcept nogil:
+    """In an ending that is solved, a search may grade the result, but not overturn it."""
+    if Mode is Selective:
+        if has_four_pieces(node.position) and node.ply and node.excluded == NO_MOVE:
+            return within_known(node.position, score)
+    return score
+
+
 cdef inline bint table_decides(const Mode* _mode, State* state, Node* node) noexcept nogil:
     """Probe the transposition table (TT). The principal variation (PV) is always searched, to come out whole."""
     cdef bint deep_enough
@@ -129,13 +138,15 @@ cdef inline bint table_decides(const Mode* _mode, State* state, Node* node) noex
             node.entry = no_entry()
         deep_enough = node.entry.depth == node.depth
     node.was_principal = node.principal or node.entry.principal
-    expect(state, node, node.entry.move)
-    return (
+    cdef bint decides = (
         deep_enough
         and not node.principal
         and bound_passes(node.entry.bound, node.entry.score, node.beta)
         and node.position.halfmove_clock < state.tunables.table_halfmove_limit  # the key does not know the counter
     )
+    if not decides and moves_a_piece(node.position, node.entry.move):
+        expect(state, node, node.entry.move)
+    return decides
 
 
 cdef inline void remember(State* state, const Node* node, Move move, int score, int depth, int bound) noexcept nogil:
@@ -500,6 +511,10 @@ cdef int alpha_beta(
             node.raw_score = node.entry.static_score
             remember(state, &node, NO_MOVE, score, node.depth, EXACT)
             return score
+    if (score := held_to_known(mode, &node, -INFINITE)) >= node.beta:
+        return score
+    if (score := held_to_known(mode, &node, INFINITE)) <= node.alpha:
+        return score
 
     judge_statically(mode, state, &node)
     node.improving = is_improving(node.frame)
@@ -526,7 +541,7 @@ cdef int alpha_beta(
         return ply - MATE if node.position.checkers else DRAW
 
     if ply:
-        node.best_score = toward_beta(mode, &node, node.best_score, node.depth)
+        node.best_score = held_to_known(mode, &node, toward_beta(mode, &node, node.best_score, node.depth))
     learn(mode, state, &node, &tried)
     if excluded == NO_MOVE and (ply or (state.root.whole and state.root.slot == 0)):  # only with no move left out
         remember(state, &node, node.best_move, node.best_score, node.depth, bound_of(&node))

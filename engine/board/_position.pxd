@@ -9,6 +9,7 @@ from engine.board.types cimport (
     KING,
     KNIGHT,
     NO_KIND,
+    NO_MOVE,
     NO_PIECE,
     PAWN,
     PROMOTION,
@@ -119,6 +120,11 @@ cdef inline Bitboard shields(const Position* position, int colour) noexcept nogi
 
 cdef inline int moved_piece(const Position* position, Move move) noexcept nogil:
     return position.squares[origin_of(move)]
+
+
+cdef inline bint moves_a_piece(const Position* position, Move move) noexcept nogil:
+    """Enough to index tables safely by a move that may be another position's. It need not be legal."""
+    return move != NO_MOVE and moved_piece(position, move) != NO_PIECE
 
 
 cdef inline int captured_kind(const Position* position, Move move) noexcept nogil:

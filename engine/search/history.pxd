@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int16_t
 
-from engine.board._position cimport Position, captured_kind, is_noisy, moved_piece
-from engine.board.types cimport BLACK, NO_MOVE, NO_PIECE, WHITE, Move, origin_of, path_of, target_of
+from engine.board._position cimport Position, captured_kind, is_noisy, moved_piece, moves_a_piece
+from engine.board.types cimport BLACK, NO_MOVE, WHITE, Move, origin_of, path_of, target_of
 from engine.search.scores cimport AT_LEAST, AT_MOST, NO_SCORE, is_proven
-from engine.search.state cimport CORRECTIONS, NO_PIECE_TO, Frame, Node, State, Tried
+from engine.search.state cimport CORRECTIONS, NO_PIECE_TO, Frame, Node, State, Tried, gain_from_last_move
 from engine.native.system cimport prefetch
 
 
@@ -100,9 +100,8 @@ cdef inline void learn_from_table(State* state, const Node* node) noexcept nogil
     """A cutoff from the table spares the search that would have rewarded its move, which may be another position's."""
     cdef int bonus = history_bonus(state, node.depth) * state.tunables.history_table_percent // 100
     cdef Move move = node.entry.move
-    if node.entry.score >= node.beta and move != NO_MOVE and moved_piece(node.position, move) != NO_PIECE:
-        if not is_noisy(node.position, move):
-            teach_continuations(node.frame, piece_to_of(node.position, move), bonus)
+    if node.entry.score >= node.beta and moves_a_piece(node.position, move) and not is_noisy(node.position, move):
+        teach_continuations(node.frame, piece_to_of(node.position, move), bonus)
 
 
 cdef inline void learn_from_static_score(State* state, const Node* node) noexcept nogil:
@@ -110,7 +109,7 @@ cdef inline void learn_from_static_score(State* state, const Node* node) noexcep
     cdef const Frame* last = node.frame - 1
     cdef int gain, cap = state.tunables.history_static_cap
     if last.quiet_history and last.static_score != NO_SCORE:
-        gain = -(last.static_score + node.frame.static_score) * state.tunables.history_static_slope
+        gain = -gain_from_last_move(node.frame) * state.tunables.history_static_slope
         nudge(last.quiet_history, max(-cap, min(gain, cap)) + cap // 2, HISTORY_LIMIT)
 
 

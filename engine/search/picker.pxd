@@ -11,6 +11,7 @@ from engine.board._position cimport (
     key_after,
     king_square,
     moved_piece,
+    moves_a_piece,
     occupancy,
     pieces_of,
 )
@@ -20,7 +21,6 @@ from engine.board.types cimport (
     KING,
     KNIGHT,
     NO_MOVE,
-    NO_PIECE,
     PAWN,
     QUEEN,
     ROOK,
@@ -68,8 +68,7 @@ cdef struct Picker:
 
 cdef inline void expect(const State* state, const Node* node, Move move) noexcept nogil:
     """Start to fetch the TT entry that a move leads to, which takes a good part of a node's time to come."""
-    if move != NO_MOVE and moved_piece(node.position, move) != NO_PIECE:
-        prefetch_entry(&state.table, key_after(node.position, move))
+    prefetch_entry(&state.table, key_after(node.position, move))
 
 
 cdef inline Picker start_picking(State* state, const Node* node, bint wants_quiet) noexcept nogil:
@@ -205,7 +204,7 @@ cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexc
         if picker.tt_move != NO_MOVE:
             return picker.tt_move
     if picker.stage == GENERATE_NOISY:
-        if picker.wants_quiet:
+        if picker.wants_quiet and moves_a_piece(node.position, picker.killer):
             expect(state, node, picker.killer)
         rank_noisy(state, node, picker)
         picker.stage = GOOD_NOISY

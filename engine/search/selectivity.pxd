@@ -11,7 +11,7 @@ from engine.board.see cimport see_reaches, see_value
 from engine.board.types cimport NO_MOVE, Move, is_promotion, target_of
 from engine.search.picker cimport BAD_NOISY, QUIET, Picker, checks_directly
 from engine.search.scores cimport AT_LEAST, NO_SCORE, PROVEN, is_proven
-from engine.search.state cimport NO_PIECE_TO, ONE_PLY, REDUCTION_LIMIT, Frame, Node, State
+from engine.search.state cimport NO_PIECE_TO, ONE_PLY, REDUCTION_LIMIT, Frame, Node, State, gain_from_last_move
 from engine.search.tunables cimport Tunables
 
 
@@ -42,7 +42,7 @@ cdef inline bint is_improving(const Frame* frame) noexcept nogil:
 
 cdef inline bint last_move_worsened(const Frame* frame) noexcept nogil:
     """Whether the opponent's last move left them worse off than they stood before it."""
-    return (frame - 1).static_score != NO_SCORE and frame.static_score > -(frame - 1).static_score
+    return (frame - 1).static_score != NO_SCORE and gain_from_last_move(frame) > 0
 
 
 cdef inline int hindsight(const Tunables* tunables, const Node* node) noexcept nogil:
@@ -50,7 +50,7 @@ cdef inline int hindsight(const Tunables* tunables, const Node* node) noexcept n
     cdef const Frame* last = node.frame - 1
     if not last.reduction or last.static_score == NO_SCORE:
         return 0
-    cdef int our_gain = last.static_score + node.frame.static_score
+    cdef int our_gain = gain_from_last_move(node.frame)
     if last.reduction >= tunables.hindsight_reduction and our_gain <= 0:
         return 1
     return -1 if node.depth >= 2 and our_gain > tunables.hindsight_margin else 0

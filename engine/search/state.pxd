@@ -136,3 +136,8 @@ cdef struct Tried:  # moves that failed to raise alpha
 
 cdef inline Frame* frame_at(State* state, int ply) noexcept nogil:
     return &state.frames[LOOK_BACK + ply]
+
+
+cdef inline int gain_from_last_move(const Frame* frame) noexcept nogil:
+    """How much better we stand than before the opponent's move. Both positions must have a static score."""
+    return frame.static_score + (frame - 1).static_score

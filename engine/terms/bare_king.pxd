@@ -4,7 +4,7 @@ from engine.board._bitboards cimport dark_squares, pop_square
 from engine.board._position cimport Position, king_square, straight_sliders
 from engine.board.types cimport BISHOP, KNIGHT, PAWN, Bitboard, file_of, rank_of
 from engine.native.system cimport lowest_bit
-from engine.terms.kpk cimport KpkTable, moves_to_queen
+from engine.terms.bitbases cimport NOT_WON, Bitbases, moves_to_queen, probe_bitbases
 from engine.terms.material cimport material_units, on_both_colours
 from engine.terms.squares cimport ahead_of, king_distance, remoteness
 
@@ -36,15 +36,17 @@ cdef inline int bishop_and_knight_squeeze(const Position* position, int us) noex
     )
 
 
-cdef inline int bare_king_score(const KpkTable* kpk, const Position* position, int us) noexcept nogil:
+cdef inline int bare_king_score(const Bitbases* bitbases, const Position* position, int us) noexcept nogil:
     """With the pieces to force mate, or a pawn that would win by itself. Otherwise 0."""
     cdef int material = PER_PAWN_UNIT * material_units(position, us), best = 0, moves
     if straight_sliders(position) or on_both_colours(position.kinds[BISHOP]):
         return BARE_KING_WIN + material + squeeze(position, us)
     if position.kinds[BISHOP] and position.kinds[KNIGHT]:
         return BARE_KING_WIN + material + bishop_and_knight_squeeze(position, us)
+    if probe_bitbases(bitbases, position, us) == NOT_WON:  # a piece can be in its pawn's way
+        return 0
     cdef Bitboard leaders = position.kinds[PAWN] & ~ahead_of(us ^ 1, position.kinds[PAWN])
     while leaders:
-        if moves := moves_to_queen(kpk, position, us, pop_square(&leaders)):
+        if moves := moves_to_queen(bitbases, position, us, pop_square(&leaders)):
             best = max(best, PAWN_WIN + material - PER_MOVE_TO_QUEEN * moves)
     return best

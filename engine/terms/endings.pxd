@@ -17,6 +17,7 @@ from engine.board._position cimport Position, attackers, king_square, non_pawns,
 from engine.board.types cimport (
     BISHOP,
     BLACK,
+    FIFTY_MOVES,
     KING,
     KNIGHT,
     NO_SQUARE,
@@ -34,10 +35,9 @@ from engine.board.types cimport (
 )
 from engine.native.system cimport lowest_bit, popcount
 from engine.terms.bare_king cimport BARE_KING_WIN
-from engine.terms.duels cimport DUEL_PIECES
-from engine.terms.kpk cimport KpkTable, moves_to_queen
+from engine.terms.bitbases cimport NOT_WON, WON, Bitbases, Result, moves_to_queen, probe_bitbases
 from engine.terms.material cimport on_both_colours
-from engine.terms.squares cimport ahead_of, beside, king_distance, turning
+from engine.terms.squares cimport ahead_of, beside, king_distance
 
 
 cdef enum Prospects:  # of one side, to win
@@ -50,10 +50,9 @@ cdef enum:
     FEW_PIECES = 4  # with the king
     SLIGHT_CEILING = 160  # well under what is shown as a pawn
     WINNING_FLOOR = 450  # well over it
+    LONGEST_WIN = 54  # of the bitbases, in plies without a capture or a pawn's move
 
 cdef enum:
-    B6 = 41
-    A7 = 48
     A8 = 56
 
 
@@ -64,7 +63,7 @@ cdef inline bint has_few_pieces(const Position* position) noexcept nogil:
 
 cdef inline bint is_fine_grained(const Position* position, int score) noexcept nogil:
     """Whether the search should leave this score alone. Its corrections would blur a slope, or undo a verdict."""
-    return popcount(occupancy(position)) <= DUEL_PIECES or abs(score) >= BARE_KING_WIN
+    return popcount(occupancy(position)) <= FEW_PIECES or abs(score) >= BARE_KING_WIN
 
 
 cdef inline bint king_is_stalemated(const Position* position) noexcept nogil:
@@ -119,43 +118,27 @@ cdef inline Prospects rook_pawns(const Position* position, int us, int file) noe
     return OPEN
 
 
-cdef inline bint bishop_is_buried(const Position* position, int us, int pawn) noexcept nogil:
-    """Its pawn on b6 shuts in a bishop on a7, and their king holds the corner."""
-    cdef int turned = turning(us, pawn), bishop = lowest_bit(position.kinds[BISHOP]) ^ turned
-    return pawn ^ turned == B6 and bishop == A7 and king_distance(king_square(position, us ^ 1) ^ turned, A8) <= 1
-
-
-cdef inline Prospects lone_pawn(const KpkTable* kpk, const Position* position, int us, int pawn) noexcept nogil:
+cdef inline Prospects lone_pawn(const Bitbases* bitbases, const Position* position, int us, int pawn) noexcept nogil:
     """A pawn that would not beat the bare king seldom beats a king with help."""
     cdef Bitboard theirs = position.colours[us ^ 1] & ~position.kinds[KING]
-    cdef int moves = moves_to_queen(kpk, position, us, pawn), other
-    if not moves:
+    if not moves_to_queen(bitbases, position, us, pawn):
         return SLIGHT if theirs else NONE
-    if not theirs or several(theirs):
+    if several(theirs) or not non_pawns(position, us ^ 1):
         return OPEN
-    other = lowest_bit(theirs)
-    cdef Bitboard path = ahead_of(us, bit(pawn))
-    if theirs & position.kinds[PAWN]:
-        if theirs & (path | beside(path)):
-            return OPEN
-        # A race of passed pawns, which the first queen wins if the other is two steps short.
-        return WINNING if 7 - rank_of(seen_by(us ^ 1, other)) > moves + (position.turn != us) else OPEN
+    cdef int other = lowest_bit(theirs)
     theirs = position.colours[us ^ 1] | attacks_of(kind_of(position.squares[other]), other, occupancy(position))
-    return SLIGHT if theirs & path else OPEN  # a piece can give itself up for the pawn
+    return SLIGHT if theirs & ahead_of(us, bit(pawn)) else OPEN  # a piece can give itself up for the pawn
 
 
-cdef inline Prospects with_pawns(const KpkTable* kpk, const Position* position, int us) noexcept nogil:
+cdef inline Prospects with_pawns(const Bitbases* bitbases, const Position* position, int us) noexcept nogil:
     cdef Bitboard pawns = pieces_of(position, PAWN, us)
     cdef int file = file_of(lowest_bit(pawns))
     if not several(pawns | non_pawns(position, us)):
-        return lone_pawn(kpk, position, us, lowest_bit(pawns))
+        return lone_pawn(bitbases, position, us, lowest_bit(pawns))
     cdef bint on_rook_file = file % 7 == 0 and not pawns & ~file_mask(file)
     cdef Prospects verdict = rook_pawns(position, us, file) if on_rook_file else OPEN
     if verdict != OPEN or several(position.colours[us ^ 1]):
         return verdict
-    if popcount(position.colours[us]) == 3 and position.kinds[BISHOP]:
-        if bishop_is_buried(position, us, lowest_bit(pawns)):
-            return SLIGHT
     # Against a bare king no pawn wins by itself, or there would be a slope. A spare move wins all but a rook's pawn.
     return SLIGHT if on_rook_file and not non_pawns(position, us) else WINNING
 
@@ -175,8 +158,13 @@ cdef inline Prospects without_pawns(const Position* position, int us) noexcept n
     return OPEN
 
 
-cdef inline Prospects prospects(const KpkTable* kpk, const Position* position, int us) noexcept nogil:
-    return with_pawns(kpk, position, us) if pieces_of(position, PAWN, us) else without_pawns(position, us)
+cdef inline Prospects prospects(const Bitbases* bitbases, const Position* position, int us) noexcept nogil:
+    cdef Result result = probe_bitbases(bitbases, position, us)
+    if result == WON:
+        return WINNING
+    if result == NOT_WON:
+        return SLIGHT if several(position.colours[us ^ 1]) else NONE
+    return with_pawns(bitbases, position, us) if pieces_of(position, PAWN, us) else without_pawns(position, us)
 
 
 cdef inline int bounded(int lead, Prospects verdict) noexcept nogil:
@@ -188,9 +176,21 @@ cdef inline int bounded(int lead, Prospects verdict) noexcept nogil:
     return lead if verdict == OPEN else 0
 
 
-cdef inline int textbook_score(const KpkTable* kpk, const Position* position, int score) noexcept nogil:
+cdef inline int textbook_score(const Bitbases* bitbases, const Position* position, int score) noexcept nogil:
     """The evaluation's score, corrected by the verdicts. Both are for the side to move."""
-    cdef Prospects ours = prospects(kpk, position, position.turn), theirs = prospects(kpk, position, position.turn ^ 1)
+    cdef Prospects ours = prospects(bitbases, position, position.turn)
+    cdef Prospects theirs = prospects(bitbases, position, position.turn ^ 1)
     if ours == WINNING or (score > 0 and theirs != WINNING):
         return bounded(score, ours)
     return -bounded(-score, theirs)
+
+
+cdef inline int held_to_bitbases(const Bitbases* bitbases, const Position* position, int score) noexcept nogil:
+    """A search's score, brought within what is known. Its lines may end in endings that it misjudges."""
+    cdef Result ours = probe_bitbases(bitbases, position, position.turn)
+    cdef Result theirs = probe_bitbases(bitbases, position, position.turn ^ 1)
+    if WON in (ours, theirs) and position.halfmove_clock + LONGEST_WIN <= FIFTY_MOVES:
+        return max(score, <int>WINNING_FLOOR) if ours == WON else min(score, -WINNING_FLOOR)
+    if ours == NOT_WON:
+        score = min(score, <int>SLIGHT_CEILING)
+    return max(score, -SLIGHT_CEILING) if theirs == NOT_WON else score

@@ -25,12 +25,6 @@ cdef inline Bitboard beside(Bitboard squares) noexcept nogil:
     return west(squares) | east(squares)
 
 
-cdef inline Bitboard around(Bitboard squares) noexcept nogil:
-    """The squares from which a king can step to one of these."""
-    cdef Bitboard row = squares | beside(squares)
-    return beside(squares) | row << 8 | row >> 8
-
-
 cdef inline int turning(int colour, int pawn) noexcept nogil:
     """XOR a square with this to see the board as if that pawn were White's, on the files a to d."""
     return 56 * colour ^ (7 if file_of(pawn) > 3 else 0)
