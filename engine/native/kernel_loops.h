@@ -52,17 +52,16 @@ TARGET static int32_t NAMED(screlu_output)(const int16_t *ours, const int16_t *t
  * [width / 4][FIRST_HIDDEN][4]. */
 TARGET static void NAMED(first_hidden)(const int16_t *ours, const int16_t *theirs, const int8_t *weights, int width,
                                        int32_t *result) {
-    enum { BYTES = sizeof(SHORTS), LANES = BYTES / 2, ROW = 4 * FIRST_HIDDEN, PARTS = ROW / BYTES, CHAINS = PARTS == 1 ? 4 : 2 };
+    enum { BYTES = sizeof(SHORTS), LANES = BYTES / 2, ROW = 4 * FIRST_HIDDEN, PARTS = ROW / BYTES, CHAINS = PARTS == 1 ? 4 : 1 };
     union { SHORTS vectors[MOST_WIDTH / BYTES]; int32_t fours[MOST_WIDTH / 4]; } inputs;
     uint16_t active[MOST_WIDTH / 4 + 16];
     int count = 0, filled = 0, half = width / 2, done = 0;
     for (int side = 0; side < 2; side++)
-        for (const int16_t *at = side ? theirs : ours, *end = at + half; at < end; at += 2 * LANES) {
-            SHORTS bytes = PACK(PAIR(LOAD(at), LOAD(at + half)), PAIR(LOAD(at + LANES), LOAD(at + half + LANES)));
-            count = LIST_ACTIVE(active, count, bytes, filled * (BYTES / 4));
-            inputs.vectors[filled++] = bytes;
-        }
-    INTS sums[CHAINS][PARTS]; /* several chains, so that no addition waits for the one before */
+        for (const int16_t *at = side ? theirs : ours, *end = at + half; at < end; at += 2 * LANES)
+            inputs.vectors[filled++] = PACK(PAIR(LOAD(at), LOAD(at + half)), PAIR(LOAD(at + LANES), LOAD(at + half + LANES)));
+    /* In a loop of its own: where a cell is written depends on the products, and the next loads would wait to learn it. */
+    for (int at = 0; at < filled; at++) count = LIST_ACTIVE(active, count, inputs.vectors[at], at * (BYTES / 4));
+    INTS sums[CHAINS][PARTS]; /* if a row is one vector, several chains keep an addition from waiting for the last */
     for (int chain = 0; chain < CHAINS; chain++)
         for (int part = 0; part < PARTS; part++) sums[chain][part] = NO_INTS;
     for (; done + CHAINS <= count; done += CHAINS)
@@ -92,11 +91,13 @@ UNJAMMED TARGET static int32_t NAMED(head_output)(const Head *head, const int32_
         twos[at] = (sum < 0 ? 0 : sum) >> (FIRST_SUM_BITS - HIDDEN_BITS) | sum * sum >> (2 * FIRST_SUM_BITS - HIDDEN_BITS) << 16;
     }
 #if defined(ADD_TWOS)
-    for (int out = 0; out < SECOND_HIDDEN; out += sizeof(INTS) / sizeof(int32_t)) {
-        INTS sums = LOAD(head->second_biases + out);
-        for (int at = 0; at < FIRST_HIDDEN; at++) sums = ADD_TWOS(sums, twos[at], head->second_weights[at][out]);
-        memcpy(second + out, &sums, sizeof sums);
-    }
+    enum { LANES = sizeof(INTS) / sizeof(int32_t), PARTS = SECOND_HIDDEN / LANES };
+    INTS sums[PARTS];
+    for (int part = 0; part < PARTS; part++) sums[part] = LOAD(head->second_biases + part * LANES);
+#pragma GCC unroll 2 /* unrolled whole, it runs out of registers */
+    for (int at = 0; at < FIRST_HIDDEN; at++)
+        for (int part = 0; part < PARTS; part++) sums[part] = ADD_TWOS(sums[part], twos[at], head->second_weights[at][part * LANES]);
+    for (int part = 0; part < PARTS; part++) memcpy(second + part * LANES, &sums[part], sizeof(INTS));
 #else
     memcpy(second, head->second_biases, sizeof second);
     for (int at = 0; at < FIRST_HIDDEN; at++) {

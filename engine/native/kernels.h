@@ -30,18 +30,24 @@ typedef struct {
 
 static inline int32_t clamp(int32_t x, int32_t low, int32_t high) { return x < low ? low : x > high ? high : x; }
 
-/* Append `first + i` for each bit i of the mask, four bits at a time and with no branch. Returns the new count. */
-static inline int list_bits(uint16_t *list, int count, unsigned mask, int bits, int first) {
-    static const uint64_t places[16] = {
-        0, 0, 1, 0x10000, 2, 0x20000, 0x20001, 0x200010000,
-        3, 0x30000, 0x30001, 0x300010000, 0x30002, 0x300020000, 0x300020001, 0x3000200010000,
-    };
-    for (int bit = 0; bit < bits; bit += 4) {
-        uint64_t four = places[mask >> bit & 15] + (uint64_t)(first + bit) * 0x1000100010001;
-        memcpy(list + count, &four, sizeof four);
-        count += popcount(mask >> bit & 15);
-    }
-    return count;
+/* For each mask of eight bits, the places of those that are set, a byte each. PLACESn puts each choice of the bits up to n
+ * in front of the places in x. */
+#define PLACES0(x) x, (x) << 8
+#define PLACES1(x) PLACES0(x), PLACES0((x) << 8 | 1)
+#define PLACES2(x) PLACES1(x), PLACES1((x) << 8 | 2)
+#define PLACES3(x) PLACES2(x), PLACES2((x) << 8 | 3)
+#define PLACES4(x) PLACES3(x), PLACES3((x) << 8 | 4)
+#define PLACES5(x) PLACES4(x), PLACES4((x) << 8 | 5)
+#define PLACES6(x) PLACES5(x), PLACES5((x) << 8 | 6)
+#define PLACES7(x) PLACES6(x), PLACES6((x) << 8 | 7)
+
+/* Append `first + i` for each bit i of the mask, with no branch: all eight cells are written. Returns the new count. */
+static inline int list_bits(uint16_t *list, int count, unsigned mask, uint16_t first) {
+    static const uint64_t places[256] = {PLACES7((uint64_t)0)};
+    uint8_t eight[8];
+    memcpy(eight, &places[mask], sizeof eight);
+    for (int at = 0; at < 8; at++) list[count + at] = first + eight[at];
+    return count + popcount(mask);
 }
 
 #if defined(ZERMELO_X86)
@@ -63,7 +69,7 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, int bits, 
 #define PAIR(x, y) _mm_mulhi_epi16(_mm_slli_epi16(_mm_max_epi16(CAP(x), NO_INTS), 7), CAP(y))
 #define PACK _mm_packus_epi16
 #define LIST_ACTIVE(list, count, x, first) \
-    list_bits(list, count, _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(x, NO_INTS))), 4, first)
+    list_bits(list, count, _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(x, NO_INTS))), first)
 #define ADD_FOURS(sum, four, at) ADD_PRODUCTS(sum, _mm_maddubs_epi16(_mm_set1_epi32(four), LOAD(at)), _mm_set1_epi16(1))
 #define ADD_INTS _mm_add_epi32
 #define ADD_TWOS(sum, two, at) ADD_PRODUCTS(sum, _mm_set1_epi32(two), LOAD(at))
@@ -85,7 +91,7 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, int bits, 
 #define PAIR(x, y) _mm256_mulhi_epi16(_mm256_slli_epi16(_mm256_max_epi16(CAP(x), NO_INTS), 7), CAP(y))
 #define PACK(x, y) _mm256_permute4x64_epi64(_mm256_packus_epi16(x, y), 0xD8)
 #define LIST_ACTIVE(list, count, x, first) \
-    list_bits(list, count, _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(x, NO_INTS))), 8, first)
+    list_bits(list, count, _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(x, NO_INTS))), first)
 #define ADD_FOURS(sum, four, at) \
     ADD_PRODUCTS(sum, _mm256_maddubs_epi16(_mm256_set1_epi32(four), LOAD(at)), _mm256_set1_epi16(1))
 #define ADD_INTS _mm256_add_epi32
@@ -165,7 +171,7 @@ static inline int32x4_t add_products_neon(int32x4_t sum, int16x8_t x, int16x8_t 
 static inline int list_active_neon(uint16_t *list, int count, int16x8_t bytes, int first) {
     static const uint32_t bits[4] = {1, 2, 4, 8};
     uint32x4_t fours = vreinterpretq_u32_s16(bytes);
-    return list_bits(list, count, vaddvq_u32(vandq_u32(vtstq_u32(fours, fours), vld1q_u32(bits))), 4, first);
+    return list_bits(list, count, vaddvq_u32(vandq_u32(vtstq_u32(fours, fours), vld1q_u32(bits))), first);
 }
 
 static inline int32x4_t add_fours_neon(int32x4_t sum, int32_t four, const int8_t *at) {
