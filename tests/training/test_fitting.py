@@ -3,6 +3,7 @@ import signal
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from engine._eval import TERM_SIZES, TERM_WEIGHTS, Evaluator
 from engine.board import Board
@@ -14,6 +15,7 @@ from tests.training.reference import PlainNetwork
 from zermelo.cli.app import invoke
 from zermelo.training.checkpoint import resume, save_checkpoint
 from zermelo.training.dataset import Dataset
+from zermelo.training.head import Head
 from zermelo.training.learner import Learner, tiled_hidden, tiled_inputs
 from zermelo.training.loss import mean_loss
 from zermelo.training.model import Model
@@ -90,6 +92,21 @@ def test_the_engines_integers_agree_with_the_trainers_floats(middlegames):
     file, outputs = model.to_file("a credit"), Learner(model, 100, 1).outputs(middlegames)
     assert engine_scores(file, middlegames) == pytest.approx(outputs * SCORE_SCALE, abs=2.5)
     assert Model.of_file(file).to_file(file.credit).encode() == file.encode()
+
+
+def test_the_head_starts_no_threads_beyond_those_asked_for(middlegames, monkeypatch):
+    forward, threads = Head.forward, []
+
+    def watched(head, sums):
+        threads.append(
+            max((pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"), default=1)
+        )
+        return forward(head, sums)
+
+    monkeypatch.setattr(Head, "forward", watched)
+    with threadpool_limits(2):
+        Learner(lively_model(), 100, 1).outputs(middlegames)
+    assert set(threads) == {1}
 
 
 def test_a_network_that_is_grown_or_reordered_gives_the_same_scores(middlegames):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from engine.network.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS
 from zermelo.training._adam import take_step
@@ -16,7 +17,7 @@ from zermelo.training.model import HIDDEN_SCALE, INPUT_SCALE, Model
 
 TILE = 2 * TILE_PAIRS
 HIDDEN_ROWS = 2 * OUTPUT_BUCKETS * TILE_PAIRS * FIRST_HIDDEN // TILE
-# Positions that go through the head at once: few enough to stay in cache, and for numpy to start no threads of its own.
+# Positions that go through the head at once: few enough to stay in cache.
 HEAD_ROWS = 512
 
 
@@ -61,6 +62,7 @@ class Learner:
         )
         self.head_gradient = np.zeros_like(self.heads)
         self._integers = _aligned(np.rint(self.inputs * INPUT_SCALE).astype(np.int16))
+        self._blas = ThreadpoolController()
         self._size, self._parts = batch, min(threads, tiles)
         self._batch = Batch(model.king_buckets, tiles, batch, self._parts)
         self._input_gradients = aligned_zeros(np.float32, self._parts, rows, TILE)
@@ -129,10 +131,13 @@ class Learner:
         buckets = self._batch.load(as_bytes(records))
         self._each_tile(lambda part, tile: self._batch.forward(part, tile, self._integers[tile], self._rounded(tile)))
         sums = self._batch.take_sums()
-        for bucket in range(OUTPUT_BUCKETS):
-            chosen = np.flatnonzero(buckets == bucket)
-            for start in range(0, len(chosen), HEAD_ROWS):
-                yield bucket, chosen[start : start + HEAD_ROWS], sums.take(chosen[start : start + HEAD_ROWS], axis=0)
+        # Products this small gain nothing from threads, and on a busy machine those wait for each other.
+        with self._blas.limit(limits=1, user_api="blas"):
+            for bucket in range(OUTPUT_BUCKETS):
+                chosen = np.flatnonzero(buckets == bucket)
+                for start in range(0, len(chosen), HEAD_ROWS):
+                    run = chosen[start : start + HEAD_ROWS]
+                    yield bucket, run, sums.take(run, axis=0)
 
     def _rounded(self, tile: int) -> Floats:
         """The hidden weights as the engine will have them, so that learning makes up for their rounding."""
