@@ -3,7 +3,7 @@
 
 EXE ?= zermelo-engine
 PYTHON ?= python3
-EVALFILE ?= engine/network/default.nnue
+EVALFILE ?= engine/eval/nnue/default.nnue
 STAGE := build/single-file
 
 .PHONY: all
@@ -12,6 +12,6 @@ all:
 	$(PYTHON) -m venv $(STAGE)/tools
 	$(STAGE)/tools/bin/python -m pip install --quiet "shiv>=1,<2"
 	$(STAGE)/tools/bin/python -m pip install --quiet --no-compile --target $(STAGE)/packages .
-	cp "$(EVALFILE)" $(STAGE)/packages/engine/network/default.nnue
+	cp "$(EVALFILE)" $(STAGE)/packages/engine/eval/nnue/default.nnue
 	$(STAGE)/tools/bin/shiv --site-packages $(STAGE)/packages --entry-point engine.__main__:main --extend-pythonpath \
 		--python "$$($(PYTHON) -c 'import os, sys; print(os.path.realpath(sys.executable))')" --output-file "$(EXE)"

@@ -32,7 +32,7 @@ TUNABLES = Path("engine/search/tunables.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer"]
 
 HOT_MODULES = {f"engine.{name}" for name in ("_search", "_eval", "board._movegen", "board._position", "board._perft")}
-WORKLOAD = Path("scripts/profile_workload.py")
+WORKLOAD = Path("tools/packaging/profile_workload.py")
 # The workload takes a few seconds. This only keeps a machine on which it hangs from hanging the install.
 WORKLOAD_SECONDS = 300
 # Without partial training, what the workload never reached would be compiled for size. The deeper inlining of this

@@ -1,8 +1,8 @@
 from libc.stdint cimport int8_t
 
 from engine.board._position cimport Position
-from engine.network._network cimport Network
-from engine.network.accumulators cimport Accumulators
+from engine.eval.nnue._network cimport Network
+from engine.eval.nnue.accumulators cimport Accumulators
 
 
 cdef enum:

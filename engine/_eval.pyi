@@ -1,5 +1,5 @@
 from engine.board import Board
-from engine.network._network import Network
+from engine.eval.nnue._network import Network
 
 TERM_SIZES: dict[str, int]
 TERM_WEIGHTS: list[tuple[int, int]]

@@ -43,16 +43,16 @@ from engine.board.types cimport (
     seen_by,
 )
 from engine.native.system cimport free_aligned, highest_bit, lowest_bit, popcount
-from engine.network.accumulators cimport network_score, start_accumulators
-from engine.terms.bare_king cimport bare_king_score
-from engine.terms.bitbases cimport Bitbases
-from engine.terms.duels cimport duel_score
-from engine.terms.endings cimport has_few_pieces, held_to_bitbases, king_is_stalemated, textbook_score
-from engine.terms.material cimport FULL_SCALE, winning_scale
-from engine.terms.squares cimport ahead_of, beside, king_distance
+from engine.eval.nnue.accumulators cimport network_score, start_accumulators
+from engine.eval.endgames.bare_king cimport bare_king_score
+from engine.eval.endgames.bitbases cimport Bitbases
+from engine.eval.endgames.duels cimport duel_score
+from engine.eval.endgames.endings cimport has_few_pieces, held_to_bitbases, king_is_stalemated, textbook_score
+from engine.eval.material cimport FULL_SCALE, winning_scale
+from engine.eval.squares cimport ahead_of, beside, king_distance
 
-from engine.terms.bitbase_file import map_bitbases
-from engine.terms.file import read_terms
+from engine.eval.endgames.bitbase_file import map_bitbases
+from engine.eval.hce.file import read_terms
 
 ctypedef int32_t Pair  # endgame * 65536 + middlegame, so that one addition serves both
 

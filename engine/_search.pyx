@@ -66,8 +66,8 @@ from engine.search.selectivity cimport (
 )
 from engine.search.state cimport GAME_KEYS, NO_PIECE_TO, TRIED_LIMIT, Node, Root, Tried, frame_at
 from engine.search.watch cimport DEPTH_DONE, MOVE_BEGUN, WINDOW_MISSED, poll, tell
-from engine.terms.bitbases cimport has_four_pieces
-from engine.terms.endings cimport is_fine_grained
+from engine.eval.endgames.bitbases cimport has_four_pieces
+from engine.eval.endgames.endings cimport is_fine_grained
 
 
 # The search is compiled twice from this text. Exhaustive makes no bets, so its score is the minimax score; it also

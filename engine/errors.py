@@ -6,6 +6,8 @@ import os
 BAD_INPUT = 2
 INTERRUPTED = 130
 _LONGEST_QUOTATION = 90  # enough for any FEN
+# More digits than this are past every range, and are not worth converting.
+_MOST_DIGITS = 20
 
 
 class InputError(ValueError):
@@ -15,6 +17,15 @@ class InputError(ValueError):
 def quoted(text: str) -> str:
     """A user's text as it may stand in a one-line message: short, and with nothing that a terminal would obey."""
     return repr(text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "...")
+
+
+def whole_number(text: str) -> int | None:
+    """The number that plain digits spell, perhaps signed or followed by `.0`; None for anything else."""
+    digits, _, fraction = (text[1:] if text[:1] in "+-" else text).partition(".")
+    if not (digits.isascii() and digits.isdigit()) or fraction.strip("0"):
+        return None
+    size = int(digits.lstrip("0")[:_MOST_DIGITS] or 0)
+    return -size if text[0] == "-" else size
 
 
 def refuse_unless_regular(path: str | os.PathLike[str]) -> None:

@@ -7,7 +7,7 @@ import chess
 from perft_data import files, positions
 from zermelo.formats.fen import check_possible
 from zermelo.formats.output import whole_file
-from zermelo.measure.perft_reference import count_paths
+from zermelo.suites.perft_reference import count_paths
 
 # A position is counted one ply deeper until it has this many paths, which keeps the whole run under a minute.
 ENOUGH_PATHS = 60_000

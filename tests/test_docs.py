@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r'(?:\]\(|<img src=")(?!\w+:)([^)"#]*)(?:#([^)"]*))?')
-PATH = re.compile(r"(?<![\w./-])(?:\.ci|benchmarks|docs|engine|perft_data|scripts|tests|zermelo)/[\w./-]*[\w/]")
+PATH = re.compile(r"(?<![\w./-])(?:\.ci|docs|engine|perft_data|tests|tools|zermelo)/[\w./-]*[\w/]")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 

@@ -61,15 +61,15 @@ def test_cimports_point_one_way():
 @pytest.mark.parametrize(
     ("importer", "source"),
     [
-        ("engine.board", "from engine.network.features cimport INPUTS"),
+        ("engine.board", "from engine.eval.nnue.features cimport INPUTS"),
         ("engine.board", "import chess"),
-        ("engine.network", "cimport engine._eval as evaluation"),
+        ("engine.eval", "cimport engine._eval as evaluation"),
         ("engine.search", "from engine cimport (\n    _eval,\n)"),
         ("engine._eval", "    from engine.searcher import Searcher"),
         ("zermelo.textbook", "from engine._eval import Evaluator"),
         ("engine.board", "from .._eval cimport evaluate"),
-        ("engine.searcher", "from zermelo.training.records cimport Record"),
-        ("zermelo.api", "from zermelo.training.records cimport Record"),
+        ("engine.searcher", "from zermelo.training.datagen.records cimport Record"),
+        ("zermelo.api", "from zermelo.training.datagen.records cimport Record"),
     ],
 )
 def test_an_import_against_the_layers_is_caught(importer, source):

@@ -1,6 +1,6 @@
 from engine.board import Board
+from engine.eval.nnue._network import Network
 from engine.human.file import ModelFile
-from engine.network._network import Network
 
 class Model:
     def __init__(self, file: ModelFile, network: Network | None) -> None: ...

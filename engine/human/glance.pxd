@@ -16,7 +16,7 @@ from engine.board._position cimport (
 from engine.board.see cimport see_reaches, see_value
 from engine.board.types cimport MAX_MOVES, NO_MOVE, Bitboard, Move, kind_of
 from engine.human.prospects cimport checks_directly, find_checking_squares
-from engine.network.accumulators cimport Accumulators
+from engine.eval.nnue.accumulators cimport Accumulators
 
 
 cdef enum:

@@ -10,7 +10,7 @@ from engine.board.types cimport MAX_MOVES, NO_KIND, NO_MOVE, NO_SQUARE, Bitboard
 from engine.human.glance cimport ALL_MOVES, CAPTURES, Glance, score_after
 from engine.human.prospects cimport Prospects, prospects_of, threats_of
 from engine.native.system cimport lowest_bit
-from engine.network.accumulators cimport Accumulators
+from engine.eval.nnue.accumulators cimport Accumulators
 
 
 cdef enum:

@@ -4,7 +4,7 @@ That is no truth about the position, so only the searches of `searcher/opponent.
 """
 
 from engine.board._position cimport Position
-from engine.terms.material cimport non_pawn_units
+from engine.eval.material cimport non_pawn_units
 
 
 cdef struct Keeping:

@@ -8,7 +8,7 @@ from engine.search._clock cimport Signals
 from engine.search._table cimport Clusters, Entry
 from engine.search.keeping cimport Keeping
 from engine.search.tunables cimport Tunables
-from engine.network.accumulators cimport Accumulators
+from engine.eval.nnue.accumulators cimport Accumulators
 
 
 cdef enum:

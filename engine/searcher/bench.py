@@ -5,9 +5,9 @@ from typing import Any
 
 from engine.board import Board
 from engine.search._clock import Control
-from engine.searcher.lines import PvLine
-from engine.searcher.pool import ThreadPool
-from engine.searcher.request import Request
+from engine.threads.lines import PvLine
+from engine.threads.pool import ThreadPool
+from engine.threads.request import Request
 
 DEPTH = 13
 # From the opening to the ending of six games that Zermelo played against itself.

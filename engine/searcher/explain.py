@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine._eval import TERM_SIZES, TERM_WEIGHTS, term_counts
 from engine.board import Board
-from engine.searcher.scores import centipawns
+from engine.threads.scores import centipawns
 
 # The groups that people are shown, and the terms of `_eval.pyx` in each.
 GROUPS = {

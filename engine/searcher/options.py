@@ -3,10 +3,10 @@
 import os
 from typing import Literal, NamedTuple
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError, quoted, whole_number
+from engine.human.levels import DEFAULT_ELO, HIGHEST_ELO, LOWEST_ELO
 from engine.search.tunables import TUNABLES
-from engine.searcher.levels import DEFAULT_ELO, HIGHEST_ELO, LOWEST_ELO
-from engine.searcher.pool import DEFAULT_MEGABYTES
+from engine.threads.pool import DEFAULT_MEGABYTES
 
 Value = bool | int | str | None
 
@@ -16,18 +16,7 @@ MAX_LINES = 256
 MAX_OVERHEAD_MILLISECONDS = 60_000
 # The protocol's way to write a string of no letters.
 EMPTY = "<empty>"
-# More digits than this are past every range, and are not worth converting.
-_MOST_DIGITS = 20
 TRUTHS = dict.fromkeys(["true", "on", "yes", "1"], True) | dict.fromkeys(["false", "off", "no", "0"], False)
-
-
-def whole_number(text: str) -> int | None:
-    """The number that plain digits spell, perhaps signed or followed by `.0`; None for anything else."""
-    digits, _, fraction = (text[1:] if text[:1] in "+-" else text).partition(".")
-    if not (digits.isascii() and digits.isdigit()) or fraction.strip("0"):
-        return None
-    size = int(digits.lstrip("0")[:_MOST_DIGITS] or 0)
-    return -size if text[0] == "-" else size
 
 
 class Option(NamedTuple):

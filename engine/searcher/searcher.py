@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, cast
 
 from engine._eval import Evaluator
 from engine.errors import InputError, quoted
+from engine.eval.nnue.loading import load_network, usable_kernel
+from engine.human.levels import LimitedPlayer
+from engine.human.opponent import person_rating, play_against
+from engine.human.people import load_model
 from engine.search.tunables import TUNABLES
-from engine.searcher.levels import LimitedPlayer
-from engine.searcher.lines import PvLine
-from engine.searcher.machine import megabytes_for_tables, usable_cores
-from engine.searcher.networks import load_network, usable_kernel
-from engine.searcher.opponent import person_rating, play_against
 from engine.searcher.options import Option, Value, listed_options, spelling
-from engine.searcher.people import load_model
-from engine.searcher.pool import ThreadPool
-from engine.searcher.request import Request, Techniques
+from engine.threads.lines import PvLine
+from engine.threads.machine import megabytes_for_tables, usable_cores
+from engine.threads.pool import ThreadPool
+from engine.threads.request import Request, Techniques
 
 if TYPE_CHECKING:  # These are slow to import, so they wait until an option asks for them.
     from engine.human._model import Model
     from engine.searcher.book import Book
-    from engine.searcher.syzygy.tablebases import Tablebases
+    from engine.syzygy.tablebases import Tablebases
 
 Notify = Callable[[str], object]
 
@@ -157,8 +157,8 @@ class Searcher:
         if not path:
             self._tablebases = None
             return
-        from engine.searcher.syzygy.folders import survey
-        from engine.searcher.syzygy.tablebases import Tablebases
+        from engine.syzygy.folders import survey
+        from engine.syzygy.tablebases import Tablebases
 
         found = survey(path)
         self._tablebases = None  # libfathom takes new tables only when nobody holds the old.
@@ -203,7 +203,7 @@ class Searcher:
         return self._tablebases.search(self.pool, request) if self._tablebases else self.pool.search(request)
 
     def _search_for_mate(self, request: Request) -> list[PvLine]:
-        from engine.searcher.mates import MateSearch
+        from engine.mate.go_mate import MateSearch
 
         search = MateSearch(request, self._at_full_strength, self.solver_megabytes)
         lines = search.run()

@@ -7,7 +7,7 @@ from functools import partial
 from engine import __version__
 from engine.errors import BAD_INPUT, INTERRUPTED, InputError, quoted
 from engine.searcher.options import spelling
-from engine.searcher.threads import start_thread
+from engine.threads.spawn import start_thread
 from engine.uci.channel import MAX_LINE_BYTES, STDIN, Channel
 from engine.uci.command_queue import CommandQueue, Task
 from engine.uci.parsing import Go, parse_option, split_command
@@ -17,7 +17,7 @@ from engine.uci.session import LOG_OPTION, NAME, Session
 QUIT_SECONDS = 0.4
 # When the input ends, a search for a mate that may not exist has this long.
 MATE_SECONDS = 10.0
-LAZY_MODULES = {"bookfile": "engine.searcher.book", "syzygypath": "engine.searcher.syzygy.tablebases"}
+LAZY_MODULES = {"bookfile": "engine.searcher.book", "syzygypath": "engine.syzygy.tablebases"}
 
 
 class Loop:

@@ -3,7 +3,7 @@
 from engine._eval import Evaluator
 from engine.board import Board
 from engine.searcher.explain import explain
-from engine.searcher.scores import centipawns
+from engine.threads.scores import centipawns
 
 HELP = """\
 Zermelo is a chess engine. It speaks UCI, the protocol of chess GUIs, and you can type it too:

@@ -3,7 +3,7 @@
 from engine.board import Board
 from engine.searcher import Option, PvLine
 from engine.searcher.options import EMPTY
-from engine.searcher.scores import chances
+from engine.threads.scores import chances
 
 NO_MOVE = "bestmove (none)"
 

@@ -7,7 +7,8 @@ import pytest
 
 import zermelo
 from engine.board import Board
-from engine.searcher import Searcher, scores
+from engine.searcher import Searcher
+from engine.threads import scores
 from zermelo.api._convert import chess_moves, core_board, core_moves
 
 

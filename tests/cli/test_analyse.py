@@ -5,7 +5,7 @@ import chess.pgn
 import pytest
 from chess.engine import Mate
 
-from tests.coach.games import board_after
+from tests.display.games import board_after
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
 

@@ -3,9 +3,9 @@ import json
 import chess
 import pytest
 
-from tests.measure.test_perft import without_en_passant  # noqa: F401 (fixture)
+from tests.suites.test_perft import without_en_passant  # noqa: F401 (fixture)
 from zermelo.cli.app import invoke
-from zermelo.measure import perft
+from zermelo.suites import perft
 
 SUITE = f"{chess.STARTING_FEN} ;D1 20 ;D2 400 ;D3 8902\n8/8/8/8/8/8/8/K7 w - - ;D1 3\n"
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine.errors import InputError
 from zermelo.cli.app import invoke
-from zermelo.coach.play import session
+from zermelo.play import session
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.coach.games import OPERA, SCHOLARS_MATE, board_after
+from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
-from zermelo.coach.review.verdicts import FAULT_MARKS
 from zermelo.formats.tactics import read_problems
+from zermelo.review.verdicts import FAULT_MARKS
 
 GAMES = f"""[White "Anna \x1b[2J[bold]"]
 [Black "Bela"]

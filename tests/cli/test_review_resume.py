@@ -8,11 +8,11 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from tests.coach.games import OPERA, SCHOLARS_MATE
+from tests.display.games import OPERA, SCHOLARS_MATE
 from zermelo.cli.app import invoke
-from zermelo.coach.review.journal import FORMAT_VERSION, Journal
-from zermelo.coach.review.reviewer import Reviewer
 from zermelo.formats.pgn import read_game_texts
+from zermelo.review.journal import FORMAT_VERSION, Journal
+from zermelo.review.reviewer import Reviewer
 
 CHESS960 = '[Variant "Chess960"]\n[FEN "1r2k2r/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBhb - 0 1"]\n\n1. O-O O-O-O *'
 GAMES = [SCHOLARS_MATE, "1. e4 e5 2. Ke3 *", CHESS960, OPERA]

@@ -6,7 +6,7 @@ import pytest
 
 from engine.search.tunables import DEFAULTS
 from zermelo.cli.app import invoke
-from zermelo.measure.tuning import spsa
+from zermelo.tune import spsa
 
 QUICK = ["--nodes=60", "--hash=1", "--jobs=1"]
 

@@ -1,4 +1,4 @@
-"""The C headers on this machine. scripts/check_platforms.sh runs the same program as other machines."""
+"""The C headers on this machine. tools/packaging/check_platforms.sh runs the same program as other machines."""
 
 import platform
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.network._network import available_kernels
+from engine.eval.nnue._network import available_kernels
 
 HERE = Path(__file__).parent
 HEADERS = HERE.parents[1] / "engine" / "native"

@@ -102,7 +102,7 @@ def terms_scores(terms):
     """The lead in material, by a copy of the engine that has these terms in place of its own."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(Path(engine.__file__).parent, Path(folder, "engine"))
-        shutil.copy(terms, Path(folder, "engine", "terms", "weights.txt"))
+        shutil.copy(terms, Path(folder, "engine", "eval", "hce", "weights.txt"))
         typed = "setoption name Use NNUE value false\n" + "".join(f"position fen {fen}\neval\n" for fen in POSITIONS)
         ended = subprocess.run(
             [sys.executable, "-m", "engine"], cwd=folder, input=typed, capture_output=True, text=True

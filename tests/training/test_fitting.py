@@ -7,20 +7,20 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from engine._eval import TERM_SIZES, TERM_WEIGHTS, Evaluator
 from engine.board import Board
-from engine.network._network import Network, available_kernels
-from engine.network.file import SCORE_SCALE, NetworkFile, read_network
-from engine.terms.file import read_terms
+from engine.eval.hce.file import read_terms
+from engine.eval.nnue._network import Network, available_kernels
+from engine.eval.nnue.file import SCORE_SCALE, NetworkFile, read_network
 from tests.training.boards import board_of
 from tests.training.reference import PlainNetwork
 from zermelo.cli.app import invoke
-from zermelo.training.checkpoint import resume, save_checkpoint
-from zermelo.training.dataset import Dataset
-from zermelo.training.head import Head
-from zermelo.training.learner import Learner, tiled_hidden, tiled_inputs
+from zermelo.training.datagen.dataset import Dataset
+from zermelo.training.datagen.shards import RECORD, encode_shard
 from zermelo.training.loss import mean_loss
-from zermelo.training.model import Model
-from zermelo.training.shards import RECORD, encode_shard
-from zermelo.training.trainer import Plan, Progress, train
+from zermelo.training.nnue.checkpoint import resume, save_checkpoint
+from zermelo.training.nnue.head import Head
+from zermelo.training.nnue.learner import Learner, tiled_hidden, tiled_inputs
+from zermelo.training.nnue.model import Model
+from zermelo.training.nnue.trainer import Plan, Progress, train
 
 
 @pytest.fixture(scope="module")
@@ -200,7 +200,7 @@ def test_terms_that_are_worse_on_held_out_data_are_not_written(data, tmp_path, c
 
 def test_terms_that_are_better_are_written_without_a_warning(data, tmp_path, capsys, monkeypatch):
     # Only two games are held out, so the weights in use must be bad for any game.
-    monkeypatch.setattr("zermelo.training.term_fit.TERM_WEIGHTS", np.zeros_like(TERM_WEIGHTS))
+    monkeypatch.setattr("zermelo.training.hce.fit.TERM_WEIGHTS", np.zeros_like(TERM_WEIGHTS))
     out = tmp_path / "terms.txt"
     assert invoke(["train", "terms", str(data), "--out", str(out), "--rounds", "1", "--json"]) == 0
     printed = capsys.readouterr()

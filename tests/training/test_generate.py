@@ -11,10 +11,10 @@ from engine.board import Board
 from engine.errors import InputError
 from tests.training.boards import board_of
 from tests.training.conftest import generate
-from zermelo.measure.players import Player
-from zermelo.training.dataset import Dataset
-from zermelo.training.shards import read_shard, shard_path
-from zermelo.training.teacher import Teacher
+from zermelo.client.players import Player
+from zermelo.training.datagen.dataset import Dataset
+from zermelo.training.datagen.shards import read_shard, shard_path
+from zermelo.training.datagen.teacher import Teacher
 
 # Answers for whatever position it was last given when it gets round to it, as an engine that does not queue does.
 HASTY_TEACHER = """

@@ -15,13 +15,13 @@ import pytest
 from engine._eval import Evaluator
 from engine.board import Board
 from engine.errors import InputError
-from engine.network._network import available_kernels
+from engine.eval.nnue._network import available_kernels
 from tests.games import random_positions
 from tests.training.boards import board_of
 from zermelo.cli.app import invoke
-from zermelo.training._stockfish_network import StockfishNetwork, decode_leb128
-from zermelo.training.shards import read_shard, shard_path
-from zermelo.training.stockfish_file import read_stockfish_network
+from zermelo.training.datagen._stockfish_network import StockfishNetwork, decode_leb128
+from zermelo.training.datagen.shards import read_shard, shard_path
+from zermelo.training.datagen.stockfish_file import read_stockfish_network
 
 # ZERMELO_TEST_STOCKFISH may name another release, from 15.1 to 17.1.
 STOCKFISH = (

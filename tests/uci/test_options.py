@@ -5,7 +5,7 @@ import chess
 import chess.engine
 import pytest
 
-from engine.network.file import VERSION, NetworkFile, weights_size
+from engine.eval.nnue.file import VERSION, NetworkFile, weights_size
 from engine.search.tunables import TUNABLES
 from tests.processes import ZERMELO
 from tests.uci.client import Client, notices

@@ -8,9 +8,9 @@ import chess
 
 import engine.board
 from engine._eval import Evaluator
-from engine.searcher import scores
-from engine.searcher._worker import MATE_SCORE
-from engine.searcher.networks import load_network, usable_kernel
+from engine.eval.nnue.loading import load_network, usable_kernel
+from engine.threads import scores
+from engine.threads._worker import MATE_SCORE
 from zermelo.api._convert import core_board, static_scores
 from zermelo.api.settings import LOGGER
 

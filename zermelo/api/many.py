@@ -12,7 +12,7 @@ from chess.engine import INFO_ALL, ConfigMapping, Info, InfoDict, Limit
 
 from engine.board import PositionError
 from engine.interrupts import safe_interrupts
-from engine.searcher.pool import DEFAULT_MEGABYTES
+from engine.threads.pool import DEFAULT_MEGABYTES
 from zermelo.api._convert import VariantError
 from zermelo.api.engine import NO_OPTIONS, Engine
 from zermelo.api.settings import LOGGER

@@ -6,10 +6,10 @@ import os
 
 import chess
 
+from engine.eval.nnue.loading import usable_kernel
 from engine.human._model import Model
 from engine.human.file import HIGHEST_RATING
-from engine.searcher.networks import usable_kernel
-from engine.searcher.people import load_model
+from engine.human.people import load_model
 from zermelo.api._convert import chess_move, core_board
 from zermelo.api.settings import LOGGER
 

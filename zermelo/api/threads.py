@@ -7,7 +7,7 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
-from engine.searcher.threads import start_thread
+from engine.threads.spawn import start_thread
 from zermelo.jobs.resources import close_kept, keeping_for
 
 Result = TypeVar("Result")

@@ -6,7 +6,8 @@ import chess
 from chess.engine import INFO_PV, INFO_SCORE, BestMove, Cp, InfoDict, Limit, Mate, PovScore, PovWdl, Wdl
 
 from engine.board import Board, PositionError
-from engine.searcher import Control, PvLine, Request, scores
+from engine.searcher import Control, PvLine, Request
+from engine.threads import scores
 from zermelo.api._convert import chess_move, chess_moves, core_moves
 
 # Plain integers, because operators on flags cost as much as a node of search each.

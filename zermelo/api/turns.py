@@ -8,7 +8,7 @@ from collections.abc import Callable
 from chess.engine import EngineTerminatedError
 
 from engine.searcher import Control, Request
-from engine.searcher.threads import start_thread
+from engine.threads.spawn import start_thread
 
 _all: "weakref.WeakSet[Turns]" = weakref.WeakSet()
 

@@ -12,11 +12,17 @@ from rich.live import Live
 from rich.text import Text
 
 from engine.errors import InputError
+from engine.eval.nnue._network import Network
+from engine.eval.nnue.loading import load_network, usable_kernel
 from engine.human.file import HIGHEST_RATING
-from engine.network._network import Network
-from engine.search.mate._solver import LONGEST_MATE
-from engine.searcher.networks import load_network, usable_kernel
+from engine.mate._solver import LONGEST_MATE
 from engine.searcher.options import MAX_LINES, spelling
+from zermelo.analysis.as_pgn import game_of
+from zermelo.analysis.explanation import explain_position
+from zermelo.analysis.explanation_view import explanation_text
+from zermelo.analysis.lines import Analysis, analyse
+from zermelo.analysis.mates import solve
+from zermelo.analysis.people import weigh_choices
 from zermelo.api import Engine
 from zermelo.cli.analyse_file import write_csv
 from zermelo.cli.options import (
@@ -35,14 +41,8 @@ from zermelo.cli.options import (
 )
 from zermelo.cli.output import print_json, show, stdout, warn
 from zermelo.cli.own_engine import Chess960, Plain, open_engine
-from zermelo.coach.analysis.as_pgn import game_of
-from zermelo.coach.analysis.explanation import explain_position
-from zermelo.coach.analysis.explanation_view import explanation_text
-from zermelo.coach.analysis.lines import Analysis, analyse
-from zermelo.coach.analysis.mates import solve
-from zermelo.coach.analysis.people import weigh_choices
-from zermelo.coach.board_view import BoardView, Look
-from zermelo.coach.notation import side_name
+from zermelo.display.board_view import BoardView, Look
+from zermelo.display.notation import side_name
 from zermelo.formats.moves import parse_move
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn_output import game_text

@@ -11,10 +11,10 @@ from functools import partial
 from chess.engine import Limit
 
 from engine.errors import InputError
+from zermelo.analysis.labels import HEADING, label
 from zermelo.api.many import CLUSTER_BATCH_SECONDS, Analyser
 from zermelo.cli.output import note, print_json, progress, say, stderr, warn
 from zermelo.cli.own_engine import checked_options
-from zermelo.coach.analysis.labels import HEADING, label
 from zermelo.formats.kinds import Kind
 from zermelo.formats.output import whole_file
 from zermelo.formats.position_lists import open_positions, records_in

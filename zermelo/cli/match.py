@@ -16,16 +16,16 @@ from engine.interrupts import interrupts_deferred
 from zermelo.cli import match_flags as flags
 from zermelo.cli import options, output
 from zermelo.cli.match_report import Standing
+from zermelo.client.players import Player
 from zermelo.clock import TimeControl
 from zermelo.formats.pgn_output import GameLog
 from zermelo.formats.records import Skipped
 from zermelo.jobs import open_executor
-from zermelo.measure.match import record, runner
-from zermelo.measure.match.openings import CHECKED, Start, drawn_from, endless, made_up
-from zermelo.measure.match.results import GameResult, Scoreboard
-from zermelo.measure.match.settings import DEFAULT_MOVE_TIMEOUT, Allowance, Match, Rules, Side
-from zermelo.measure.match.statistics import MODELS
-from zermelo.measure.players import Player
+from zermelo.match import record, runner
+from zermelo.match.openings import CHECKED, Start, drawn_from, endless, made_up
+from zermelo.match.results import GameResult, Scoreboard
+from zermelo.match.settings import DEFAULT_MOVE_TIMEOUT, Allowance, Match, Rules, Side
+from zermelo.match.statistics import MODELS
 
 DEFAULT_ALLOWANCE = Allowance(TimeControl(8, 0.08))
 DEFAULT_GAMES = 100

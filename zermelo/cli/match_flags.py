@@ -10,9 +10,9 @@ import typer
 from engine.errors import InputError
 from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds, from_one_to
 from zermelo.clock import TimeControl
-from zermelo.measure.match.adjudication import DrawRule, ResignRule
-from zermelo.measure.match.settings import Allowance
-from zermelo.measure.match.statistics import MODELS, Sprt
+from zermelo.match.adjudication import DrawRule, ResignRule
+from zermelo.match.settings import Allowance
+from zermelo.match.statistics import MODELS, Sprt
 
 Number = TypeVar("Number", int, float)
 

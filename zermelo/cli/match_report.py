@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from zermelo.cli.output import print_table, say
 from zermelo.formats.records import Skipped
-from zermelo.measure.match.results import FORFEITS, Ending, Scoreboard
-from zermelo.measure.match.settings import Match
-from zermelo.measure.match.statistics import Sprt, estimate
+from zermelo.match.results import FORFEITS, Ending, Scoreboard
+from zermelo.match.settings import Match
+from zermelo.match.statistics import Sprt, estimate
 
 PAIR_RESULTS = ("0-2", "0.5-1.5", "1-1", "1.5-0.5", "2-0")
 SPRT_VERDICTS = {"H0": "H0 accepted", "H1": "H1 accepted", None: "undecided"}

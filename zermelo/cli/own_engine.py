@@ -8,7 +8,7 @@ import typer
 from chess.engine import ConfigValue
 
 from zermelo.api import Engine
-from zermelo.measure.players import OURSELVES, Player
+from zermelo.client.players import OURSELVES, Player
 
 Position = Annotated[
     list[str] | None, typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both.")

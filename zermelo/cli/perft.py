@@ -22,7 +22,7 @@ from zermelo.formats.perft_suites import PerftCase, read_perft_suite
 from zermelo.formats.positions import parse_position
 from zermelo.formats.text import STDIN
 from zermelo.jobs import open_executor, stream
-from zermelo.measure.perft import Branch, Checked, Checker, count_branch, first_difference, first_moves
+from zermelo.suites.perft import Branch, Checked, Checker, count_branch, first_difference, first_moves
 
 DEFAULT_DEPTH = 5
 DEFAULT_DEPTH_TO_VERIFY = 4

@@ -13,18 +13,18 @@ from chess.engine import Limit
 
 from engine.errors import InputError, quoted
 from engine.human.file import HIGHEST_RATING
-from engine.searcher.levels import DEFAULT_ELO
+from engine.human.levels import DEFAULT_ELO
 from zermelo.cli.options import Depth, Hash, Nodes, Options, Threads, Time, engine_options, from_one_to, search_limit
 from zermelo.cli.output import stdout
 from zermelo.cli.own_engine import Chess960, Plain, Position, open_engine
 from zermelo.clock import Clock, TimeControl
-from zermelo.coach.board_view import Look
-from zermelo.coach.play import saved_game
-from zermelo.coach.play.game import Game, Setup
-from zermelo.coach.play.odds import at_odds
-from zermelo.coach.play.session import Session
+from zermelo.display.board_view import Look
 from zermelo.formats.output import check_output
 from zermelo.formats.positions import parse_position
+from zermelo.play import saved_game
+from zermelo.play.game import Game, Setup
+from zermelo.play.odds import at_odds
+from zermelo.play.session import Session
 
 CHESS960_SETUPS = 960
 FULL_STRENGTH_LIMIT = Limit(time=1.0)

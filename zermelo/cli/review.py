@@ -35,25 +35,25 @@ from zermelo.cli.options import (
 )
 from zermelo.cli.output import note, progress, say, show, stderr, stdout, warn
 from zermelo.cli.own_engine import checked_options
-from zermelo.coach.board_view import Look
-from zermelo.coach.notation import counted
-from zermelo.coach.review.as_json import JsonWriter
-from zermelo.coach.review.batch import review_all
-from zermelo.coach.review.job import review_text
-from zermelo.coach.review.journal import Journal
-from zermelo.coach.review.page import PageWriter
-from zermelo.coach.review.player import PlayerTally, games_of
-from zermelo.coach.review.player_summary import player_summary
-from zermelo.coach.review.puzzles import PuzzleWriter
-from zermelo.coach.review.report import ReviewedGame
-from zermelo.coach.review.reviewer import DEFAULT_LIMIT
-from zermelo.coach.review.summary import summary
+from zermelo.display.board_view import Look
+from zermelo.display.notation import counted
 from zermelo.formats.output import check_output, whole_file, write_errors
 from zermelo.formats.pgn import read_game_texts
 from zermelo.formats.pgn_tokens import GameText
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import name_of
 from zermelo.jobs import open_executor
+from zermelo.review.as_json import JsonWriter
+from zermelo.review.batch import review_all
+from zermelo.review.job import review_text
+from zermelo.review.journal import Journal
+from zermelo.review.page import PageWriter
+from zermelo.review.player import PlayerTally, games_of
+from zermelo.review.player_summary import player_summary
+from zermelo.review.puzzles import PuzzleWriter
+from zermelo.review.report import ReviewedGame
+from zermelo.review.reviewer import DEFAULT_LIMIT
+from zermelo.review.summary import summary
 
 # The progress bar's total costs one more reading of the file, which a large file is spared.
 LARGEST_COUNTED_FILE = 5_000_000
@@ -144,13 +144,13 @@ def review(
 
 def _listener(port: int | None) -> socket.socket:
     """Opened first, so that a port in use does not waste a review. Only --serve pays for importing the server."""
-    from zermelo.coach.review import server
+    from zermelo.review import server
 
     return server.listen(port or 0)
 
 
 def _serve(listener: socket.socket, page: str, options: ConfigMapping) -> None:
-    from zermelo.coach.review import server
+    from zermelo.review import server
 
     with Engine() as engine:
         engine.configure(options)

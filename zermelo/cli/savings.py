@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.searcher import Searcher
 from zermelo.api.translation import board_by_fen
 from zermelo.cli.output import print_json, print_table, progress, say
-from zermelo.measure.savings import COLUMNS, DEFAULT_MAX_NODES, Cost, savings
+from zermelo.suites.savings import COLUMNS, DEFAULT_MAX_NODES, Cost, savings
 
 DEFAULT_DEPTH = 6
 MAX_DEPTH = 40

@@ -12,16 +12,16 @@ from typing import Annotated
 import chess.engine
 import typer
 
-from zermelo import measure
+from zermelo import suites
 from zermelo.cli import options, output
 from zermelo.cli.app import CHECK_FAILED
 from zermelo.cli.suite_files import SuiteFile
+from zermelo.client.players import OURSELVES, Player
 from zermelo.formats.tactics import Problem, read_problems
 from zermelo.jobs import open_executor, stream
-from zermelo.measure.players import OURSELVES, Player
-from zermelo.measure.suite import Attempt, Totals, attempt_problem
+from zermelo.suites.suite import Attempt, Totals, attempt_problem
 
-BUILT_IN = Path(measure.__file__).with_name("tactics.epd")
+BUILT_IN = Path(suites.__file__).with_name("tactics.epd")
 DEFAULT_LIMIT = chess.engine.Limit(time=0.1)
 
 app = typer.Typer()

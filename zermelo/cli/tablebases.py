@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from engine.searcher.syzygy.folders import survey
-from engine.searcher.syzygy.layout import fault_of
+from engine.syzygy.folders import survey
+from engine.syzygy.layout import fault_of
 from zermelo.cli.app import CHECK_FAILED
 from zermelo.cli.options import Json
 from zermelo.cli.output import print_json, progress, say
-from zermelo.coach.notation import counted
+from zermelo.display.notation import counted
 
 app = typer.Typer()
 

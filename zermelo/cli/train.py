@@ -9,27 +9,27 @@ from typing import Annotated
 import typer
 
 from engine.errors import InputError
-from engine.network.file import DEFAULT_PATH, NetworkFile, read_network
+from engine.eval.nnue.file import DEFAULT_PATH, NetworkFile, read_network
 from zermelo.cli import train_human
 from zermelo.cli.options import MAX_NODES, Cluster, Depth, Hash, Jobs, Json, Nodes, Options, engine_options, from_one_to
 from zermelo.cli.output import note, print_json, progress, say, warn
 from zermelo.cli.train_curve import curve_command
+from zermelo.client.players import Player
 from zermelo.formats.output import check_output, whole_file, write_whole
 from zermelo.formats.pgn import read_games
 from zermelo.formats.records import Skipped
 from zermelo.jobs import open_executor
-from zermelo.measure.players import Player
-from zermelo.training._games import MAX_LINES
-from zermelo.training.chances import fit_chances, observations
-from zermelo.training.checkpoint import resume, save_checkpoint
-from zermelo.training.dataset import Dataset
-from zermelo.training.generate import ByEngine, ByNetwork, Recipe, generate, missing_seeds
-from zermelo.training.learner import Learner
-from zermelo.training.model import Model
-from zermelo.training.starts import NO_STARTS, read_starts
-from zermelo.training.stockfish_file import SUFFIX
-from zermelo.training.term_fit import TermFit
-from zermelo.training.trainer import Plan, Progress, network_of, train
+from zermelo.training.curves.wdl import fit_chances, observations
+from zermelo.training.datagen._games import MAX_LINES
+from zermelo.training.datagen.dataset import Dataset
+from zermelo.training.datagen.generate import ByEngine, ByNetwork, Recipe, generate, missing_seeds
+from zermelo.training.datagen.starts import NO_STARTS, read_starts
+from zermelo.training.datagen.stockfish_file import SUFFIX
+from zermelo.training.hce.fit import TermFit
+from zermelo.training.nnue.checkpoint import resume, save_checkpoint
+from zermelo.training.nnue.learner import Learner
+from zermelo.training.nnue.model import Model
+from zermelo.training.nnue.trainer import Plan, Progress, network_of, train
 
 MAX_SHARDS = 1_000_000
 MAX_SHARD_POSITIONS = 10_000_000

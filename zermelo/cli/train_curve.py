@@ -11,11 +11,19 @@ import typer
 from zermelo.cli.options import MAX_SPIN, Cluster, Jobs, Json, Nodes, Options, engine_options, from_one_to, search_limit
 from zermelo.cli.output import print_json, progress, say, warn
 from zermelo.cli.own_engine import checked_options
-from zermelo.coach.curve_fit import FORMAT_VERSION, LEAST_RATING, LIMIT, Observation, fit_curve, is_rated_from, observe
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn import read_game_texts
 from zermelo.formats.records import Skipped
 from zermelo.jobs import open_executor, stream
+from zermelo.training.curves.people import (
+    FORMAT_VERSION,
+    LEAST_RATING,
+    LIMIT,
+    Observation,
+    fit_curve,
+    is_rated_from,
+    observe,
+)
 
 
 def curve_command(

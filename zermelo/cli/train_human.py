@@ -10,8 +10,8 @@ import typer
 
 from engine._eval import Evaluator
 from engine.errors import InputError
+from engine.eval.nnue.loading import load_network, usable_kernel
 from engine.human.file import CREDIT_BYTES, ModelFile, Widths
-from engine.searcher.networks import load_network, usable_kernel
 from zermelo.cli.options import MAX_NODES, Json, from_one_to
 from zermelo.cli.output import note, print_json, progress, say, warn
 from zermelo.formats.output import check_output, write_whole

@@ -17,10 +17,10 @@ from zermelo.cli import match_flags as flags
 from zermelo.cli import options, output
 from zermelo.formats.output import check_output, write_whole
 from zermelo.jobs import open_executor
-from zermelo.measure.match.openings import drawn_from, endless
-from zermelo.measure.tuning import spsa, trials
-from zermelo.measure.tuning.plot import plot
-from zermelo.measure.tuning.run import CLOCK_PREFIX, Run, Settings, check_fits, read_run, tunables_named
+from zermelo.match.openings import drawn_from, endless
+from zermelo.tune import spsa, trials
+from zermelo.tune.plot import plot
+from zermelo.tune.run import CLOCK_PREFIX, Run, Settings, check_fits, read_run, tunables_named
 
 DEFAULT_GAMES = 20_000
 DEFAULT_NODES = 10_000

@@ -9,10 +9,10 @@ from chess.engine import Limit
 import zermelo
 from engine._eval import Evaluator
 from engine.board import Board
+from engine.eval.nnue.loading import load_network, usable_kernel
 from engine.human._model import Model
 from engine.human.file import ModelFile, Widths, read_model
 from engine.human.repertoire import with_repertoire
-from engine.searcher.networks import load_network, usable_kernel
 from zermelo.cli.app import invoke
 from zermelo.formats.records import Skipped
 from zermelo.training._san import play_words

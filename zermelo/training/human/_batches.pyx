@@ -11,7 +11,7 @@ from engine.human.scene cimport Scene, take_in
 
 import numpy as np
 
-from engine.network._network import KERNELS, choose_kernel
+from engine.eval.nnue._network import KERNELS, choose_kernel
 
 
 cdef extern from "processor.h" nogil:

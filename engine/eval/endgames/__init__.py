@@ -1,0 +1,1 @@
+"""Rules and bitbases for the endgames that material misjudges."""

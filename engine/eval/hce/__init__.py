@@ -1,0 +1,1 @@
+"""The hand-crafted evaluation (HCE)."""

@@ -1,0 +1,163 @@
+"""Probing through libfathom, which is loaded at run time. The constants are those of its header, tbprobe.h."""
+
+import contextlib
+import ctypes
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Collection, Iterator
+
+import chess
+
+from engine.board import Board
+from engine.syzygy.distances import Distances, rough_distance
+from engine.syzygy.folders import Survey
+from engine.syzygy.layout import WDL
+from engine.threads.spawn import process_lock
+
+LIBRARY_NAMES = ("libfathom.so.1", "libfathom.so", "libfathom.dylib", "libfathom.dll")
+FAILED = 0xFFFFFFFF
+DRAW = 2
+STDERR = 2
+MAX_RESULTS = 256  # TB_MAX_MOVES is less
+# Shifts and masks: the outcome, the move's target, origin and promotion, and the distance.
+RESULT_FIELDS = ((0, 0xF), (4, 0x3F), (10, 0x3F), (16, 0x7), (20, 0xFFF))
+PROMOTIONS = ("", "q", "r", "b", "n")
+# No piece on a square of the one row could attack a square of the other.
+_QUIET_SQUARES = (("a2", "b2", "a3", "b3", "a4", "b4"), ("h7", "h6", "h5", "g6", "g5", "f5"))
+
+# The library keeps its tables in globals, so a process has one set of them at a time.
+_lock = process_lock()
+_in_use: "weakref.WeakValueDictionary[frozenset[str], Fathom]" = weakref.WeakValueDictionary()
+
+
+class Unavailable(Exception):
+    """libfathom cannot be used. The message says why."""
+
+
+def open_fathom(survey: Survey) -> "Fathom":
+    """The library with these tables, shared with any other searcher that has the same. Raises Unavailable."""
+    library = _load_library()
+    key = frozenset(survey.files.values())
+    with _lock:
+        fathom = _in_use.get(key)
+        if fathom is None:
+            if _in_use:
+                raise Unavailable("libfathom holds other tables, for another engine of this process")
+            fathom = _in_use[key] = Fathom(library, survey)
+    return fathom
+
+
+def _load_library() -> ctypes.CDLL:
+    chosen = os.environ.get("ZERMELO_FATHOM")
+    if chosen == "off":
+        raise Unavailable("ZERMELO_FATHOM is off")
+    for name in [chosen] if chosen else LIBRARY_NAMES:
+        try:
+            library = ctypes.CDLL(name)
+            boards = [ctypes.c_uint64] * 8
+            library.tb_init.argtypes, library.tb_init.restype = [ctypes.c_char_p], ctypes.c_bool
+            library.tb_probe_wdl_impl.argtypes = [*boards, ctypes.c_uint, ctypes.c_bool]
+            library.tb_probe_root_impl.argtypes = [
+                *boards,
+                ctypes.c_uint,
+                ctypes.c_uint,
+                ctypes.c_bool,
+                ctypes.c_void_p,
+            ]
+            library.tb_probe_wdl_impl.restype = library.tb_probe_root_impl.restype = ctypes.c_uint
+        except (OSError, AttributeError):
+            continue
+        return library
+    raise Unavailable(f"ZERMELO_FATHOM is {chosen}, which is no libfathom" if chosen else "libfathom is not installed")
+
+
+@contextlib.contextmanager
+def _stderr_muted() -> Iterator[None]:
+    """Debian's build prints a `munmap` error for each table that it lets go of, even when that succeeds."""
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:  # A process may have no stderr.
+            kept = os.dup(STDERR)
+            undo.callback(os.close, kept)
+            undo.callback(os.dup2, kept, STDERR)
+            os.dup2(nowhere.fileno(), STDERR)
+        yield
+
+
+class Fathom:
+    def __init__(self, library: ctypes.CDLL, survey: Survey) -> None:
+        self._library = library
+        path = os.fsencode(self._safe_path(survey))
+        with _stderr_muted():
+            started = library.tb_init(path)
+        if not started:
+            raise Unavailable("libfathom did not start")
+        self.piece_count = ctypes.c_uint.in_dll(library, "TB_LARGEST").value
+        self.probe_address = ctypes.cast(library.tb_probe_wdl_impl, ctypes.c_void_p).value or 0
+        # A table is set up by its first probe, and Debian's build takes no lock for that: so no search may be first.
+        for name in survey.tables(WDL):
+            if len(name) - 1 <= self.piece_count:
+                self._result(_quiet_position(name))
+
+    def _safe_path(self, survey: Survey) -> str:
+        """The library takes folders, and prints or crashes on a damaged file. So it gets links to the sound ones."""
+        if not survey.faults and not any(os.pathsep in folder for folder in survey.folders):
+            return os.pathsep.join(survey.folders)
+        try:
+            links = tempfile.mkdtemp(prefix="zermelo-syzygy-")
+            weakref.finalize(self, shutil.rmtree, links, ignore_errors=True)
+            for name, path in survey.files.items():
+                os.symlink(path, os.path.join(links, name))
+        except OSError as error:
+            raise Unavailable(f"the damaged files cannot be hidden from libfathom: {error.strerror}") from None
+        return links
+
+    def distances(self, board: Board, moves: Collection[int]) -> Distances | None:
+        """None if a table is missing."""
+        results = (ctypes.c_uint * MAX_RESULTS)()
+        with _lock:
+            best = self._library.tb_probe_root_impl(
+                *_pieces(board), board.halfmove_clock, board.en_passant or 0, board.white_to_move, results
+            )
+        if best == FAILED:
+            return self._rough_distances(board.copy(), moves)
+        found = {}
+        for result in results:
+            if result == FAILED:
+                break
+            outcome, target, origin, promotion, plies = (result >> shift & mask for shift, mask in RESULT_FIELDS)
+            text = chess.SQUARE_NAMES[origin] + chess.SQUARE_NAMES[target] + PROMOTIONS[promotion]
+            found[board.parse_move(text)] = plies * (1 if outcome > DRAW else -1)
+        return Distances({move: found[move] for move in moves}, exact=True)
+
+    def _rough_distances(self, board: Board, moves: Collection[int]) -> Distances | None:
+        found = {}
+        for move in moves:
+            board.push(move)
+            result = self._result(board)
+            if result is None:
+                return None
+            found[move] = rough_distance(-result, not board.halfmove_clock or board.ending() == "checkmate")
+            board.pop()
+        return Distances(found, exact=False)
+
+    def _result(self, board: Board) -> int | None:
+        """From 2 for a win down to -2."""
+        outcome: int = self._library.tb_probe_wdl_impl(*_pieces(board), board.en_passant or 0, board.white_to_move)
+        return None if outcome == FAILED else outcome - DRAW
+
+
+def _pieces(board: Board) -> tuple[int, ...]:
+    """White's, Black's, and then the kinds from kings down to pawns."""
+    *kinds, white, black = board.bitboards
+    return white, black, *reversed(kinds)
+
+
+def _quiet_position(table: str) -> Board:
+    """A position of the table with no capture in it, so that probing it cannot end in another table."""
+    pieces = chess.Board(None)
+    for letters, squares in zip((table.split("v")[0], table.split("v")[1].lower()), _QUIET_SQUARES, strict=True):
+        for letter, square in zip(letters, squares, strict=False):
+            pieces.set_piece_at(chess.parse_square(square), chess.Piece.from_symbol(letter))
+    return Board(pieces.fen())

@@ -1,0 +1,115 @@
+"""A search that the tables guide: they narrow the root to the moves that keep the result, and give its score."""
+
+from collections.abc import Callable
+
+import chess
+from chess.syzygy import calc_key, normalize_tablename
+
+from engine.board import Board
+from engine.search._clock import prelude_seconds
+from engine.syzygy.distances import Distances, merits, result_of, with_repetitions
+from engine.syzygy.fallback import Fallback, OutOfTime
+from engine.syzygy.fathom import Fathom, Unavailable, open_fathom
+from engine.syzygy.folders import Survey
+from engine.syzygy.layout import DTZ, WDL
+from engine.threads._worker import SLOWEST_MATE_SCORE
+from engine.threads.lines import PvLine
+from engine.threads.pool import ThreadPool
+from engine.threads.request import Request
+
+MOST_FILES_NAMED = 20
+# What it can take python-chess to open one table.
+OPENING_SECONDS = 0.05
+
+
+class Tablebases:
+    def __init__(self, survey: Survey, notify: Callable[[str], object], complain: Callable[[str], object]) -> None:
+        self._notify = notify
+        self._piece_count = max(map(len, survey.tables(WDL))) - 1
+        self._uncovered: set[str] = set()
+        self._prober: Fathom | Fallback
+        try:
+            self._prober = open_fathom(survey)
+            self._piece_count = self._prober.piece_count
+            how = "probing through libfathom, at the root and in the tree"
+        except Unavailable as cause:
+            self._prober = Fallback(survey)
+            how = f"{cause}, so python-chess ranks the root moves when the clock allows"
+        for fault in survey.faults:
+            complain(f"Syzygy: {fault}, and is left out")
+        if missing := survey.missing():
+            more = f" and {len(missing) - MOST_FILES_NAMED} more" if len(missing) > MOST_FILES_NAMED else ""
+            notify(f"Syzygy: missing {' '.join(missing[:MOST_FILES_NAMED])}{more}")
+        counts = f"{len(survey.tables(WDL))} WDL and {len(survey.tables(DTZ))} DTZ"
+        notify(f"Syzygy: found {counts} tablebase files, for up to {self._piece_count} pieces; {how}")
+
+    def covers(self, board: Board) -> bool:
+        return board.piece_count <= self._piece_count and not board.castling_rooks
+
+    def search(self, pool: ThreadPool, request: Request) -> list[PvLine]:
+        """As `ThreadPool.search`."""
+        distances, on_lines = self._probe_root(request), request.on_lines
+        # Once the root's distances keep the win, probes in the tree would only make all winning lines look alike.
+        if isinstance(self._prober, Fathom) and not (distances and distances.exact):
+            pool.tablebase = self._prober.probe_address, self._piece_count
+        try:
+            if distances is None:
+                return pool.search(request)
+            root = _Root(request.board, distances)
+            report = on_lines and (lambda found: on_lines(root.judge(found)))
+            return root.judge(pool.search(request._replace(root_moves=root.best_moves(request.lines), on_lines=report)))
+        finally:
+            pool.tablebase = None
+
+    def _probe_root(self, request: Request) -> Distances | None:
+        board, control = request.board, request.control
+        if not self.covers(board):
+            return None
+        moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
+        if not moves:
+            return None
+        if isinstance(self._prober, Fathom):
+            distances = self._prober.distances(board, moves)
+        else:
+            allowed = prelude_seconds(request) - OPENING_SECONDS
+            try:
+                distances = self._prober.distances(board, moves, lambda: control.stopped or control.seconds >= allowed)
+            except OutOfTime:
+                return None
+        if distances is None and (material := _material(board)) not in self._uncovered:
+            self._uncovered.add(material)
+            self._notify(f"Syzygy: {material} or a table that it leads to is missing, so it is searched instead")
+        return distances
+
+
+class _Root:
+    """The tables' verdict on the moves of one position."""
+
+    def __init__(self, board: Board, distances: Distances) -> None:
+        self._halfmove_clock = board.halfmove_clock
+        self._exact = distances.exact
+        self._distances = with_repetitions(board, distances.of_move)
+        self._merits = merits(board, self._distances)
+
+    def best_moves(self, lines: int) -> set[int]:
+        """All that are as good as any, and the next best too if more lines are wanted."""
+        ranked = sorted(self._merits, key=self._merits.__getitem__, reverse=True)
+        return {*ranked[:lines], *(move for move in ranked if self._merits[move] == self._merits[ranked[0]])}
+
+    def judge(self, lines: list[PvLine]) -> list[PvLine]:
+        scored = [self._scored(line) for line in lines]
+        return sorted(scored, key=lambda line: (self._merits[line.moves[0]], line.score), reverse=True)
+
+    def _scored(self, line: PvLine) -> PvLine:
+        """A mate that the search has found says more than the tables do."""
+        line = line._replace(tablebase_hits=line.tablebase_hits + len(self._distances))
+        distance = self._distances[line.moves[0]]
+        decisive = abs(result_of(distance, self._halfmove_clock)) == 2
+        if line.mate is not None or (decisive and not self._exact):
+            return line
+        size = SLOWEST_MATE_SCORE - 1 - abs(distance) if decisive else 0
+        return line._replace(score=size if distance > 0 else -size, bound=None)
+
+
+def _material(board: Board) -> str:
+    return normalize_tablename(calc_key(chess.Board(board.fen())))

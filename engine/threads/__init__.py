@@ -1,0 +1,1 @@
+"""The search on its threads: a request goes in, and lines come out."""

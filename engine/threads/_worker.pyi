@@ -1,0 +1,39 @@
+from collections.abc import Callable
+from typing import Literal
+
+from engine._eval import Evaluator
+from engine.eval.nnue._network import Network
+from engine.search._clock import Control
+from engine.search._table import Table
+from engine.threads.request import Request, Techniques
+
+MATE_SCORE: int
+SLOWEST_MATE_SCORE: int
+PROVEN_SCORE: int
+
+_Variation = tuple[int, int, int, Literal["lower", "upper"] | None, list[int]]
+
+class Worker:
+    evaluator: Evaluator
+    def __init__(self, tunables: dict[str, int], network: Network | None) -> None: ...
+    def forget(self) -> None: ...
+    def prepare(
+        self,
+        request: Request,
+        control: Control,
+        table: Table,
+        techniques: Techniques,
+        tablebase: tuple[int, int] | None,
+    ) -> bool: ...
+    def lead(
+        self,
+        request: Request,
+        helpers: list[Worker],
+        heeds_signals: bool,
+        on_lines: Callable[[list[_Variation]], object] | None,
+    ) -> None: ...
+    def run(self) -> list[_Variation]: ...
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def tablebase_hits(self) -> int: ...

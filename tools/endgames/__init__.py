@@ -1,0 +1,1 @@
+"""Benchmarks of endgames and mates, against tablebases and known distances."""

@@ -1,0 +1,21 @@
+"""Makes the table of opening names from Lichess's (https://github.com/lichess-org/chess-openings, CC0).
+
+python -m tools.generate.opening_names a.tsv b.tsv c.tsv d.tsv e.tsv
+"""
+
+import csv
+import sys
+from pathlib import Path
+
+import chess
+
+from zermelo.formats.pgn import replay
+from zermelo.review.openings import TABLE_PATH
+
+CREDIT = "# Version 1. Position, ECO code and name, from https://github.com/lichess-org/chess-openings (CC0).\n"
+
+if __name__ == "__main__":
+    texts = [Path(name).read_text(encoding="utf-8") for name in sys.argv[1:]] or sys.exit(__doc__)
+    rows = (row for text in texts for row in csv.DictReader(text.splitlines(), delimiter="\t"))
+    lines = [f"{replay(chess.Board(), row['pgn']).epd()}\t{row['eco']}\t{row['name']}\n" for row in rows]
+    TABLE_PATH.write_text(CREDIT + "".join(lines), encoding="utf-8", newline="\n")

@@ -1,0 +1,1 @@
+"""Benchmarks of the model of people and of the levels."""

@@ -1,0 +1,115 @@
+"""How the verdicts of `zermelo review` agree with the judgements that Lichess wrote into games as ?!, ? and ??.
+
+    python -m tools.review.agreement GAMES.pgn [--games N] [--every N] [--nodes N] [--jobs N]
+
+It passes over games without judgements, and those rated highly enough for the curve to have been fitted to them. The
+review never sees the judgements. It also counts the faults that get a reason, and what the reasons cost.
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from chess.engine import Limit
+
+from engine.errors import InputError
+from zermelo.api import Engine
+from zermelo.display.chances import CURVE
+from zermelo.formats.pgn import GameRecord, parse_game, read_game_texts
+from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.jobs import open_executor, stream
+from zermelo.review.annotation import FAULT_GLYPHS
+from zermelo.review.report import GameReport
+from zermelo.review.reviewer import DEFAULT_LIMIT, Reviewer
+from zermelo.review.verdicts import Verdict
+from zermelo.training.curves.people import is_rated_from
+
+KINDS = [Verdict.GOOD, *FAULT_GLYPHS]
+SERIOUS = (Verdict.MISTAKE, Verdict.BLUNDER)
+COLUMN = 12
+
+
+class Comparison(NamedTuple):
+    theirs: list[Verdict]
+    report: GameReport
+    seconds: float
+    reason_seconds: float  # with the verdicts, so a little too many
+
+
+def is_wanted(text: GameText) -> bool:
+    is_judged = any(token.type is TokenType.GLYPH for token in text.tokens)
+    return is_judged and not is_rated_from(text, CURVE["least_rating"])
+
+
+def compare(text: GameText, limit: Limit) -> Comparison:
+    record = parse_game(text)
+    if not isinstance(record, GameRecord):
+        raise InputError(str(record))
+    start, moves = record.game.board(), list(record.game.mainline_moves())
+    started = time.process_time()
+    with Engine() as engine:
+        report = Reviewer(engine, limit).review(start, moves)
+    reviewed = time.process_time()
+    GameReport.of(start, moves, report.findings)
+    reason_seconds = time.process_time() - reviewed
+    theirs = [
+        next((verdict for verdict, glyph in FAULT_GLYPHS.items() if glyph in node.nags), Verdict.GOOD)
+        for node in record.game.mainline()
+    ]
+    return Comparison(theirs, report, reviewed - started, reason_seconds)
+
+
+def print_agreement(games: list[Comparison]) -> None:
+    counts = Counter(
+        (theirs, move.verdict if move.verdict.is_fault else Verdict.GOOD)
+        for game in games
+        for theirs, move in zip(game.theirs, game.report.moves, strict=True)
+    )
+    print("file/review".ljust(COLUMN) + "".join(f"{kind:>{COLUMN}}" for kind in KINDS))
+    for theirs in KINDS:
+        print(f"{theirs:<{COLUMN}}" + "".join(f"{counts[theirs, ours]:>{COLUMN}}" for ours in KINDS))
+    in_file = {ours: counts[Verdict.BLUNDER, ours] for ours in KINDS}
+    in_review = {theirs: counts[theirs, Verdict.BLUNDER] for theirs in KINDS}
+    for whose, where, blunders in (("file", "here", in_file), ("review", "there", in_review)):
+        total = sum(blunders.values())
+        share = sum(blunders[kind] for kind in SERIOUS) / max(1, total)
+        print(f"Of the {whose}'s {total} blunders, {share:.1%} are a blunder or a mistake {where}.")
+    print(f"The verdict is the same on {sum(counts[kind, kind] for kind in KINDS)} of {counts.total()} moves.")
+
+
+def print_reasons(games: list[Comparison]) -> None:
+    for verdict in FAULT_GLYPHS:
+        faults = [move for game in games for move in game.report.moves if move.verdict == verdict]
+        print(f"{verdict}: {sum(bool(move.reason) for move in faults)} of {len(faults)} have a reason.")
+    whole, reasons = sum(game.seconds for game in games), sum(game.reason_seconds for game in games)
+    print(f"Reasons take {reasons:.1f} s of {whole:.1f} s: they add {reasons / (whole - reasons):.1%}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("file")
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--every", type=int, default=500, help="neighbours in a file are often one player's games")
+    parser.add_argument("--nodes", type=int, default=DEFAULT_LIMIT.nodes)
+    parser.add_argument("--jobs", type=int, default=1)
+    arguments = parser.parse_args()
+    spread = islice(read_game_texts(arguments.file), 0, None, arguments.every)
+    texts = islice(filter(is_wanted, spread), arguments.games)
+    with open_executor(arguments.jobs) as executor:
+        games = list(stream(executor, partial(compare, limit=Limit(nodes=arguments.nodes)), texts))
+    if not games:
+        raise InputError(f"{arguments.file} has no game with judgements")
+    print(f"{len(games)} games, {arguments.nodes:,} nodes a position.")
+    print_agreement(games)
+    print_reasons(games)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except InputError as error:
+        sys.exit(str(error))

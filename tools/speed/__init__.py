@@ -1,0 +1,1 @@
+"""Benchmarks of speed and memory, beside a peer."""

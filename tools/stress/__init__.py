@@ -1,0 +1,1 @@
+"""Long runs that kill, interrupt and cross-check commands."""

@@ -1,0 +1,1 @@
+"""Other UCI engines: finding, starting and talking to them."""

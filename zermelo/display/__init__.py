@@ -1,0 +1,1 @@
+"""Boards, moves, scores and winning chances as people read them."""

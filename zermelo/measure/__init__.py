@@ -1,1 +1,0 @@
-"""Measuring engines: perft checks, tactical suites and matches."""

@@ -1,0 +1,77 @@
+"""One player's report for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from zermelo.display.notation import counted
+from zermelo.review.player import FEWEST_FOR_A_TREND, WON_CHANCE, Link, PlayerReport, Row
+from zermelo.review.summary import INDENT
+
+MOST_LINKS = 5
+LONGEST_NAME = 34
+HEADINGS = "Games     +/=/-  Score  Accuracy  Moves  Blunders  See games"
+
+
+def player_summary(report: PlayerReport) -> Iterator[Text]:
+    results = f"{report['wins']} won, {report['draws']} drawn, {report['losses']} lost"
+    yield Text(f"{report['name']}: {counted(report['games'], 'game')}, {results}", "bold")
+    yield Text(f"Score {_percent(report['score'])}, accuracy {_percent(report['accuracy'])}")
+    tables = {
+        "Colour": report["colours"],
+        "Opening as White": [row for row in report["openings"] if row["colour"] == "white"],
+        "Opening as Black": [row for row in report["openings"] if row["colour"] == "black"],
+        "Phase": report["phases"],
+        "Time left": report["time_left"],
+    }
+    rows = [row for table in tables.values() for row in table]
+    width = min(LONGEST_NAME, max(map(len, [*tables, *(row["name"] for row in rows)])))
+    for title, table in tables.items():
+        if table:
+            yield from (Text(), Text(f"{INDENT}{title:{width}}  {HEADINGS}", "bold"))
+            yield from (_row(row, width) for row in table)
+    if any(row["few"] for row in rows):
+        yield Text(f"\n{INDENT}* Fewer than {FEWEST_FOR_A_TREND} games: too few for a trend.", "dim")
+    yield from _themes(report)
+    yield from _won_positions(report)
+    yield Text()
+
+
+def _row(row: Row, width: int) -> Text:
+    games, results = f"{row['games']}{'*' if row['few'] else ' '}", f"{row['wins']}/{row['draws']}/{row['losses']}"
+    numbers = [str(link["game"]) for link in row["links"]]
+    return Text(
+        f"{INDENT}{row['name']:{width}.{width}}  {games:>6}{results:>9}{_percent(row['score']):>7}"
+        f"{_percent(row['accuracy']):>10}{row['moves']:>7}{row['blunders']:>10}  {_some(numbers, ' ')}",
+        "dim" if row["few"] else "",
+    )
+
+
+def _themes(report: PlayerReport) -> Iterator[Text]:
+    allowed = [(row["name"], row["allowed_in"]) for row in report["themes"]]
+    missed = [(row["name"], row["missed_in"]) for row in report["themes"]]
+    for title, themes in (("Allowed", allowed), ("Missed", missed)):
+        if found := sorted((theme for theme in themes if theme[1]), key=lambda theme: -len(theme[1])):
+            width = max(len(name) for name, _ in themes)
+            yield from (Text(), Text(f"{INDENT}{title:{width}}  Times  See", "bold"))
+            yield from (Text(f"{INDENT}{name:{width}}  {len(links):>5}  {_places(links)}") for name, links in found)
+
+
+def _won_positions(report: PlayerReport) -> Iterator[Text]:
+    games, not_won = report["won_positions"]["games"], report["won_positions"]["not_won"]
+    if games:
+        title = f"Won positions not won: {len(not_won)} of {counted(games, 'game')}"
+        yield from (Text(), Text.assemble(INDENT, (title, "bold"), f" with chances of {WON_CHANCE:.0f}% or more"))
+        yield from (Text(f"{INDENT}Game {link['game']}, last won before {link['move']}") for link in not_won)
+
+
+def _places(links: Sequence[Link]) -> str:
+    return _some([f"game {link['game']}: {link['move']}" for link in links], ", ", most=3)
+
+
+def _some(words: Sequence[str], separator: str, most: int = MOST_LINKS) -> str:
+    return separator.join([*words[:most], *["..."] * (len(words) > most)])
+
+
+def _percent(number: float | None) -> str:
+    return "-" if number is None else f"{number:.0f}%"

@@ -1,0 +1,65 @@
+"""A game's faults as positions to solve, for practice on the page and as PGN."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TextIO
+
+import chess
+import chess.pgn
+
+from zermelo.display.notation import side_name
+from zermelo.formats.comments import add_comment
+from zermelo.formats.pgn_output import game_text
+from zermelo.review.annotation import FAULT_GLYPHS
+from zermelo.review.material import Continuation
+from zermelo.review.player import colour_of
+from zermelo.review.report import MoveReport, ReviewedGame
+
+SHOWN_REPLY = 3  # plies
+
+
+class Puzzle(NamedTuple):
+    ply: int  # the moves played before it
+    board: chess.Board
+    fault: MoveReport
+
+
+def puzzles_of(game: ReviewedGame, colour: chess.Color | None = None) -> Iterator[Puzzle]:
+    """One side's faults, or both sides'. Before any pawn has moved there is nothing to solve."""
+    for ply, (board, move) in enumerate(game.report.replay()):
+        if move.verdict.is_fault and colour in (None, move.colour) and board.pawns != chess.BB_RANK_2 | chess.BB_RANK_7:
+            yield Puzzle(ply, board.copy(stack=False), move)
+
+
+class PuzzleWriter:
+    """One PGN game for each puzzle: the solution is its main line, and the move that was played a variation."""
+
+    def __init__(self, stream: TextIO, player: str | None) -> None:
+        self._stream = stream
+        self._player = player
+
+    def add(self, game: ReviewedGame) -> None:
+        for puzzle in puzzles_of(game, colour_of(self._player, game.tags) if self._player else None):
+            self._stream.write(game_text(_as_game(game, puzzle)))
+
+
+def _as_game(source: ReviewedGame, puzzle: Puzzle) -> chess.pgn.Game:
+    board, fault = puzzle.board, puzzle.fault
+    game = chess.pgn.Game()
+    game.setup(board)
+    game.headers.update({name: source.tags[name] for name in ("Site", "Date", "White", "Black") if name in source.tags})
+    game.headers["Event"] = f"Game {source.number}, move {board.fullmove_number}"
+    game.headers["Orientation"] = chess.COLOR_NAMES[board.turn]
+    add_comment(game, f"{side_name(board.turn)} to move. Find a better move than {board.san(fault.move)}.")
+    game.add_line(_solution(board, fault))
+    played = game.add_variation(fault.move, comment=fault.advice(board), nags=[FAULT_GLYPHS[fault.verdict]])
+    played.add_line(fault.reply[:SHOWN_REPLY])
+    return game
+
+
+def _solution(board: chess.Board, fault: MoveReport) -> tuple[chess.Move, ...]:
+    """The better line as far as its point, ending on the solver's move. Without a tactic it is one move."""
+    line = Continuation(board, fault.better)
+    if line.boards[-1].is_checkmate() and line.boards[-1].turn != board.turn:
+        return fault.better
+    gain = line.payoff()
+    return fault.better[: line.point(gain) if gain else 1]

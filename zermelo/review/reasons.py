@@ -1,0 +1,193 @@
+"""Why a move was a fault, in one sentence: what it allows or misses, by which pattern, and what that wins.
+
+A reason is read from two of the engine's lines, the reply to the move and the better line, and costs no search. Each
+claim is one that the two differ in, so that a piece that was lost anyway is not blamed on the move.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import chess
+from chess.engine import Cp, Score
+
+from zermelo.review.material import VALUES, Capture, Continuation, Gain, captured, value_at
+from zermelo.review.positional import what_worsens
+from zermelo.review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
+from zermelo.review.verdicts import SHORT_MATE
+
+MOST_PATTERNS = 2  # in one sentence
+# Material that the score does not miss by this much for each pawn was a sacrifice, and is not the reason.
+LEAST_SWING = 25  # centipawns
+MATE_CENTIPAWNS = 100_000
+WINS_ONLY_MATERIAL = ("fork", "skewer", "trappedPiece")
+STILL_AHEAD = Cp(100)
+TRADE_PLIES = 6  # in which a capture is answered, if it is part of a trade
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    themes: tuple[str, ...] = ()
+    missed: bool = False  # it tells of the better line, and not of the reply
+
+    def as_json(self) -> dict[str, object]:
+        return {"text": self.text, "themes": list(self.themes), "missed": self.missed}
+
+
+def find_reason(
+    board: chess.Board,
+    move: chess.Move,
+    before: Score,
+    after: Score,
+    better: Sequence[chess.Move],
+    reply: Sequence[chess.Move],
+) -> Reason | None:
+    """`board` is the position before the move, with the move that led to it, if any. Scores are the mover's."""
+    fault = _Fault(board, move, before, after, better, reply)
+    # The first piece to fall says more than a mate that is far off.
+    return fault.mate(SHORT_MATE) or fault.draw() or fault.material() or fault.mate(math.inf) or fault.position()
+
+
+class _Fault:
+    def __init__(
+        self,
+        board: chess.Board,
+        move: chess.Move,
+        before: Score,
+        after: Score,
+        better: Sequence[chess.Move],
+        reply: Sequence[chess.Move],
+    ) -> None:
+        self._board, self._before, self._after = board, before, after
+        following = board.copy(stack=False)
+        following.push(move)
+        self.allowed, self.missed = Continuation(following, reply), Continuation(board, better)
+        self._played = Continuation(board, (move, *reply))
+        self._taken = captured(board, move)
+        # What the move took is set against what it loses by taking, and against what the better move takes.
+        debt = Capture(move.to_square, self._taken) if self._taken else None
+        if debt and self.allowed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
+            self.allowed = Continuation(following, reply, debt)
+        if debt and self.missed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
+            self.missed = Continuation(board, better, debt)
+
+    def mate(self, longest: float) -> Reason | None:
+        if 0 < (moves := _moves_to_mate(-self._after)) <= longest and not _moves_to_mate(-self._before):
+            name, clause, themes = _mate(self.allowed, moves)
+            return Reason(f"Allows {name}{clause}.", themes)
+        if 0 < (moves := _moves_to_mate(self._before)) <= longest and not _moves_to_mate(self._after):
+            name, clause, themes = _mate(self.missed, moves)
+            return Reason(f"Misses {name} with {self.missed.sans(1)}{clause}.", themes, missed=True)
+        return None
+
+    def draw(self) -> Reason | None:
+        boards = self.allowed.boards
+        if boards[0].is_stalemate():
+            return Reason("Gives stalemate.")
+        if self._after != Cp(0) or not self.allowed.moves:
+            return None
+        if boards[-1].is_stalemate():
+            return Reason(f"Allows {self.allowed.sans(len(boards))}, with stalemate.")
+        checked = [board.board_fen() for board in boards[1::2] if board.is_check()]
+        if len(set(checked)) < len(checked) == len(boards[1::2]):
+            return Reason(f"Allows {self.allowed.sans(1)}, with perpetual check.")
+        return None
+
+    def material(self) -> Reason | None:
+        loss, gain = self._to_blame(self.allowed), self._to_blame(self.missed)
+        is_mainly_missed = loss and gain and gain.pawns > loss.pawns and (loss.pawns == 1 or self._after >= STILL_AHEAD)
+        if loss and not is_mainly_missed:
+            return self._allows(loss)
+        return self._misses(gain) if gain else None
+
+    def position(self) -> Reason | None:
+        words = what_worsens(self._played, self.missed)
+        return Reason(words) if words else None
+
+    def _to_blame(self, line: Continuation) -> Gain | None:
+        """What a line wins, if the move ends up with less than the better one does, and the score shows that."""
+        gain = line.payoff()
+        if not gain or (line.is_gift(gain) and not patterns(line, gain.plies)):
+            return None
+        plies = gain.plies + (line is self.allowed)
+        difference = self.missed.balance(plies) + self.missed.owed - self._played.balance(plies)
+        swing = self._before.score(mate_score=MATE_CENTIPAWNS) - self._after.score(mate_score=MATE_CENTIPAWNS)
+        return gain if difference >= min(gain.pawns / 2, 2) and swing >= LEAST_SWING * gain.pawns else None
+
+    def _allows(self, loss: Gain) -> Reason:
+        line = self.allowed
+        found = _patterns(line, loss)
+        if _is_simply_taken(line, loss, found):
+            return Reason(f"Leaves {piece_on(line.boards[0], line.moves[0].to_square)} undefended.", _themes(found))
+        is_return = self._taken is not None and not line.debt and VALUES[self._taken] >= loss.pawns
+        return Reason(f"Allows {_combination(line, loss, found, back=is_return)}.", _themes(found))
+
+    def _misses(self, gain: Gain) -> Reason:
+        line, square = self.missed, self.missed.moves[0].to_square
+        found = _patterns(line, gain)
+        if _takes_back(self._board, line.moves[0]) and gain.pawns <= value_at(self._board, square):
+            return Reason(f"Misses {line.sans(1)}, taking back on {chess.square_name(square)}.", missed=True)
+        if _is_simply_taken(line, gain, found):
+            words = f"{line.sans(1)}, as {piece_on(self._board, square)} is undefended"
+        else:
+            words = _combination(line, gain, found)
+        return Reason(f"Misses {words}.", _themes(found), missed=True)
+
+
+def _moves_to_mate(score: Score) -> int:
+    """0 for a score that is not a mate for this side."""
+    return max(0, score.mate() or 0)
+
+
+def _patterns(line: Continuation, gain: Gain) -> list[Pattern]:
+    return [pattern for pattern in patterns(line, gain.plies) if pattern.ply < line.point(gain)][:MOST_PATTERNS]
+
+
+def _themes(found: Sequence[Pattern]) -> tuple[str, ...]:
+    return tuple(pattern.theme for pattern in found if pattern.theme)
+
+
+def _takes_back(board: chess.Board, move: chess.Move) -> bool:
+    """Whether the move is the second half of a trade that the opponent has just begun."""
+    if not board.move_stack or board.peek().to_square != move.to_square:
+        return False
+    earlier = board.copy(stack=1)
+    lost = captured(earlier, earlier.pop())
+    return lost is not None and VALUES[lost] >= value_at(board, move.to_square)
+
+
+def _is_simply_taken(line: Continuation, gain: Gain, found: Sequence[Pattern]) -> bool:
+    """Whether the first move takes something for nothing, and there is no more to tell."""
+    if gain.plies > 2 or not takes_undefended(line):
+        return False
+    is_pawn = captured(line.boards[0], line.moves[0]) == chess.PAWN
+    return [pattern.theme for pattern in found] == ([] if is_pawn else ["hangingPiece"])
+
+
+def _mate(line: Continuation, moves: int) -> tuple[str, str, tuple[str, ...]]:
+    """Its name, a clause on what it rests on, and its themes."""
+    if moves > SHORT_MATE:  # Its length may rest on how the game went on, and not on a search.
+        return "a mating attack", "", ("mate",)
+    shown = patterns(line, len(line.moves)) if line.boards[-1].is_checkmate() else []
+    found = [pattern for pattern in shown if pattern.theme not in WINS_ONLY_MATERIAL][:1]
+    clause = "".join(f", {pattern.words}" for pattern in found)
+    if is_back_rank_mate(line.boards[-1]):
+        return f"a back-rank mate in {moves}", clause, ("mate", "backRankMate", *_themes(found))
+    return f"mate in {moves}", clause, ("mate", *_themes(found))
+
+
+def _combination(line: Continuation, gain: Gain, found: Sequence[Pattern], *, back: bool = False) -> str:
+    """The moves up to the point, the patterns, and what they win."""
+    promotes = gain.promotions >= VALUES[chess.QUEEN] - 1
+    prize = "a new queen" if promotes else f"{'back ' * back}{gain}"
+    if not found:
+        return f"{line.sans(line.point(gain))}, {'making' if promotes else 'winning'} {prize}"
+    words = f"{line.sans(found[0].ply + 1)}, {found[0].words}"
+    for earlier, pattern in pairwise(found):
+        if pattern.ply > earlier.ply:
+            words += f", then {line.boards[pattern.ply].san(line.moves[pattern.ply])}, {pattern.words}"
+        else:
+            words += f" and {pattern.words}"
+    return f"{words}, to {'make' if promotes else 'win'} {prize}"

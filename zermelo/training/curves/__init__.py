@@ -1,0 +1,1 @@
+"""Fits of the curves from a score to winning chances."""

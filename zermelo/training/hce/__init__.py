@@ -1,0 +1,1 @@
+"""The fit of the hand-crafted evaluation's weights."""
