@@ -25,7 +25,7 @@ from engine.eval.nnue.features cimport (
     view_from,
 )
 from zermelo.training.datagen.records cimport Record, recorded_piece
-from zermelo.training.nnue.tiles cimport PAIRS, TILE
+from zermelo.training.tiles cimport PAIRS, TILE
 
 import numpy as np
 

@@ -8,27 +8,18 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS
+from zermelo.training._adam import take_step
 from zermelo.training.datagen.dataset import Records, as_bytes
 from zermelo.training.loss import errors_and_slopes, mean_loss
-from zermelo.training.nnue._adam import take_step
 from zermelo.training.nnue._sparse import TILE_PAIRS, Batch, aligned_zeros
 from zermelo.training.nnue.head import SIZE, Floats, Head
 from zermelo.training.nnue.model import HIDDEN_SCALE, INPUT_SCALE, Model
+from zermelo.training.optimiser import Optimiser
 
 TILE = 2 * TILE_PAIRS
 HIDDEN_ROWS = 2 * OUTPUT_BUCKETS * TILE_PAIRS * FIRST_HIDDEN // TILE
 # Positions that go through the head at once: few enough to stay in cache.
 HEAD_ROWS = 512
-
-
-class Optimiser(NamedTuple):
-    rate: float
-    momentum: float = 0.9
-    memory: float = 0.999
-    epsilon: float = 1e-4  # gradients are sums over a batch, not means
-    decay: float = 0.01
-    pull: float = 0.1  # of each bucket's weights toward their mean
-    limit: float = 1.98  # so that a hidden weight fits in 8 bits, and an accumulator in 16
 
 
 class Moments(NamedTuple):

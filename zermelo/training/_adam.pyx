@@ -9,7 +9,7 @@ from libc.stdint cimport int16_t
 
 from engine.native.kernels cimport PAIRED_ONE
 from engine.eval.nnue.features cimport KING_SQUARES
-from zermelo.training.nnue.tiles cimport TILE
+from zermelo.training.tiles cimport TILE
 
 from engine.eval.nnue._network import KERNELS, choose_kernel
 
@@ -22,14 +22,14 @@ cdef extern from "processor.h" nogil:
 
 cdef struct Optimiser:
     float rate
-    float momentum
-    float memory
+    float beta1
+    float beta2
     float epsilon
     float decay
     float pull
     float limit
 
-cdef struct Step:  # all arrays are rows of TILE numbers
+cdef struct Update:  # all arrays are rows of TILE numbers
     Optimiser optimiser
     Py_ssize_t buckets
     Py_ssize_t rows  # in each bucket
@@ -47,61 +47,61 @@ cdef inline float clipped(float value, float low, float high) noexcept nogil:
 
 cdef inline void adam(const Optimiser* optimiser, const float* gradient, float* moments, float* change) noexcept nogil:
     """Add Adam's change for one row. Tiny moments become zero, since denormal numbers are very slow on some chips."""
-    cdef float mean, square, one = 1, tiny = 1e-30, momentum = optimiser.momentum, memory = optimiser.memory
+    cdef float mean, square, one = 1, tiny = 1e-30, beta1 = optimiser.beta1, beta2 = optimiser.beta2
     cdef Py_ssize_t column
     for column in range(TILE):
-        mean = momentum * moments[column] + (one - momentum) * gradient[column]
-        square = memory * moments[TILE + column] + (one - memory) * gradient[column] * gradient[column]
+        mean = beta1 * moments[column] + (one - beta1) * gradient[column]
+        square = beta2 * moments[TILE + column] + (one - beta2) * gradient[column] * gradient[column]
         moments[column] = mean if fabsf(mean) > tiny else 0
         moments[TILE + column] = square if square > tiny else 0
         change[column] += mean / (sqrtf(square) + optimiser.epsilon)
 
 
-cdef inline void step_row(const Step* step, Py_ssize_t first) noexcept nogil:
+cdef inline void step_row(const Update* update, Py_ssize_t first) noexcept nogil:
     """One row, in all of the buckets."""
-    cdef const Optimiser* optimiser = &step.optimiser
+    cdef const Optimiser* optimiser = &update.optimiser
     cdef float gradients[KING_SQUARES][TILE]
     cdef float total[TILE]
     cdef float mean[TILE]
     cdef float shared[TILE]
     cdef float change[TILE]
     cdef float weights[TILE]
-    cdef float share = <float>1 / step.buckets
+    cdef float share = <float>1 / update.buckets
     cdef Py_ssize_t bucket, column, at
     for column in range(TILE):
         total[column] = mean[column] = shared[column] = 0
     for bucket in range(step.buckets):
-        at = (bucket * step.rows + first) * TILE
+        at = (bucket * update.rows + first) * TILE
         for column in range(TILE):
-            gradients[bucket][column] = step.gradient[at + column]
+            gradients[bucket][column] = update.gradient[at + column]
             total[column] += gradients[bucket][column]
-            mean[column] += step.weights[at + column] * share
+            mean[column] += update.weights[at + column] * share
         for column in range(TILE):
-            step.gradient[at + column] = 0
-    if step.buckets > 1:
-        adam(optimiser, total, step.shared_moments + first * 2 * TILE, shared)
+            update.gradient[at + column] = 0
+    if update.buckets > 1:
+        adam(optimiser, total, update.shared_moments + first * 2 * TILE, shared)
     for bucket in range(step.buckets):
-        at = (bucket * step.rows + first) * TILE
+        at = (bucket * update.rows + first) * TILE
         for column in range(TILE):
-            weights[column] = step.weights[at + column]
+            weights[column] = update.weights[at + column]
             change[column] = (
                 shared[column] + optimiser.pull * (weights[column] - mean[column]) + optimiser.decay * weights[column]
             )
-        adam(optimiser, gradients[bucket], step.moments + 2 * at, change)
+        adam(optimiser, gradients[bucket], update.moments + 2 * at, change)
         for column in range(TILE):
             weights[column] -= optimiser.rate * change[column]
             weights[column] = clipped(weights[column], -optimiser.limit, optimiser.limit)
-            step.weights[at + column] = weights[column]
-        if step.integers:
+            update.weights[at + column] = weights[column]
+        if update.integers:
             for column in range(TILE):
-                step.integers[at + column] = <int16_t><int>rintf(weights[column] * PAIRED_ONE)
+                update.integers[at + column] = <int16_t><int>rintf(weights[column] * PAIRED_ONE)
 
 
 cdef void step_loops "step_loops"(void* job) noexcept nogil:
-    cdef Step step = (<Step*>job)[0]
+    cdef Update update = (<Update*>job)[0]
     cdef Py_ssize_t row
     for row in range(step.rows):
-        step_row(&step, row)
+        step_row(&update, row)
 
 
 def take_step(
@@ -119,7 +119,7 @@ def take_step(
     sizes = {size, buckets * rows * TILE, gradient.size, moments.size // 2, size if integers is None else integers.size}
     if len(sizes) > 1 or buckets > KING_SQUARES or (buckets > 1 and shared_moments.shape[0] != rows):
         raise ValueError("the arrays do not fit each other")
-    cdef Step step = Step(
+    cdef Update update = Update(
         optimiser._asdict(),
         buckets,
         rows,
@@ -130,6 +130,6 @@ def take_step(
         NULL,
     )
     if integers is not None:
-        step.integers = &integers[0, 0]
+        update.integers = &integers[0, 0]
     with nogil:
-        step_loops_with(instruction_set, &step)
+        step_loops_with(instruction_set, &update)

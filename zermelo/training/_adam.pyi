@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zermelo.training.nnue.head import Floats
-from zermelo.training.nnue.learner import Optimiser
+from zermelo.training.optimiser import Optimiser
 
 def take_step(
     optimiser: Optimiser,

@@ -1,0 +1,77 @@
+"""The frame of our binary files: eight bytes that name the format, its version, a CRC-32, a header and a body."""
+
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from engine.errors import InputError, refuse_unless_regular
+
+PREFIX = struct.Struct("<8sII")
+
+
+class NewerFormatError(InputError):
+    """The file is not damaged, but a later Zermelo wrote it."""
+
+
+class Contents(NamedTuple):
+    version: int
+    fields: tuple[Any, ...]  # of the header
+    body: memoryview  # mapped, so the file stays open for as long as this is kept
+
+
+class BinaryFormat(NamedTuple):
+    noun: str
+    magic: bytes
+    version: int  # the one that is written; all earlier ones are read
+    header: struct.Struct
+    checks_header: bool = True  # whether the checksum covers the header as well as the body
+
+    def encode(self, fields: tuple[Any, ...], body: bytes | bytearray, version: int | None = None) -> bytes:
+        header = self.header.pack(*fields)
+        return PREFIX.pack(self.magic, version or self.version, self._checksum(header, body)) + header + body
+
+    def read(self, path: str | os.PathLike[str], check: Callable[[Contents], object] = bool) -> Contents:
+        """Raises an `InputError` that names the file and the cause.
+
+        `check` may raise one for a header that does not fit its body. It runs before the checksum, which reads all.
+        """
+        start = PREFIX.size + self.header.size
+        try:
+            refuse_unless_regular(path)
+            with open(path, "rb") as file:
+                front = file.read(start)
+                version, checksum = self._read_prefix(front)
+                body = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[start:]
+            contents = Contents(version, self.header.unpack_from(front, PREFIX.size), body)
+            check(contents)
+            if self._checksum(front[PREFIX.size :], body) != checksum:
+                raise InputError("it is damaged or cut short: its checksum does not match")
+        except (OSError, ValueError) as error:
+            kind = NewerFormatError if isinstance(error, NewerFormatError) else InputError
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise kind(f"cannot load the {self.noun} {os.fspath(path)}: {cause}") from None
+        return contents
+
+    def _read_prefix(self, front: bytes) -> tuple[int, int]:
+        if not front:
+            raise InputError("it is empty")
+        if not self.magic.startswith(front[: len(self.magic)]):
+            raise InputError(f"it is not a {self.noun} of Zermelo's")
+        if len(front) < PREFIX.size + self.header.size:
+            raise InputError("it is cut short in its header")
+        _, version, checksum = PREFIX.unpack_from(front)
+        if not 1 <= version <= self.version:
+            kind = NewerFormatError if version else InputError
+            raise kind(f"it has format version {version}, and this Zermelo reads up to {self.version}")
+        return version, checksum
+
+    def _checksum(self, header: bytes, body: bytes | bytearray | memoryview) -> int:
+        return zlib.crc32(body, zlib.crc32(header) if self.checks_header else 0)
+
+
+def text_of(field: bytes) -> str:
+    """A header's text, which is padded with zeros."""
+    return field.rstrip(b"\0").decode(errors="replace")

@@ -1,0 +1,24 @@
+"""AdamW's settings, and how they change over a run. `_adam.take_step` applies them."""
+
+import math
+from typing import NamedTuple, Self
+
+WARM_UP_STEPS = 200
+LAST_RATE_SHARE = 0.005
+
+
+class Optimiser(NamedTuple):
+    rate: float
+    beta1: float = 0.9
+    beta2: float = 0.999
+    epsilon: float = 1e-4  # gradients are sums over a batch, not means
+    decay: float = 0.01
+    pull: float = 0.1  # of each bucket's weights toward their mean
+    limit: float = 1.98  # so that a hidden weight fits in 8 bits, and an accumulator in 16
+
+    def at(self, step: int, steps: int, warm_up: int = WARM_UP_STEPS) -> Self:
+        """For a step counted from 0: a linear warm-up, cosine decay, and Adam's bias correction, all in the rate."""
+        cosine = (1 + math.cos(math.pi * step / steps)) / 2
+        share = min(1, (step + 1) / warm_up) * (LAST_RATE_SHARE + (1 - LAST_RATE_SHARE) * cosine)
+        correction = math.sqrt(1 - self.beta2 ** (step + 1)) / (1 - self.beta1 ** (step + 1))
+        return self._replace(rate=self.rate * share * correction)
