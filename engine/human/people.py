@@ -2,20 +2,18 @@
 
 import functools
 import os
-from math import exp
 from typing import TYPE_CHECKING
 
 from engine.eval.nnue.loading import load_network
 from engine.threads._worker import MATE_SCORE, PROVEN_SCORE
-from engine.threads.scores import centipawns
+from engine.threads.scores import PEOPLE, centipawns
 
 if TYPE_CHECKING:
     from engine.human._model import Model
 
-# The slope of the curve from centipawns to winning chances that Lichess fitted: https://lichess.org/page/accuracy
-CHANCE_SLOPE = 0.00368208
 MOST_CENTIPAWNS = 2000
-POINTS_FOR_A_PAWN = 6
+# The levels and the opponent model are calibrated to these weights.
+POINTS_FOR_A_WIN, POINTS_FOR_A_PAWN = 65, 7
 PROVEN_POINTS, POINTS_FOR_A_PLY, MOST_PLIES = 200, 1, 30
 
 
@@ -38,10 +36,10 @@ def _shipped(kernel: str) -> "Model":
 
 
 def points(score: int) -> float:
-    """Percentage points of winning chances above even, and more for each pawn and for a shorter mate. The chances alone
+    """Points for winning chances above even, and more for each pawn and for a shorter mate. The chances alone
     level off, and would leave a player who is far ahead careless, and one far behind without a goal."""
     if abs(score) >= PROVEN_SCORE:
         worth = PROVEN_POINTS - POINTS_FOR_A_PLY * min(MATE_SCORE - abs(score), MOST_PLIES)
         return worth if score > 0 else -worth
     lead = max(-MOST_CENTIPAWNS, min(centipawns(score), MOST_CENTIPAWNS))
-    return 100 / (1 + exp(-CHANCE_SLOPE * lead)) - 50 + POINTS_FOR_A_PAWN * lead / 100
+    return POINTS_FOR_A_WIN * (PEOPLE.win(lead) - 0.5) + POINTS_FOR_A_PAWN * lead / 100

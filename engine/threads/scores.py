@@ -1,18 +1,37 @@
 """The search's scores as people read them: centipawns, moves to mate, and the chances of a win, a draw and a loss."""
 
-from math import exp
+from math import tanh
+from typing import NamedTuple
 
 from engine.threads._worker import MATE_SCORE, PROVEN_SCORE, SLOWEST_MATE_SCORE
 
-# The model that `zermelo train chances` fits on Zermelo's games against itself: the chance of a win is a sigmoid of
-# the score. It is one half at EVEN_CHANCE, which is therefore shown as +1.00, and its spread grows with the pieces.
+
+class Curve(NamedTuple):
+    """The chance of a win is a sigmoid of the score. That of a loss is the chance of a win for the other side."""
+
+    even_chance: float  # the score that wins half of the games
+    spread: float  # how much more multiplies the odds of a win by e
+    spread_for_each_man: float = 0.0
+
+    def logit(self, score: float, pieces: int = 0) -> float:
+        """The logarithm of the odds of a win."""
+        return (score - self.even_chance) / (self.spread + self.spread_for_each_man * pieces)
+
+    def win(self, score: float, pieces: int = 0) -> float:
+        return (1 + tanh(self.logit(score, pieces) / 2)) / 2  # the sigmoid, in a form that cannot overflow
+
+
+# Zermelo against itself, in the search's units, from `zermelo train chances`. It sets the scale: EVEN_CHANCE is +1.00.
 EVEN_CHANCE = 216
-SPREAD = 27.06
-SPREAD_FOR_EACH_MAN = 3.79
+SELF_PLAY = Curve(EVEN_CHANCE, spread=27.06, spread_for_each_man=3.79)
+# People, who lose many positions that an engine would hold, in centipawns, from `zermelo train curve`. A draw counts as
+# half a win and half a loss, so `win` is the expected share of the point.
+PEOPLE_SLOPE = 0.00565
+PEOPLE = Curve(0, spread=1 / PEOPLE_SLOPE)
+
 # A win that the tablebases prove is shown as this, less its distance in plies.
 TABLEBASE_CENTIPAWNS = 20_000
 PROVEN_CENTIPAWNS = 19_000  # below every such win, and above every evaluation
-_LARGEST_EXPONENT = 50  # keeps `exp` from overflowing
 
 
 def centipawns(score: int) -> int:
@@ -38,9 +57,6 @@ def moves_to_mate(score: int) -> int | None:
 
 
 def chances(score: int, pieces: int) -> tuple[int, int, int]:
-    """Wins, draws and losses in a thousand games."""
-    spread = SPREAD + SPREAD_FOR_EACH_MAN * pieces
-    win, loss = (
-        round(1000 / (1 + exp(min((EVEN_CHANCE - lead) / spread, _LARGEST_EXPONENT)))) for lead in (score, -score)
-    )
+    """Wins, draws and losses in a thousand games of Zermelo against itself."""
+    win, loss = (round(1000 * SELF_PLAY.win(lead, pieces)) for lead in (score, -score))
     return win, 1000 - win - loss, loss

@@ -6,13 +6,14 @@ import pytest
 from chess.engine import Cp, Mate, MateGiven
 
 from engine.errors import InputError
-from zermelo.display.chances import CURVE, move_accuracy, move_weights, player_accuracy, win_chance
+from engine.threads.scores import PEOPLE_SLOPE
+from zermelo.display.chances import move_accuracy, move_weights, player_accuracy, win_chance
 from zermelo.training.curves.people import Observation, fit_curve
 
 
 @pytest.mark.parametrize("centipawns", [-900, -300, -35, 0, 100, 550])
 def test_win_chance_follows_the_fitted_curve(centipawns):
-    fitted = 50 + 50 * math.tanh(CURVE["slope"] * centipawns / 2)
+    fitted = 50 + 50 * math.tanh(PEOPLE_SLOPE * centipawns / 2)
     assert win_chance(Cp(centipawns)) == pytest.approx(fitted, abs=0.1)
 
 
@@ -41,10 +42,10 @@ def test_a_move_weighs_as_much_as_the_chances_swing_up_to_it():
 
 
 def test_the_fit_finds_the_curve_that_made_the_results_though_some_games_are_lost_on_time():
-    dice = random.Random(1)
-    scores = [10 * dice.randint(-80, 80) for _ in range(30_000)]
+    rng = random.Random(1)
+    scores = [10 * rng.randint(-80, 80) for _ in range(30_000)]
     observed = [
-        Observation(score, float((dice.random() < 1 / (1 + math.exp(-0.008 * score))) != (dice.random() < 0.05)))
+        Observation(score, float((rng.random() < 1 / (1 + math.exp(-0.008 * score))) != (rng.random() < 0.05)))
         for score in scores
     ]
     assert fit_curve(observed) == pytest.approx((0.008, 0.05), rel=0.11)

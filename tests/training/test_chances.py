@@ -14,13 +14,13 @@ GAME = '[Result "0-1"]\n\n1. e4 {book} d5 {-1.00/9 0.1s} 2. exd5 {+2.00/9} Qxd5 
 
 
 def test_the_fit_finds_the_model_that_made_the_results():
-    dice = random.Random(0)
+    rng = random.Random(0)
 
     def observed(score, pieces):
         win, loss = (1 / (1 + math.exp((180 - lead) / (40 + 2 * pieces))) for lead in (score, -score))
-        return score, pieces, dice.choices([1, -1, 0], [win, loss, 1 - win - loss])[0]
+        return score, pieces, rng.choices([1, -1, 0], [win, loss, 1 - win - loss])[0]
 
-    fitted = fit_chances(observed(dice.randint(-500, 500), dice.randint(4, 32)) for _ in range(20_000))
+    fitted = fit_chances(observed(rng.randint(-500, 500), rng.randint(4, 32)) for _ in range(20_000))
     assert fitted == pytest.approx((180, 40, 2), rel=0.12)
 
 

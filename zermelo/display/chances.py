@@ -1,22 +1,19 @@
 """What a score means to a person: winning chances, and accuracy.
 
-The engine's own win/draw/loss model is far too steep here, since people lose many positions that an engine would hold.
-`curve.json` holds a curve for people, which `zermelo train curve` fits to our own scores. Accuracy is computed from it
-by the method that Lichess publishes: https://lichess.org/page/accuracy.
+The chances follow `scores.PEOPLE`. Accuracy is computed from them by the method that Lichess publishes:
+https://lichess.org/page/accuracy.
 """
 
-import json
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import fmean, harmonic_mean
 
 from chess.engine import Cp, Score
 
+from engine.threads.scores import PEOPLE, PEOPLE_SLOPE
 from zermelo.display.notation import is_tablebase_win
 
-CURVE_PATH = Path(__file__).with_name("curve.json")
-CURVE = json.loads(CURVE_PATH.read_text(encoding="utf-8"))
+CURVE = {"slope": PEOPLE_SLOPE, "least_rating": 2300}
 CERTAIN = 100.0
 LARGEST_CENTIPAWNS = 1000
 WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
@@ -40,7 +37,7 @@ def win_chance(score: Score) -> float:
         return CERTAIN if score > Cp(0) else 0.0
     lead = max(-LARGEST_CENTIPAWNS, min(centipawns, LARGEST_CENTIPAWNS))
     # Rounding must not make a score as good as a mate.
-    return max(0.1, min(round(CERTAIN / (1 + math.exp(-CURVE["slope"] * lead)), 1), 99.9))
+    return max(0.1, min(round(CERTAIN * PEOPLE.win(lead), 1), 99.9))
 
 
 def chance_lost(before: Score, after: Score) -> float:
