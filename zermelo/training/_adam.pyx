@@ -70,7 +70,7 @@ cdef inline void step_row(const Update* update, Py_ssize_t first) noexcept nogil
     cdef Py_ssize_t bucket, column, at
     for column in range(TILE):
         total[column] = mean[column] = shared[column] = 0
-    for bucket in range(step.buckets):
+    for bucket in range(update.buckets):
         at = (bucket * update.rows + first) * TILE
         for column in range(TILE):
             gradients[bucket][column] = update.gradient[at + column]
@@ -80,7 +80,7 @@ cdef inline void step_row(const Update* update, Py_ssize_t first) noexcept nogil
             update.gradient[at + column] = 0
     if update.buckets > 1:
         adam(optimiser, total, update.shared_moments + first * 2 * TILE, shared)
-    for bucket in range(step.buckets):
+    for bucket in range(update.buckets):
         at = (bucket * update.rows + first) * TILE
         for column in range(TILE):
             weights[column] = update.weights[at + column]
@@ -100,7 +100,7 @@ cdef inline void step_row(const Update* update, Py_ssize_t first) noexcept nogil
 cdef void step_loops "step_loops"(void* job) noexcept nogil:
     cdef Update update = (<Update*>job)[0]
     cdef Py_ssize_t row
-    for row in range(step.rows):
+    for row in range(update.rows):
         step_row(&update, row)
 
 
