@@ -1,15 +1,25 @@
+import random
+
 import chess
 
 from tests.display.games import board_after
+from zermelo import human_moves
 from zermelo.api.history import outcome, searchable
 
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "
 
 
 def test_a_search_remembers_what_can_be_repeated_and_no_more():
-    board = searchable(board_after("e4 e5 " + SHUFFLE * 2))
-    assert len(board.move_stack) == 8
+    board = searchable(board_after("e4 e5 " + SHUFFLE * 4))
+    assert len(board.move_stack) == 16
     assert board.is_repetition(3)
+
+
+def test_the_model_of_people_sees_no_difference_from_the_whole_game():
+    board, rng = chess.Board(), random.Random(1)
+    for ply in range(70):
+        board.push(chess.Move.null() if ply == 40 else rng.choice(list(board.legal_moves)))
+        assert human_moves(searchable(board), 1500) == human_moves(board, 1500)
 
 
 def test_a_null_move_never_reaches_the_engine():

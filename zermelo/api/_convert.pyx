@@ -28,7 +28,8 @@ from engine.search.scores cimport MATE
 import chess
 import chess.engine
 
-from engine.board import MAX_GAME_PLIES, PositionError
+from engine.board import PositionError
+from zermelo.api.history import searchable
 
 cdef object ChessBoard = chess.Board, ChessMove = chess.Move
 cdef const char* PROMOTION_LETTERS = b" pnbrqk"  # by python-chess's piece types, which count from 1
@@ -81,7 +82,7 @@ cdef Move legal_move(const Position* position, move) except? 0:
 
 
 cdef Board replayed(board, Board present):
-    """The game played through from its root, or None if legal moves and passes do not lead to the present position."""
+    """The game played through from its root, or None if legal moves do not lead to the present position."""
     cdef Board game
     cdef Move found
     try:
@@ -89,7 +90,7 @@ cdef Board replayed(board, Board present):
         game.reserve(len(board.move_stack) + 2)
         for move in board.move_stack:
             found = legal_move(game.now(), move)
-            if found == NO_MOVE and (move or game.now().checkers):
+            if found == NO_MOVE:
                 return None
             game.play(found)
     except PositionError:
@@ -101,19 +102,19 @@ cdef Board replayed(board, Board present):
 
 
 def core_board(board, bint for_people=False):
-    """The position, with as much of its move stack as a repetition could reach, or all, `for_people`."""
+    """The position, with its past. A search needs none after a capture or a pawn move, but the model of people does."""
     cdef Board present, game
     check_kind(board)
     try:
         present = without_history(board)
     except PositionError as error:
         raise PositionError(f"cannot search {board.fen()}: {error}") from None
-    cdef int reversible = min(present.now().halfmove_clock, MAX_GAME_PLIES)
-    if not (reversible or for_people) or not board.move_stack:
+    if not (present.now().halfmove_clock or for_people) or not board.move_stack:
         return present
-    # python-chess lets any move be pushed, and one that breaks the rules long ago should not hide a repetition now.
-    game = replayed(board, present) or replayed(board.copy(stack=reversible), present)
-    return game or present
+    # The whole game is quicker to replay than to trim. But python-chess lets any move be pushed, and a null or illegal
+    # move long ago should not hide a repetition now.
+    game = replayed(board, present) or replayed(searchable(board), present)
+    return game or replayed(searchable(board, least_plies=0), present) or present
 
 
 def core_moves(Board board not None, moves):

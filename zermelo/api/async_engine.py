@@ -24,8 +24,8 @@ from chess.engine import (
 
 from zermelo.api.engine import NO_OPTIONS, Engine
 from zermelo.api.engine_thread import Call, EngineThread
+from zermelo.api.history import searchable
 from zermelo.api.stand_ins import ProtocolState
-from zermelo.api.translation import snapshot
 
 Result = TypeVar("Result")
 
@@ -85,7 +85,7 @@ class AsyncEngine(UciProtocol):
         game_ending: str | None = None,
         game_complete: bool = True,
     ) -> None:
-        await self._call(Engine.send_game_result, snapshot(board), winner, game_ending, game_complete)
+        await self._call(Engine.send_game_result, searchable(board), winner, game_ending, game_complete)
 
     async def play(
         self,
@@ -103,7 +103,13 @@ class AsyncEngine(UciProtocol):
         """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
         keywords = _keywords(game, info, root_moves, options)
         return await self._call(
-            Engine.play, snapshot(board), limit, ponder=ponder, draw_offered=draw_offered, opponent=opponent, **keywords
+            Engine.play,
+            searchable(board),
+            limit,
+            ponder=ponder,
+            draw_offered=draw_offered,
+            opponent=opponent,
+            **keywords,
         )
 
     async def analyse(
@@ -119,7 +125,7 @@ class AsyncEngine(UciProtocol):
     ) -> Any:
         """The best line and its score, as an `InfoDict`; with `multipv`, a list of up to that many."""
         keywords = _keywords(game, info, root_moves, options)
-        return await self._call(Engine.analyse, snapshot(board), limit, multipv=multipv, **keywords)
+        return await self._call(Engine.analyse, searchable(board), limit, multipv=multipv, **keywords)
 
     async def analysis(
         self,
@@ -133,7 +139,7 @@ class AsyncEngine(UciProtocol):
         options: ConfigMapping = NO_OPTIONS,
     ) -> AnalysisResult:
         """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
-        position, keywords = snapshot(board), _keywords(game, info, root_moves, options)
+        position, keywords = searchable(board), _keywords(game, info, root_moves, options)
         begun: concurrent.futures.Future[None] = concurrent.futures.Future()
         result = AnalysisResult(stop=lambda: call.stop())
 

@@ -1,17 +1,24 @@
 """The part of a game's past that a search can use."""
 
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import chess
 
 from engine.board import FIFTY_MOVE_PLIES
 
+# How far back the model of people looks, whatever the moves were.
+HUMAN_MODEL_PLIES = 14
 
-def searchable(board: chess.Board) -> chess.Board:
-    """A copy that remembers only the moves that could still be repeated. A null move ends that memory."""
-    reversible = min(board.halfmove_clock, FIFTY_MOVE_PLIES)  # anything older lies behind a draw
-    recent = board.move_stack[-reversible:] if reversible else []
-    return board.copy(stack=len(list(takewhile(bool, reversed(recent)))))
+
+def searchable(board: chess.Board, least_plies: int = HUMAN_MODEL_PLIES) -> chess.Board:
+    """A copy on which a search, a level and the model of people all act as they do on the whole game.
+
+    It keeps the moves that could still be repeated, and at least the last few, but none from before a null move.
+    """
+    if not isinstance(board, chess.Board):
+        raise TypeError(f"expected a chess.Board, not {type(board).__name__}")
+    plies = max(min(board.halfmove_clock, FIFTY_MOVE_PLIES), least_plies)  # anything older lies behind a draw
+    return board.copy(stack=len(list(takewhile(bool, islice(reversed(board.move_stack), plies)))))
 
 
 def outcome(board: chess.Board) -> chess.Outcome | None:

@@ -1,7 +1,6 @@
 """Many positions analysed on all cores or on a cluster, each as if by a fresh engine."""
 
 import operator
-import os
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
@@ -12,12 +11,13 @@ from chess.engine import INFO_ALL, ConfigMapping, Info, InfoDict, Limit
 
 from engine.board import PositionError
 from engine.interrupts import safe_interrupts
+from engine.threads.machine import usable_cores
 from engine.threads.pool import DEFAULT_MEGABYTES
 from zermelo.api._convert import VariantError
 from zermelo.api.engine import NO_OPTIONS, Engine
+from zermelo.api.history import searchable
 from zermelo.api.settings import LOGGER
 from zermelo.api.threads import SearchThreads
-from zermelo.api.translation import snapshot
 from zermelo.jobs import kept, open_executor
 from zermelo.jobs.batches import stream_in_batches
 
@@ -49,8 +49,7 @@ class Analyser:
 
     def cores_to_fill(self) -> int:
         """How many of these searches this process's cores have room for."""
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return max(1, cores // int(dict(self._options).get("threads") or 1))
+        return max(1, usable_cores() // int(dict(self._options).get("threads") or 1))
 
     def answer(self, board: chess.Board) -> InfoDict | list[InfoDict] | str:
         """The result, or why there is none."""
@@ -121,7 +120,7 @@ def _results(
     seconds = CLUSTER_BATCH_SECONDS if cluster else THREAD_BATCH_SECONDS
     with (
         _executor(jobs, cluster) as executor,
-        closing(stream_in_batches(executor, analyser.answer, map(snapshot, boards), seconds)) as answers,
+        closing(stream_in_batches(executor, analyser.answer, map(searchable, boards), seconds)) as answers,
     ):
         for index, answer in enumerate(answers):
             if isinstance(answer, str):

@@ -19,13 +19,6 @@ def board_by_fen(board: chess.Board) -> Board:
     return Board(board.fen(en_passant="fen", shredder=board.chess960), chess960=board.chess960)
 
 
-def snapshot(board: chess.Board) -> chess.Board:
-    """A copy to search later, with the moves that a repetition could reach: the caller may play on meanwhile."""
-    if not isinstance(board, chess.Board):
-        raise TypeError(f"expected a chess.Board, not {type(board).__name__}")
-    return board.copy(stack=board.halfmove_clock)
-
-
 def search_request(
     board: Board,
     limit: Limit | None,

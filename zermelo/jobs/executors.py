@@ -2,12 +2,12 @@
 
 import contextlib
 import itertools
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from typing import TypeVar
 
 from engine.interrupts import safe_interrupts
+from engine.threads.machine import usable_cores
 from zermelo.jobs.local import Pool, ThisProcess
 
 Item = TypeVar("Item")
@@ -65,4 +65,4 @@ def stream(
 
 def worker_count(executor: Executor) -> int:
     """How many jobs an executor runs at once. One that `open_executor` did not make is taken to use every core."""
-    return max(1, getattr(executor, "workers", os.cpu_count() or 1))
+    return max(1, getattr(executor, "workers", usable_cores()))
