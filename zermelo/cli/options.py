@@ -62,6 +62,10 @@ Jobs = Annotated[int, typer.Option("--jobs", callback=from_one_to(MAX_JOBS), met
 Cluster = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run the jobs on this Dask scheduler's workers.")
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Read the input in this encoding, such as windows-1251."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

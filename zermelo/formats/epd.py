@@ -49,7 +49,7 @@ def looks_like_position(text: str) -> bool:
 
 def read_epd(file: TextFile, convert: Callable[[Epd], Record], *, chess960: bool = False) -> Iterator[Record | Skipped]:
     """Convert each position of the file. Titles and remarks are passed over."""
-    for number, text in file.lines:
+    for number, text, _ in file.lines:
         if not looks_like_position(text):
             continue
         place = Place(file.name, number)

@@ -14,6 +14,7 @@ from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.pgn import RESULTS, GameRecord, parse_game, report_slips
 from zermelo.formats.pgn_tokens import split_games
 from zermelo.formats.records import Place, Skipped, at_least_one
+from zermelo.formats.session import until_cut
 from zermelo.formats.text import FilePath, NumberedLine, is_remark
 
 _ENDS = (*RESULTS, "*")
@@ -33,14 +34,18 @@ Unparsed = Callable[[], Iterator[Opening | Skipped]]
 """The text of one record. Calling it parses it."""
 
 
-def read_openings(path: FilePath, *, chess960: bool = False) -> Iterator[Opening | Skipped]:
+def read_openings(
+    path: FilePath, *, chess960: bool = False, encoding: str | None = None
+) -> Iterator[Opening | Skipped]:
     """Stream the openings of a file. `chess960` marks even those whose castling rights look standard."""
-    return cast(Iterator[Opening | Skipped], skim_openings(path, math.inf, chess960=chess960))
+    return cast(Iterator[Opening | Skipped], skim_openings(path, math.inf, chess960=chess960, encoding=encoding))
 
 
-def skim_openings(path: FilePath, parsed: float, *, chess960: bool = False) -> Iterator[Opening | Skipped | Unparsed]:
+def skim_openings(
+    path: FilePath, parsed: float, *, chess960: bool = False, encoding: str | None = None
+) -> Iterator[Opening | Skipped | Unparsed]:
     """The same, with only the first `parsed` records parsed, since that takes far longer than reading them."""
-    file = open_text(path, {Kind.EPD, Kind.PERFT, Kind.PGN}, "openings as EPD, FENs or PGN")
+    file = open_text(path, {Kind.EPD, Kind.PERFT, Kind.PGN}, "openings as EPD, FENs or PGN", encoding)
 
     def parse(number: int, lines: Iterable[NumberedLine]) -> Iterator[Opening | Skipped]:
         if file.kind is not Kind.PGN:
@@ -58,7 +63,7 @@ def skim_openings(path: FilePath, parsed: float, *, chess960: bool = False) -> I
                 count += 1
                 yield record
 
-    return at_least_one(records(), file.name, "openings")
+    return at_least_one(until_cut(records()), file.name, "openings")
 
 
 def _games(lines: Iterable[NumberedLine]) -> Iterator[list[NumberedLine]]:

@@ -10,6 +10,7 @@ from engine.errors import InputError, quoted
 from zermelo.formats.epd import Epd, looks_like_position, parse_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.records import Place, Skipped, at_least_one
+from zermelo.formats.session import until_cut
 from zermelo.formats.text import FilePath, NumberedLine, is_remark
 
 _KEYWORD = re.compile(r"(id|epd|fen|perft)\b[\s:]*(.*)", re.IGNORECASE)
@@ -32,12 +33,12 @@ class PerftCase:
 
 
 def read_perft_suite(
-    path: FilePath, *, chess960: bool = False, need_counts: bool = True
+    path: FilePath, *, chess960: bool = False, need_counts: bool = True, encoding: str | None = None
 ) -> Iterator[PerftCase | Skipped]:
     """Stream a suite's positions. Without `need_counts`, a file of bare positions will do."""
-    file = open_text(path, {Kind.PERFT, Kind.EPD}, "a perft suite")
+    file = open_text(path, {Kind.PERFT, Kind.EPD}, "a perft suite", encoding)
     cases = (_case(file.name, name, lines, chess960, need_counts) for name, lines in _blocks(file))
-    return at_least_one(cases, file.name, "positions")
+    return at_least_one(until_cut(cases), file.name, "positions")
 
 
 def _blocks(file: TextFile) -> Iterator[tuple[str, list[NumberedLine]]]:

@@ -16,6 +16,7 @@ from zermelo.formats.pgn_tree import DRAW as DRAW
 from zermelo.formats.pgn_tree import RESULTS as RESULTS
 from zermelo.formats.pgn_tree import TreeBuilder
 from zermelo.formats.records import Place, Skipped, at_least_one
+from zermelo.formats.session import until_cut
 from zermelo.formats.text import FilePath
 
 _log = logging.getLogger(__name__)
@@ -32,14 +33,14 @@ class GameRecord:
     """A message, with file and line, for each fault that left the main line whole."""
 
 
-def read_games(path: FilePath) -> Iterator[GameRecord | Skipped]:
+def read_games(path: FilePath, *, encoding: str | None = None) -> Iterator[GameRecord | Skipped]:
     """Stream the games of a PGN file."""
-    return games_in(_open(path))
+    return games_in(_open(path, encoding))
 
 
-def read_game_texts(path: FilePath) -> Iterator[GameText]:
+def read_game_texts(path: FilePath, *, encoding: str | None = None) -> Iterator[GameText]:
     """Stream a file's games unparsed, to be sent to workers that call `parse_game`."""
-    return _texts(_open(path))
+    return _texts(_open(path, encoding))
 
 
 def games_in(file: TextFile) -> Iterator[GameRecord | Skipped]:
@@ -93,14 +94,14 @@ def replay(board: chess.Board, movetext: str) -> chess.Board:
     return end
 
 
-def _open(path: FilePath) -> TextFile:
+def _open(path: FilePath, encoding: str | None) -> TextFile:
     # Bare moves without tags or numbers have no sign to be known by, so plain text gets its chance.
-    return open_text(path, {Kind.PGN, Kind.OTHER}, Kind.PGN.value)
+    return open_text(path, {Kind.PGN, Kind.OTHER}, Kind.PGN.value, encoding)
 
 
 def _texts(file: TextFile) -> Iterator[GameText]:
     text = None
-    for text in split_games(file.lines, file.name):
+    for text in until_cut(split_games(file.lines, file.name)):
         yield text
     if text is None and file.kind is Kind.OTHER:
         raise InputError(f"{file.name} is {file.kind.value}; expected {Kind.PGN.value}")

@@ -12,7 +12,7 @@ from zermelo.formats.comments import CHESS_2, unpacked
 from zermelo.formats.kinds import Kind, open_text
 from zermelo.formats.output import check_output, write_errors
 from zermelo.formats.pgn import RESULTS
-from zermelo.formats.text import FilePath, open_unpacked, tidy
+from zermelo.formats.text import FilePath, archive_module, tidy
 
 _BRACES_TO_PARENTHESES = str.maketrans("{}", "()")
 # The standard keeps a line under 80 characters. python-chess counts the space after a token among these.
@@ -82,8 +82,8 @@ class GameLog:
 def _separator_after(path: FilePath) -> bytes:
     """What must come between the file's last game and a new one."""
     open_text(path, {Kind.PGN}, "a PGN file to add games to")
-    with write_errors(path), open(path, "rb") as log, open_unpacked(path) as contents:
-        if log.read(len(_GAME_SEPARATOR)) != contents.read(len(_GAME_SEPARATOR)):
+    with write_errors(path), open(path, "rb") as log:
+        if archive_module(log.peek()):
             raise InputError(f"cannot add games to {os.fspath(path)}: it is compressed")
         log.seek(max(0, os.path.getsize(path) - len(_GAME_SEPARATOR)))
         ending = log.read()

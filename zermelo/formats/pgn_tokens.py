@@ -14,7 +14,7 @@ from engine.errors import quoted
 from zermelo.formats.limits import MAX_GAME_CHARACTERS, MAX_GAME_TOKENS
 from zermelo.formats.moves import looks_like_move
 from zermelo.formats.pgn_tags import TAG_START, Tag, damaged_tag, sound_tag
-from zermelo.formats.records import Place, Skipped
+from zermelo.formats.records import CutShortError, Place, Skipped
 from zermelo.formats.text import NumberedLine, plain_symbols
 
 
@@ -80,8 +80,13 @@ _AFTER_STRAY_TEXT = re.compile(rf"{TAG_START.pattern}|\{{[^{{}}]*+\}}|(?<![\w(])
 def split_games(lines: Iterable[NumberedLine], file: str) -> Iterator[GameText]:
     """Each game of the stream in turn. A fault in one game does not reach into the next."""
     splitter = _Splitter(file)
-    for line in lines:
-        yield from splitter.read(line)
+    try:
+        for line in lines:
+            yield from splitter.read(line)
+    except CutShortError:
+        if splitter._has_result:  # Otherwise the cut runs through the game in hand.
+            yield from splitter.finish()
+        raise
     yield from splitter.finish()
 
 

@@ -3,50 +3,56 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zermelo.formats.epd import looks_like_position
+import chess
+
+from engine.errors import InputError
+from zermelo.formats.epd import looks_like_position, parse_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.pgn_tokens import GameText, split_games
+from zermelo.formats.positions import has_operations, parse_position
 from zermelo.formats.records import Place
-from zermelo.formats.tables import DELIMITERS, PLACEMENT, cells_of, headings
-from zermelo.formats.text import FilePath, is_remark
+from zermelo.formats.session import until_cut
+from zermelo.formats.tables import read_rows
+from zermelo.formats.text import FilePath
 
-# A table whose first column is not the FEN has no sign to be known by, so plain text gets its chance.
-_KINDS = {Kind.EPD, Kind.PERFT, Kind.PUZZLE_TABLE, Kind.PGN, Kind.OTHER}
+_TABLES = {Kind.TABLE, Kind.PUZZLE_TABLE}
+# A file whose first positions are damaged has no sign to be known by, so plain text gets its chance.
+_KINDS = {Kind.EPD, Kind.PERFT, Kind.PGN, Kind.OTHER, *_TABLES}
 
 
 class PositionText(NamedTuple):
-    """A line for `parse_epd`, and the name that a table gives it."""
+    """A line of EPD, or a table's `fen` cell with its id and the whole row."""
 
     place: Place
     text: str
     name: str = ""
+    columns: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+
+    def parse(self, *, chess960: bool = False) -> tuple[chess.Board, str]:
+        """The position, with any moves that led to it on its stack, and its id."""
+        if not self.text:
+            raise InputError("the row's fen cell is empty")
+        if not has_operations(self.text, in_cell=bool(self.columns)):
+            return parse_position(self.text, chess960=chess960), self.name
+        epd = parse_epd(self.text, self.place, chess960=chess960)
+        return epd.board, self.name or epd.operand("id")
 
 
-def open_positions(path: FilePath) -> TextFile:
-    return open_text(path, _KINDS, "positions as EPD, FENs or CSV, or games as PGN")
+def open_positions(path: FilePath, *, encoding: str | None = None) -> TextFile:
+    return open_text(path, _KINDS, "positions as EPD, FENs or CSV, or games as PGN", encoding)
 
 
 def records_in(file: TextFile) -> Iterator[PositionText | GameText]:
-    return split_games(file.lines, file.name) if file.kind is Kind.PGN else _positions(file)
+    return until_cut(split_games(file.lines, file.name) if file.kind is Kind.PGN else _positions(file))
 
 
 def _positions(file: TextFile) -> Iterator[PositionText]:
-    """After a row of headings with `fen` among them, lines are rows of a table."""
-    columns = ["id", "fen"] if file.kind is Kind.PUZZLE_TABLE else []
-    for number, text in file.lines:
-        place = Place(file.name, number)
-        if not columns and looks_like_position(text):
-            yield PositionText(place, text)
-        elif not is_remark(text.lstrip(DELIMITERS)) and any(cells := cells_of(text)):
-            if len(cells) > 1 and "fen" in (names := headings(cells)):
-                columns = names
-            elif columns:
-                yield _from_row(place, cells, columns)
-
-
-def _from_row(place: Place, cells: list[str], columns: list[str]) -> PositionText:
-    # Tidying a line drops leading empty cells when tabs separate them, so columns count from the FEN's.
-    expected = columns.index("fen")
-    found = max((index for index, cell in enumerate(cells[: expected + 1]) if PLACEMENT.match(cell)), default=expected)
-    row = dict(zip(columns[expected - found :], cells, strict=False))
-    return PositionText(place, row.get("fen", ""), row.get("id") or row.get("puzzleid", ""))
+    if file.kind in _TABLES:
+        rows = read_rows(file.raw_lines, file.name)
+        return (
+            PositionText(row.place, row.get("fen"), row.get("id", "puzzleid"), row.columns, row.cells) for row in rows
+        )
+    return (
+        PositionText(Place(file.name, line.number), line.text) for line in file.lines if looks_like_position(line.text)
+    )

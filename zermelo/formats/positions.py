@@ -26,6 +26,13 @@ def parse_position(text: str, *, chess960: bool = False) -> chess.Board:
     return board
 
 
+def has_operations(text: str, *, in_cell: bool) -> bool:
+    """Whether a record is read as EPD, and not as a POSITION. A line of a file is, unless it says `moves`."""
+    if in_cell:
+        return bool(_RANKS.match(text) and _EPD_OPERATIONS.search(text))
+    return not re.match(r'[^;"#]*\smoves\s', text)
+
+
 def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
     lines = (NumberedLine(number, tidy(line)) for number, line in enumerate(pgn.splitlines(), start=1))
     games = list(split_games(lines, "the position"))

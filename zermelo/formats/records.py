@@ -12,6 +12,10 @@ Record = TypeVar("Record")
 _MOST_HELD_BACK = 1000
 
 
+class CutShortError(InputError):
+    """An archive ends early or is damaged. All the lines before the fault have been read."""
+
+
 @dataclass(frozen=True)
 class Place:
     """A line of a file, counted from 1."""

@@ -11,12 +11,12 @@ from engine.errors import InputError, quoted
 from zermelo.formats.epd import Epd, check_length, read_epd
 from zermelo.formats.fen import parse_fen
 from zermelo.formats.kinds import Kind, TextFile, open_text
-from zermelo.formats.limits import MAX_RECORD_CHARACTERS
 from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.pgn import GameRecord, games_in
 from zermelo.formats.records import Place, Skipped, at_least_one
-from zermelo.formats.tables import DELIMITERS, PLACEMENT, cells_of, headings
-from zermelo.formats.text import FilePath, is_remark
+from zermelo.formats.session import until_cut
+from zermelo.formats.tables import Row, read_rows
+from zermelo.formats.text import FilePath
 
 _EXPECTED = "a tactical suite (EPD with solutions, the Lichess puzzle CSV, or PGN with FEN tags)"
 _MATE = re.compile(r"(?<!\S)[#M]\s?([-+]?[0-9]{1,4})", re.IGNORECASE)
@@ -43,14 +43,16 @@ class Problem:
     """The moves of both sides, of which the solver must find every one of its own."""
 
 
-def read_problems(path: FilePath, *, chess960: bool = False) -> Iterator[Problem | Skipped]:
+def read_problems(
+    path: FilePath, *, chess960: bool = False, encoding: str | None = None
+) -> Iterator[Problem | Skipped]:
     """Stream the problems of a suite in any of the three forms."""
-    file = open_text(path, {Kind.EPD, Kind.PUZZLE_TABLE, Kind.PGN}, _EXPECTED)
+    file = open_text(path, {Kind.EPD, Kind.PUZZLE_TABLE, Kind.PGN}, _EXPECTED, encoding)
     if file.kind is Kind.PGN:
         return at_least_one(_from_games(file), file.name, "games")
     if file.kind is Kind.PUZZLE_TABLE:
-        return at_least_one(_from_table(file), file.name, "puzzles")
-    return at_least_one(read_epd(file, _from_epd, chess960=chess960), file.name, "positions")
+        return at_least_one(until_cut(_from_table(file)), file.name, "puzzles")
+    return at_least_one(until_cut(read_epd(file, _from_epd, chess960=chess960)), file.name, "positions")
 
 
 def _from_epd(epd: Epd) -> Problem:
@@ -131,36 +133,18 @@ def _from_game(record: GameRecord) -> Problem | Skipped:
 
 
 def _from_table(file: TextFile) -> Iterator[Problem | Skipped]:
-    columns: dict[str, int] = {}
-    for number, text in file.lines:
-        if is_remark(text.lstrip(DELIMITERS)):
-            continue
-        cells = cells_of(text)
-        names = headings(cells)
-        if "fen" in names and "moves" in names:
-            columns = {name: index for index, name in enumerate(names)}
-        elif PLACEMENT.search(text[:MAX_RECORD_CHARACTERS]) or any(
-            re.fullmatch(r"(?:[a-h][1-8][a-h][1-8]\w? ?){2,}", cell) for cell in cells
-        ):
-            place = Place(file.name, number)
-            try:
-                check_length(text)
-                yield _from_row(place, cells, columns)
-            except InputError as error:
-                yield Skipped(place, str(error))
+    for row in read_rows(file.raw_lines, file.name):
+        try:
+            yield _from_row(row)
+        except InputError as error:
+            yield Skipped(row.place, str(error))
 
 
-def _from_row(place: Place, cells: list[str], columns: dict[str, int]) -> Problem:
+def _from_row(row: Row) -> Problem:
     """Lichess gives the position before the opponent's move, and that move first."""
-    found = next((index for index, cell in enumerate(cells) if PLACEMENT.match(cell)), None)
-    fen_column = columns.get("fen", 1) if found is None else found
-    # Tidying a line drops leading empty cells when tabs separate them, so columns count from the FEN's.
-    shift = fen_column - columns.get("fen", fen_column)
-    moves_column = columns.get("moves", fen_column + 1) + shift
-    name_column = columns.get("puzzleid", columns.get("id", fen_column - 1 - shift)) + shift
-    by_column = dict(enumerate(cells))
-    board = parse_fen(by_column.get(fen_column, ""))
-    words = by_column.get(moves_column, "").split()
+    board = parse_fen(row.get("fen"))
+    words = row.get("moves").split()
+    check_length(row.get("moves"))
     if not words or len(words) % 2:
         raise InputError(
             f"a Lichess puzzle lists the opponent's move and then the reply, in pairs, but this has {len(words)} moves"
@@ -170,4 +154,4 @@ def _from_row(place: Place, cells: list[str], columns: dict[str, int]) -> Proble
     line = tuple(board.move_stack[1:])
     for _ in line:
         board.pop()
-    return Problem(place, by_column.get(name_column, ""), board, line=line)
+    return Problem(row.place, row.get("puzzleid", "id"), board, line=line)

@@ -1,24 +1,43 @@
-"""The one place where bytes become tidy lines of text, for every reader."""
+"""The one place where bytes become lines of text, for every reader."""
 
+import codecs
 import contextlib
+import importlib
 import io
 import os
 import re
-import zipfile
+import sys
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-import charset_normalizer
 import ftfy
-from xopen import xopen
 
 from engine.errors import InputError
 from zermelo.formats.limits import MAX_LINE_CHARACTERS
+from zermelo.formats.records import CutShortError, Place
 
 FilePath = str | os.PathLike[str]
 
 STDIN = "-"
-_MOST_NOISE = 0.5  # The default is meant for prose, and takes some annotated games for binary files.
+# The module that unpacks an archive, by the archive's magic number: browsers unpack a download and leave its name.
+# Each is imported only when it is needed, since Python can be built without it.
+_ARCHIVES = {
+    rb"\x1f\x8b": "gzip",
+    rb"BZh[1-9]": "bz2",
+    rb"\xfd7zXZ\x00": "lzma",
+    # Lichess's archives begin with a skippable frame.
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": "compression.zstd"
+    if sys.version_info >= (3, 14)
+    else "backports.zstd",
+}
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_ZIP = "a ZIP archive (unpack it first) or an Office document"
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0e\ufe0f\ufeff]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ODD_SPACE = re.compile(r"[^\S \t]")
@@ -34,17 +53,24 @@ _TYPOGRAPHY = str.maketrans(
 
 
 class NumberedLine(NamedTuple):
-    """A tidy line and its number, counted from 1."""
+    """A line without its line end, and its number, counted from 1."""
 
     number: int
     text: str
+    is_unicode: bool = True
+    """False when its bytes were not Unicode, and were read as Windows-1252."""
+
+
+def visible(text: str) -> str:
+    """The text without NUL, byte order marks, colour codes and whatever else cannot be seen."""
+    return _INVISIBLE.sub("", _TERMINAL_COLOUR.sub("", text))
 
 
 def tidy(text: str) -> str:
-    """Drop what cannot be seen (NUL, byte order marks, colour codes) and make every odd space a plain one."""
-    if text.isascii() and (stripped := text.strip(" \n")).isprintable():  # Nearly every line, in a tenth of the time.
-        return stripped
-    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _TERMINAL_COLOUR.sub("", text))).strip()
+    """The visible text, with every odd space made a plain one, and none at either end."""
+    if text.isascii() and text.isprintable():  # Nearly every line, in a tenth of the time.
+        return text.strip()
+    return _ODD_SPACE.sub(" ", visible(text)).strip()
 
 
 def plain_symbols(text: str) -> str:
@@ -62,50 +88,75 @@ def name_of(path: FilePath) -> str:
     return "standard input" if os.fspath(path) == STDIN else os.fspath(path)
 
 
-@contextlib.contextmanager
-def open_unpacked(path: FilePath) -> Iterator[io.BufferedReader]:
-    """The bytes of a file or of `-`, with gzip, bzip2, xz or Zstandard undone."""
-    name = os.fspath(path)
-    # By descriptor, so that xopen goes by the content: browsers unpack a download and leave its name. Only Lichess's
-    # archives need their name, since they begin with a frame that xopen does not know.
-    with (
-        open(os.dup(0) if name == STDIN else os.open(name, os.O_RDONLY), "rb") as packed,
-        xopen(packed, "rb", threads=0, format="zst" if name.endswith(".zst") else None) as unpacked,
-    ):
-        yield cast(io.BufferedReader, unpacked)
+def check_encoding(encoding: str | None) -> str | None:
+    """Refuse a name that is not one of Python's text encodings."""
+    try:
+        io.TextIOWrapper(io.BytesIO(), "utf-8" if encoding is None else encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is not an encoding; try utf-8, windows-1251, latin-2 or shift-jis") from None
+    return encoding
 
 
-def read_lines(path: FilePath, expected: str = "a text file") -> Iterator[NumberedLine]:
-    """Stream a file's lines, tidied. The file is opened once, so a pipe will do. `expected` completes the errors."""
-    name, line = name_of(path), None
+def archive_module(start: bytes) -> str | None:
+    """The module that unpacks a file which begins with these bytes, if it is an archive."""
+    return next((module for magic, module in _ARCHIVES.items() if re.match(magic, start)), None)
+
+
+def decoded_lines(path: FilePath, expected: str = "a text file", encoding: str | None = None) -> Iterator[NumberedLine]:
+    """Stream a file's lines as they are written. It is opened once, so a pipe will do. `expected` completes errors."""
+    name, number = name_of(path), 0
+    check_encoding(encoding)
     if os.path.isdir(name):
         raise InputError(f"{name} is a folder; expected {expected}")
     try:
-        with open_unpacked(path) as binary:
-            found = charset_normalizer.from_bytes(binary.peek(io.DEFAULT_BUFFER_SIZE), threshold=_MOST_NOISE).best()
-            if found is None:
-                zipped = os.path.isfile(name) and zipfile.is_zipfile(name)
-                kind = "a ZIP archive (unpack it first) or an Office document" if zipped else "a binary file"
-                raise InputError(f"{name} is {kind}; expected {expected}")
-            # Its guess among one-byte encodings is not taken: it misreads chess symbols, and sees only the start.
-            encoding = found.encoding if found.encoding.startswith(("utf_16", "utf_32")) else "utf_8"
-            with io.TextIOWrapper(binary, encoding, "surrogateescape") as stream:
-                for line in _lines(stream, name):
-                    yield line
+        with _unpacked(path) as binary:
+            start = binary.peek(4)
+            if start.startswith(b"PK\x03\x04"):
+                raise InputError(
+                    f"{name} is a ZIP archive (unpack it first) or an Office document; expected {expected}"
+                )
+            encoding = encoding or next((it for mark, it in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), None)
+            # Latin-1 only cuts the lines, and leaves their bytes as they are.
+            stream = io.TextIOWrapper(binary, encoding or "latin-1", "surrogateescape")
+            while text := stream.readline(MAX_LINE_CHARACTERS + 1):
+                number, text = number + 1, text.removesuffix("\n")
+                if len(text) > MAX_LINE_CHARACTERS:
+                    raise InputError(
+                        f"{Place(name, number)}: the line is longer than {MAX_LINE_CHARACTERS:,} characters"
+                    )
+                if text.isascii():
+                    yield NumberedLine(number, text)
+                elif not encoding:
+                    # Line by line, since collections are often joined from files in UTF-8 and in Windows-1252.
+                    text, found = ftfy.guess_bytes(text.encode("latin-1"))
+                    yield NumberedLine(number, text, found.startswith("utf"))
+                elif _UNDECODED.search(text):
+                    raise InputError(f"{Place(name, number)}: the text is not {encoding}; give its --encoding")
+                else:
+                    yield NumberedLine(number, text)
     except (InputError, MemoryError):
         raise
     except FileNotFoundError:
         raise InputError(f"{name}: no such file; expected {expected}") from None
+    except ImportError as error:
+        raise InputError(f"{name} is an archive that this Python cannot unpack ({error}); unpack it first") from None
+    except UnicodeError as error:
+        raise InputError(f"{name} is not {encoding or 'Unicode'} text ({error}); give its --encoding") from None
     except Exception as error:  # Each decompressor has errors of its own, with no common base.
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot read {name}: {error.strerror}") from None
-        where = f" after line {line.number}" if line else ""
-        raise InputError(f"{name} is cut short or damaged{where}: {error}") from None
+        where = f" after line {number}" if number else ""
+        raise CutShortError(f"{name} is cut short or damaged{where}: {error}") from None
 
 
-def _lines(stream: io.TextIOBase, name: str) -> Iterator[NumberedLine]:
-    for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
-        if len(text) > MAX_LINE_CHARACTERS and not text.endswith("\n"):
-            raise InputError(f"{name}, line {number}: the line is longer than {MAX_LINE_CHARACTERS:,} characters")
-        # Line by line, since collections are often joined from files in UTF-8 and in Windows-1252.
-        yield NumberedLine(number, tidy(ftfy.guess_bytes(text.encode("utf-8", "surrogateescape"))[0]))
+@contextlib.contextmanager
+def _unpacked(path: FilePath) -> Iterator[io.BufferedReader]:
+    with open(os.dup(0) if os.fspath(path) == STDIN else path, "rb") as file:
+        if (name := archive_module(file.peek(6))) is None:
+            yield file
+            return
+        module = importlib.import_module(name)
+        # Archives made with `zstd --long` need a larger window than is allowed by default.
+        window = module.DecompressionParameter.window_log_max if name.endswith("zstd") else None
+        with module.open(file, **({"options": {window: window.bounds()[1]}} if window else {})) as archive:
+            yield archive
