@@ -75,3 +75,15 @@ class BinaryFormat(NamedTuple):
 def text_of(field: bytes) -> str:
     """A header's text, which is padded with zeros."""
     return field.rstrip(b"\0").decode(errors="replace")
+
+
+def file_stamp(path: str) -> tuple[int, int, bytes] | None:
+    """A value that changes when the file or folder does. The checksum is in it, since two writes can share a time."""
+    try:
+        status = os.stat(path)
+        if not os.path.isfile(path):
+            return status.st_size, status.st_mtime_ns, b""
+        with open(path, "rb") as file:
+            return status.st_size, status.st_mtime_ns, file.read(PREFIX.size)
+    except (OSError, ValueError):
+        return None  # Whoever loads the file reports the cause.
