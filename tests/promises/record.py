@@ -1,8 +1,9 @@
 """Writes what a release promises into a new folder beside this file, where the tests find it.
 
-    cd RELEASE && PYTHONPATH=CHECKOUT/tests .venv/bin/python -m promises.record
+    cd RELEASE && PYTHONPATH=CHECKOUT/tests .venv/bin/python -m promises.record NAME
 
-A folder is written once, by the release itself, and never edited.
+A folder is written once, by the release itself, and never edited. This file fits the latest release that has been
+recorded, and is adapted for each new one.
 """
 
 import contextlib
@@ -16,7 +17,9 @@ import os
 import re
 import shlex
 import shutil
+import sqlite3
 import struct
+import sys
 import tempfile
 import zlib
 from pathlib import Path
@@ -24,17 +27,23 @@ from unittest import mock
 
 import numpy as np
 
-import zermelo
-
 from . import surface
 from .surface import result_of, run
 
 MANUAL = "".join(page.read_text("utf-8") for page in Path("docs").glob("*.md"))
 COMMANDS = ["play", "analyse", "analyze", "review", "tree", "perft", "suite", "bench", "match"]
-COMMANDS += [f"train {name}" for name in ("generate", "network", "terms", "chances")]
+COMMANDS += ["tune", "tablebases"]
+COMMANDS += [f"train {name}" for name in ("generate", "network", "terms", "chances", "human", "curve")]
 MATCH = "match zermelo zermelo --nodes 300 --hash 1 --resign 200,1 --option-b Pruning=false --name-a A --name-b B"
 TRAINING = "train network data --start network.nnue --out resumed.nnue --positions 16 --batch 4 --rate 0.9 --threads 1"
+REVIEW = "review games.pgn --nodes 300"
+TUNING = "tune --out run.json --only reduction_* --nodes 100 --hash 1 --jobs 1"
 JSON_COMMANDS = [
+    "review games.pgn --depth 2 --player A",
+    "analyse e4 e5 --depth 2 --multipv 2",
+    "analyse f3 e5 g4 --mate 1",
+    "tune --out new.json --only reduction_* --nodes 50 --games 2 --jobs 1",
+    "train human games.pgn --out new.human --positions 64",
     "analyse e4 e5 Bc4 Nc6 Qh5 --depth 2 --explain",
     "review game.pgn --depth 2",
     "tree --values [[3,12],[2,4]] --deepen",
@@ -97,7 +106,7 @@ def compressible_network():
     """Four king buckets in format 1. Its columns repeat, and training keeps them so, which makes the files small."""
     random = np.random.default_rng(0)
     inputs = random.integers(-2, 3, (4 * 768 + 1, 5)) * 16
-    rows = np.vstack([inputs, random.integers(-4, 5, (16, 5))])[:, np.arange(128) % 5]
+    rows = np.vstack([inputs, random.integers(-4, 5, (16, 5))])[:, np.arange(128) % 4]
     buckets = bytes([0, 0, 1, 1] + [2] * 4 + [3] * 24)
     checked = struct.pack("<I32s140s", 128, buckets, b"") + rows.astype("<i2").tobytes() + bytes(32)
     return b"ZERMNNUE" + struct.pack("<II", 1, zlib.crc32(checked)) + checked
@@ -119,6 +128,29 @@ def interrupt_training():
         assert run(*TRAINING.split()).status == 130
 
 
+class RepeatingGenerator(np.random.Generator):
+    """Its normal deviates repeat, which makes a model that starts from them compressible."""
+
+    def standard_normal(self, size, dtype=np.float64):
+        return np.resize(super().standard_normal(4, dtype), size)
+
+    def normal(self, loc, scale, size):
+        return loc + scale * self.standard_normal(size)
+
+
+def interrupt_review():
+    """Ctrl-C comes as the first game is printed. The journal names the file by its path, for which FILE stands."""
+    with mock.patch.dict(os.environ, XDG_STATE_HOME=os.getcwd()):
+        whole = result_of(*REVIEW.split())
+        with mock.patch("zermelo.cli.review.show", side_effect=KeyboardInterrupt):
+            assert run(*REVIEW.split()).status == 130
+    with contextlib.closing(sqlite3.connect("zermelo/reviews.sqlite", isolation_level=None)) as journal:
+        assert journal.execute("UPDATE games SET file = 'FILE'").rowcount == 1
+        journal.execute("VACUUM INTO 'reviews.sqlite'")
+    return {"command": REVIEW, "kept": 1, "moves": [len(game["moves"]) for game in whole["games"]]}
+
+
+@mock.patch("numpy.random.default_rng", lambda seed: RepeatingGenerator(np.random.PCG64(seed)))
 def write_files(folder):
     """Return what the release reads from them."""
     Path("start.nnue").write_bytes(compressible_network())
@@ -130,21 +162,26 @@ def write_files(folder):
     interrupt_training()
     run(*shlex.split("play --elo 900 --colour black --clock 90+30 --pgn saved.pgn d4"), typed="Nf6\nquit\n")
     match = result_of(*MATCH.split(), "--games", 4, "--pgn", "match.pgn")
-    for name in ("data/00000000.shard", "network.nnue", "resumed.nnue.checkpoint"):
+    result_of("train", "human", *8 * ["games.pgn"], "--out", "model.human", "--passes", 100)
+    review, tuning = interrupt_review(), result_of(*TUNING.split(), "--games", 4)
+    for name in ("data/00000000.shard", "network.nnue", "resumed.nnue.checkpoint", "model.human", "reviews.sqlite"):
         (folder / f"{Path(name).name}.xz").write_bytes(lzma.compress(Path(name).read_bytes(), preset=9))
-    for name in ("terms.txt", "saved.pgn", "match.pgn"):
+    for name in ("terms.txt", "saved.pgn", "match.pgn", "run.json", "run.html"):
         shutil.copy(name, folder)
     return {
         "network_scores": surface.network_scores("network.nnue"),
         "terms_scores": surface.terms_scores("terms.txt"),
         "training": {"command": TRAINING, "step": 3, **result_of(*TRAINING.split())},
         "resumed_scores": surface.network_scores("resumed.nnue"),
+        "human_chances": surface.human_chances("model.human"),
+        "review": review,
+        "tuning": {"command": TUNING, "result": tuning},
         "match": {"command": MATCH, **{key: match[key] for key in ("wins", "draws", "losses", "pairs")}},
     }
 
 
 def main():
-    folder = Path(__file__).resolve().parent / zermelo.__version__
+    folder = Path(__file__).resolve().parent / sys.argv[1]
     folder.mkdir()
     promised = {
         "flags": {command: flags(command) for command in COMMANDS},

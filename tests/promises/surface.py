@@ -15,8 +15,10 @@ from typing import NamedTuple
 from unittest import mock
 
 import chess.engine
+import chess.pgn
 
 import engine
+import zermelo
 
 # Objects whose keys are data.
 MAPPINGS = ("divide", "endings", "options", "tags")
@@ -25,6 +27,10 @@ INPUTS = {
     "counts.epd": "4k3/8/8/8/8/8/8/4K2R w K - ;D1 15 ;D2 67\n4k3/8/8/8/8/8/8/4K3 w - -\n8/8 w - - ;D1 1\n",
     "problems.epd": '6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "mate";\n8/8 w - - bm e4;\n',
     "game.pgn": '[White "A"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n',
+    "games.pgn": "".join(
+        f'[White "A"]\n[WhiteElo "1200"]\n[BlackElo "1800"]\n\n{moves}\n\n'
+        for moves in ("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0", "1. d4 e5 2. dxe5 Qh4 3. Nf3 Qg5 4. Bxg5 f6 1-0")
+    ),
     "openings.epd": "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -\n8/8 w - -\n",
 }
 # Quiet positions with each side's king in each of the four king buckets, and few or many pieces.
@@ -98,11 +104,19 @@ def network_scores(network):
     return [result_of("analyse", fen, *flags)["explanation"]["network_score"] for fen in POSITIONS]
 
 
+def human_chances(model):
+    """In the first positions of a game that the model has learnt by heart."""
+    game = chess.pgn.read_game(io.StringIO(INPUTS["games.pgn"]))
+    boards = [game.board(), *(node.board() for node in game.mainline())][:5]
+    found = (zermelo.human_moves(board, 1500, model=model) for board in boards)
+    return [{move.uci(): round(chance, 3) for move, chance in chances.items()} for chances in found]
+
+
 def terms_scores(terms):
     """The lead in material, by a copy of the engine that has these terms in place of its own."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(Path(engine.__file__).parent, Path(folder, "engine"))
-        shutil.copy(terms, Path(folder, "engine", "eval", "hce", "weights.txt"))
+        shutil.copy(terms, next(Path(folder).rglob("weights.txt")))
         typed = "setoption name Use NNUE value false\n" + "".join(f"position fen {fen}\neval\n" for fen in POSITIONS)
         ended = subprocess.run(
             [sys.executable, "-m", "engine"], cwd=folder, input=typed, capture_output=True, text=True

@@ -8,6 +8,9 @@ import pytest
 from tests.promises import surface
 from tests.promises.conftest import promises
 
+# The changelog gives the upgrade step for each.
+DELETED_FLAGS = {"--regions=1"}
+
 uci_options = functools.cache(surface.uci_options)
 
 
@@ -32,7 +35,7 @@ def accepts(present, promised):
 @pytest.mark.parametrize(("release", "command", "flags"), promises("flags"))
 def test_a_command_takes_its_flags(release, command, flags):
     # The whole line is parsed before the help is shown, and no value is looked at.
-    status, _, errors = surface.run(*command.split(), "--help", *flags.split())
+    status, _, errors = surface.run(*command.split(), "--help", *set(flags.split()) - DELETED_FLAGS)
     assert (status, errors) == (0, "")
 
 

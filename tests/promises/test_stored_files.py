@@ -1,12 +1,24 @@
 """What users stored with a release opens, whole."""
 
+import contextlib
+import json
+import os
 import re
+import sqlite3
 from pathlib import Path
 
 import chess.pgn
 import numpy as np
+import pytest
 
-from tests.promises.surface import network_scores, result_of, run, terms_scores
+from tests.promises.conftest import RELEASES
+from tests.promises.surface import human_chances, network_scores, result_of, run, terms_scores
+
+
+def releases_with(name):
+    return pytest.mark.parametrize(
+        "release", [each for each in RELEASES if (each / name).exists()], ids=os.path.basename
+    )
 
 
 def misfit(scores, promised):
@@ -76,3 +88,32 @@ def test_a_match_counts_its_logged_games_and_plays_on(stored):
     longer = Path("match.pgn").read_text()
     assert longer.startswith(log)
     assert re.findall(r'\[Round "(\d+)"', longer.removeprefix(log)) == [str(games + 1)]
+
+
+@releases_with("model.human.xz")
+def test_a_model_of_people_gives_the_chances_that_it_gave(stored):
+    # Some of its inputs are the shipped network's scores, which change a little from release to release.
+    assert human_chances("model.human") == [pytest.approx(chances, abs=0.05) for chances in stored["human_chances"]]
+
+
+@releases_with("reviews.sqlite.xz")
+def test_a_review_goes_on_from_its_journal(stored, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", os.getcwd())
+    os.renames("reviews.sqlite", "zermelo/reviews.sqlite")
+    with contextlib.closing(sqlite3.connect("zermelo/reviews.sqlite", isolation_level=None)) as journal:
+        journal.execute("UPDATE games SET file = ?", [ascii(os.path.abspath("games.pgn"))])
+        # No search gives this count, so the game that has it was not searched again.
+        journal.execute("UPDATE games SET findings = json_set(findings, '$.nodes', 123456789)")
+    games = result_of(*stored["review"]["command"].split(), "--resume")["games"]
+    assert [len(game["moves"]) for game in games] == stored["review"]["moves"]
+    assert [game["nodes"] == 123456789 for game in games] == [True, False]
+
+
+@releases_with("run.json")
+def test_a_tuning_run_keeps_its_values_and_plays_on(stored):
+    command, promised = stored["tuning"]["command"].split(), stored["tuning"]["result"]
+    result = result_of(*command, "--games", promised["games"])
+    assert (result["start"], result["values"]) == (promised["start"], promised["values"])
+    history = json.loads(Path("run.json").read_text())["history"]
+    assert result_of(*command, "--games", promised["games"] + 2)["games"] == promised["games"] + 2
+    assert json.loads(Path("run.json").read_text())["history"][: len(history)] == history
