@@ -3,7 +3,7 @@ import chess.pgn
 import pytest
 from chess.engine import Cp, Mate, PovScore
 
-from zermelo.formats.comments import add_comment, comments_of, eval_comment, set_comments
+from zermelo.formats.pgn.comments import add_comment, comments_of, eval_comment, set_comments
 
 E4 = chess.Move.from_uci("e2e4")
 

@@ -8,7 +8,7 @@ from xopen import xopen
 
 from engine.errors import InputError
 from tests.formats.lines import read_lines
-from zermelo.formats.pgn_output import GameLog
+from zermelo.formats.pgn import GameLog
 
 FORMATS = ["gz", "bz2", "xz", "zst"]
 GAME = '[White "Réti"]\n\n1. Nf3 d5 *\n'

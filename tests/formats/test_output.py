@@ -10,10 +10,9 @@ import pytest
 from hypothesis import given, strategies
 
 from engine.errors import InputError
-from zermelo.formats.comments import CHESS_2, comments_of, set_comments
 from zermelo.formats.output import whole_file
-from zermelo.formats.pgn import read_games
-from zermelo.formats.pgn_output import GameLog, game_text, tag_value
+from zermelo.formats.pgn import GameLog, game_text, read_games, tag_value
+from zermelo.formats.pgn.comments import CHESS_2, comments_of, set_comments
 
 
 def one_move_game(uci="e2e4"):
@@ -74,7 +73,7 @@ def test_a_log_on_a_full_disk_ends_with_a_whole_game(tmp_path):
     text = game_text(one_move_game())
     script = f"""
 import resource, sys
-from zermelo.formats.pgn_output import GameLog
+from zermelo.formats.pgn import GameLog
 resource.setrlimit(resource.RLIMIT_FSIZE, ({len(text) * 5 // 2},) * 2)
 log = GameLog(sys.argv[1])
 for _ in range(3):

@@ -9,8 +9,7 @@ from hypothesis import given, settings, strategies
 from engine.errors import InputError
 from tests.formats.games import boards
 from zermelo.formats.limits import MAX_GAME_PLIES, MAX_VARIATION_DEPTH
-from zermelo.formats.pgn import parse_game, read_game_texts, read_games
-from zermelo.formats.pgn_output import game_text
+from zermelo.formats.pgn import game_text, parse_game, read_game_texts, read_games
 from zermelo.formats.records import Skipped
 
 GOOD = '[Event "good"]\n\n1. d4 d5 1/2-1/2\n\n'

@@ -1,9 +1,9 @@
 import chess
 import pytest
 
+from zermelo.formats.epd.perft import read_perft_suite
+from zermelo.formats.epd.tactics import read_problems
 from zermelo.formats.openings import read_openings
-from zermelo.formats.perft_suites import read_perft_suite
-from zermelo.formats.tactics import read_problems
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"

@@ -7,10 +7,10 @@ import pytest
 from engine.errors import InputError
 from tests.formats.lines import read_lines
 from zermelo.formats import text as text_module
+from zermelo.formats.epd.perft import read_perft_suite
+from zermelo.formats.epd.tactics import read_problems
 from zermelo.formats.openings import read_openings
-from zermelo.formats.perft_suites import read_perft_suite
 from zermelo.formats.pgn import read_games
-from zermelo.formats.tactics import read_problems
 
 LINES = ["Réti \u2013 Sämisch", "", "1. Nf3 d5"]
 CLEAN = "\n".join(LINES) + "\n"

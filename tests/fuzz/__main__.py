@@ -3,22 +3,17 @@
 The folder keeps the corpus, so a later run goes on from it, and any input that fails.
 """
 
-import functools
 import importlib
 import logging
 import sys
 from pathlib import Path
 
 import atheris
-import charset_normalizer
 
 name, folder, *flags = sys.argv[1:]
 with atheris.instrument_imports(include=["engine", "zermelo"]):
     target = importlib.import_module("tests.fuzz.targets").TARGETS[name]
 logging.disable()
-# Half of the time would go on trying ninety encodings, of which the readers tell only these apart.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "latin_1"]
-charset_normalizer.from_bytes = functools.partial(charset_normalizer.from_bytes, cp_isolation=ENCODINGS)
 
 corpus = Path(folder, name)
 corpus.mkdir(parents=True, exist_ok=True)

@@ -17,13 +17,12 @@ from engine.errors import InputError
 from engine.searcher import Control, Searcher
 from engine.uci import parsing
 from tests.uci.fuzz import COMMANDS, POSITIONS
+from zermelo.formats.epd.perft import read_perft_suite
+from zermelo.formats.epd.tactics import read_problems
 from zermelo.formats.openings import read_openings
-from zermelo.formats.perft_suites import read_perft_suite
-from zermelo.formats.pgn import read_games
-from zermelo.formats.pgn_output import game_text
+from zermelo.formats.pgn import game_text, read_games
 from zermelo.formats.positions import parse_position
 from zermelo.formats.records import Skipped
-from zermelo.formats.tactics import read_problems
 
 FEN = "r3k2r/1P4P1/8/3pP3/8/8/1p4p1/R3K2R w KQkq d6"
 CHESS960_FEN = "1r2k1r1/pppppppp/8/8/8/8/PPPPPPPP/1R1K1R2 b FBgb - 0 1"
@@ -76,10 +75,10 @@ def assert_playable(board):
 def check_pgn(data):
     """What was read is written as PGN in which we find no slip, and python-chess finds the same game."""
     for record in records(read_games, data):
-        assert all(slip.isprintable() for slip in record.slips)
+        assert all(slip.isprintable() for slip in record.warnings)
         written = game_text(record.game)
         (again,) = records(read_games, written.encode())
-        assert not again.slips, again.slips
+        assert not again.warnings, again.warnings
         theirs = chess.pgn.read_game(io.StringIO(written))
         assert not theirs.errors
         for game in (again.game, theirs):

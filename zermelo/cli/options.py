@@ -1,7 +1,7 @@
 """The flags that commands share, as annotations: `def command(depth: Depth = None, jobs: Jobs = 1) -> None`."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -36,35 +36,27 @@ def check_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
-Depth = Annotated[
-    int | None,
-    typer.Option("--depth", callback=from_one_to(MAX_DEPTH), metavar="N", help="Search this many plies deep."),
-]
-Nodes = Annotated[
-    int | None,
-    typer.Option("--nodes", callback=from_one_to(MAX_NODES), metavar="N", help="Search this many nodes a position."),
-]
+def count_option(flag: str, most: int, description: str, metavar: str = "N") -> Any:
+    """A flag that takes a whole number from 1 to `most`."""
+    return typer.Option(flag, callback=from_one_to(most), metavar=metavar, help=description)
+
+
+Depth = Annotated[int | None, count_option("--depth", MAX_DEPTH, "Search this many plies deep.")]
+Nodes = Annotated[int | None, count_option("--nodes", MAX_NODES, "Search this many nodes a position.")]
 Time = Annotated[
-    float | None,
-    typer.Option("--time", callback=check_seconds, metavar="SECONDS", help="Search this long a position."),
+    float | None, typer.Option("--time", callback=check_seconds, metavar="SECONDS", help="Search this long a position.")
 ]
-Threads = Annotated[
-    int | None, typer.Option("--threads", callback=from_one_to(MAX_SPIN), metavar="N", help="Threads for each search.")
-]
-Hash = Annotated[
-    int | None,
-    typer.Option("--hash", callback=from_one_to(MAX_SPIN), metavar="MB", help="Size of the transposition table."),
-]
+Threads = Annotated[int | None, count_option("--threads", MAX_SPIN, "Threads for each search.")]
+Hash = Annotated[int | None, count_option("--hash", MAX_SPIN, "Size of the transposition table.", "MB")]
 Options = Annotated[
     list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="Set a UCI option. May be repeated.")
 ]
-Jobs = Annotated[int, typer.Option("--jobs", callback=from_one_to(MAX_JOBS), metavar="N", help="Jobs to run at once.")]
+Jobs = Annotated[int, count_option("--jobs", MAX_JOBS, "Jobs to run at once.")]
 Cluster = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run the jobs on this Dask scheduler's workers.")
 ]
 Encoding = Annotated[
-    str | None,
-    typer.Option("--encoding", metavar="NAME", help="Read the input in this encoding, such as windows-1251."),
+    str | None, typer.Option("--encoding", metavar="NAME", help="The input's encoding, such as windows-1251.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 

@@ -1,48 +1,8 @@
-"""A move's comments as a list, which python-chess 2 has and 1.11 lacks. Use these, not `node.comments`."""
+"""Moved to `zermelo.formats.pgn.comments`."""
 
-from collections.abc import Iterable
-from typing import Any
-
-import chess
-import chess.pgn
-from chess.engine import PovScore
-
-CHESS_2 = not chess.__version__.startswith("1.")
-# python-chess 1.11 has one string for all of a move's comments. This parts them there: it is in no text that we read,
-# and python-chess does not take it for a space when it edits a `[%clk]` or an `[%eval]` beside it.
-_SEPARATOR = "\0"
-
-
-def comments_of(node: chess.pgn.GameNode) -> list[str]:
-    """A copy."""
-    return unpacked(getattr(node, "comments" if CHESS_2 else "comment"))
-
-
-def starting_comments_of(node: chess.pgn.GameNode) -> list[str]:
-    """Those that stand before the first move of a variation."""
-    return unpacked(getattr(node, "starting_comments" if CHESS_2 else "starting_comment", ""))
-
-
-def set_comments(node: chess.pgn.GameNode, comments: Iterable[str]) -> None:
-    setattr(node, "comments" if CHESS_2 else "comment", packed(comments))
-
-
-def add_comment(node: chess.pgn.GameNode, comment: str) -> None:
-    set_comments(node, [*comments_of(node), comment])
-
-
-def packed(comments: Iterable[str]) -> Any:
-    """Comments as python-chess holds them, such as for `add_variation(move, starting_comment=...)`."""
-    texts = [comment.replace(_SEPARATOR, "") for comment in comments]
-    return texts if CHESS_2 else _SEPARATOR.join(texts)
-
-
-def unpacked(held: str | list[str]) -> list[str]:
-    return [comment for comment in (held.split(_SEPARATOR) if isinstance(held, str) else held) if comment]
-
-
-def eval_comment(score: PovScore, depth: int | None = None) -> str:
-    """`[%eval 0.25]` or `[%eval #-3,12]`. `node.set_eval` walks back to the root, which makes a long game quadratic."""
-    white = score.white()
-    value = f"{white.score(mate_score=0) / 100:.2f}" if white.mate() is None else f"#{white.mate()}"
-    return f"[%eval {value}]" if depth is None else f"[%eval {value},{depth}]"
+from zermelo.formats.pgn.comments import CHESS_2 as CHESS_2
+from zermelo.formats.pgn.comments import add_comment as add_comment
+from zermelo.formats.pgn.comments import comments_of as comments_of
+from zermelo.formats.pgn.comments import eval_comment as eval_comment
+from zermelo.formats.pgn.comments import set_comments as set_comments
+from zermelo.formats.pgn.comments import starting_comments_of as starting_comments_of

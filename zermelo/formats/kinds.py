@@ -10,7 +10,15 @@ from engine.errors import InputError
 from zermelo.formats.records import Place
 from zermelo.formats.session import warn_once
 from zermelo.formats.tables import layout_of
-from zermelo.formats.text import FilePath, NumberedLine, decoded_lines, is_remark, name_of, plain_symbols, tidy
+from zermelo.formats.text import (
+    FilePath,
+    NumberedLine,
+    decoded_lines,
+    is_blank_or_comment,
+    name_of,
+    plain_symbols,
+    tidy,
+)
 
 _LINES_TO_LOOK_AT = 500
 _CHARACTERS_TO_LOOK_AT = 1_000_000
@@ -65,6 +73,9 @@ def open_text(path: FilePath, accepted: Collection[Kind], expected: str, encodin
     name = name_of(path)
     lines = decoded_lines(path, expected, encoding)
     kind, seen = _recognise(lines)
+    if kind is Kind.TABLE and kind not in accepted:  # EPD may have a title such as "FEN; counts".
+        below, more = _recognise(lines)
+        kind, seen = below if below in {Kind.EPD, Kind.PERFT} & set(accepted) else kind, more
     if kind not in accepted:
         raise InputError(f"{name} is {kind.value}; expected {expected}")
     return TextFile(name, kind, _naming_the_code_page(chain(seen, lines), name))
@@ -91,9 +102,9 @@ def _recognise(lines: Iterator[NumberedLine]) -> tuple[Kind, list[NumberedLine]]
         if kind := _kind_shown_by(line.text[:_START_OF_LINE]):
             return kind, [*seen, line]
         # Of a run of comments or blank lines only the first is kept, so that a preamble of any length costs no memory.
-        if not (is_remark(text) and is_remark(last) and bool(text) == bool(last)):
+        if not (is_blank_or_comment(text) and is_blank_or_comment(last) and bool(text) == bool(last)):
             seen.append(line)
-        characters, last = characters + len(text) * (not is_remark(text)), text
+        characters, last = characters + len(text) * (not is_blank_or_comment(text)), text
         if len(seen) >= _LINES_TO_LOOK_AT or characters >= _CHARACTERS_TO_LOOK_AT:
             break
     if any(_CONTROL_CHARACTER.search(line.text) for line in seen):

@@ -12,7 +12,7 @@ from zermelo.formats.text import plain_symbols, tidy
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN", "♙♟")
 _LONGEST_MOVE = 40
 _DECORATION = re.compile(r"(?:[\s+#!?†‡]|\(?e\.?\s?p\.?\)?|mate)+$", re.IGNORECASE)
-_NULL_MOVES = {"--", "Z0", "0000", "@@@@"}
+NULL_MOVES = {"--", "Z0", "0000", "@@@@", "<>"}
 _CASTLING = re.compile(r"[o0]-?[o0](?P<long>-?[o0])?", re.IGNORECASE)
 _SQUARES = r"(?P<file>[a-h])?(?P<rank>[1-8])?[-x:]?(?P<target>[a-h][1-8]):?(?:[=/(]?(?P<promotion>[nbrqkp])\)?)?"
 _PIECE_MOVE = re.compile(rf"(?P<piece>[nbrqkp]){_SQUARES}", re.IGNORECASE | re.ASCII)
@@ -39,7 +39,7 @@ def parse_move(board: chess.Board, text: str, *, allow_null: bool = False) -> ch
     """The legal move that the text means. Where `b` could be a pawn or a bishop, the pawn comes first, as in SAN."""
     typed = tidy(text)
     bare = _bare(typed)
-    if bare in _NULL_MOVES:
+    if bare in NULL_MOVES:
         if not allow_null or board.is_check():
             raise MoveError(f"{typed} is illegal: a player cannot pass{' while in check' * board.is_check()}")
         return chess.Move.null()
@@ -63,7 +63,7 @@ def parse_move(board: chess.Board, text: str, *, allow_null: bool = False) -> ch
 def looks_like_move(text: str) -> bool:
     """Whether the text has the shape of a move, legal or not."""
     bare = _bare(text)
-    return bare in _NULL_MOVES or bool(_CASTLING.fullmatch(bare) or _readings(bare))
+    return bare in NULL_MOVES or bool(_CASTLING.fullmatch(bare) or _readings(bare))
 
 
 def _bare(text: str) -> str:

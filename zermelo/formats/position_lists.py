@@ -6,9 +6,9 @@ from typing import NamedTuple
 import chess
 
 from engine.errors import InputError
-from zermelo.formats.epd import looks_like_position, parse_epd
+from zermelo.formats.epd.lines import looks_like_position, parse_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
-from zermelo.formats.pgn_tokens import GameText, split_games
+from zermelo.formats.pgn.splitter import GameText, split_games
 from zermelo.formats.positions import has_operations, parse_position
 from zermelo.formats.records import Place
 from zermelo.formats.session import until_cut

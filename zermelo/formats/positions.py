@@ -6,8 +6,8 @@ import chess
 
 from engine.errors import InputError
 from zermelo.formats.fen import split_fen
-from zermelo.formats.pgn import parse_game, replay, report_slips
-from zermelo.formats.pgn_tokens import split_games
+from zermelo.formats.pgn.games import log_warnings, parse_game, replay
+from zermelo.formats.pgn.splitter import split_games
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import NumberedLine, plain_symbols, tidy
 
@@ -43,7 +43,7 @@ def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
     record = parse_game(games[0])
     if isinstance(record, Skipped):
         raise InputError(str(record))
-    report_slips(record)
+    log_warnings(record)
     return record.game.end().board()
 
 

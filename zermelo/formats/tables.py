@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from zermelo.formats.limits import MAX_LINE_CHARACTERS
 from zermelo.formats.records import Place
-from zermelo.formats.text import NumberedLine, is_remark, tidy, visible
+from zermelo.formats.text import NumberedLine, is_blank_or_comment, tidy, visible
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # For a table of one column. It is in no visible text.
@@ -45,13 +45,15 @@ class Row(NamedTuple):
 def layout_of(line: str) -> Layout | None:
     """The table that begins with this line: a header with a column `fen`, or else a row with a FEN after an id."""
     line = visible(line)
-    if is_remark(line.strip()) and not re.match(r'\s*(?:#(?! )|# *[,;\t|]|;+"?\w)', line):  # `#` can head a column.
+    if is_blank_or_comment(line.strip()) and not re.match(
+        r'\s*(?:#(?! )|# *[,;\t|]|;+"?\w)', line
+    ):  # `#` can head a column.
         return None
     for delimiter in (_NO_DELIMITER, *_DELIMITERS):
         cells = _cells(line, delimiter)
         if _is_header(cells):
             return Layout(delimiter, tuple(cell.strip() for cell in cells))
-    if _FEN.match(line.lstrip(' \t"')) or is_remark(line.strip()):
+    if _FEN.match(line.lstrip(' \t"')) or is_blank_or_comment(line.strip()):
         return None
     for delimiter in _DELIMITERS:
         cells = [cell.strip() for cell in _cells(line, delimiter)]
@@ -80,7 +82,7 @@ def read_rows(lines: Iterable[NumberedLine], file: str) -> Iterator[Row]:
 
 
 def _records(lines: Iterator[NumberedLine], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """A quoted cell may hold line breaks. A stray quote must not swallow the rows after it, so it ends with its line."""
+    """A quoted cell may hold line breaks. A stray quote ends with its line, and does not swallow the next rows."""
     while first := next(lines, None):
         lines, ahead = tee(lines)
         texts = (visible(line.text) + "\n" for line in chain([first], ahead))

@@ -78,7 +78,7 @@ def plain_symbols(text: str) -> str:
     return text if text.isascii() else text.translate(_TYPOGRAPHY)
 
 
-def is_remark(text: str) -> bool:
+def is_blank_or_comment(text: str) -> bool:
     """Whether a tidy line is blank or a comment."""
     return not text or text.startswith(("#", "//", "%", ";"))
 

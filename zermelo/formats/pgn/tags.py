@@ -1,4 +1,4 @@
-"""PGN's tags: reading one, sound or damaged, and the board that a game's tags set up."""
+"""PGN's tags: reading one, well formed or damaged, and the board that a game's tags set up."""
 
 import re
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import chess.pgn
 
 from engine.errors import InputError, quoted
 from zermelo.formats.fen import parse_fen
+from zermelo.formats.text import plain_symbols
 
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*+"
 _QUOTE = '["\u201c\u201d]'
@@ -21,13 +22,24 @@ _USUAL_NAMES = {
     for name in ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant")
 }
 
-_CHESS = re.compile("|standard|chess|classical|normal|fromposition|orthodox")
+DRAW = "1/2-1/2"
+RESULTS = ("1-0", "0-1", DRAW)
+# Crosstables write a game that was won by forfeit as +/- or +:-.
+_TYPED_RESULTS = {
+    "1-0": r"1f?[-:/][0o]f?|\+[-:/]?-",
+    "0-1": r"[0o]f?[-:/]1f?|-[-:/]?\+",
+    DRAW: r"(?:1/2|0?[.,]5|=)(?:[-:/](?:1/2|0?[.,]5|=))?|drawn?|remis|tablas|patta|nulle",
+}
+
+_STANDARD_CHESS = re.compile("(?:standard|classical|normal|fromposition|orthodox|odds|handicap)(?:chess|game)?|chess")
 _CHESS960 = re.compile(r"(?:chess)?960|d?frc|(?:double)?fischerr?andom(?:chess)?(?:960)?|freestyle(?:chess)?|wildfr")
 # Games under other rules often hold only moves that are legal in chess, so their moves cannot be left to tell.
+# A name that is also part of ordinary words counts only at the start.
 _OTHER_RULES = re.compile(
-    "house|^zh$|atom|anti|suicide|giveaway|los(?:ers|ing)|horde|hill|koth|racing|race|check|duck|fog|dark|krieg|"
-    "placement|setup|shatranj|makruk|asean|sittuyin|xiangqi|janggi|shogi|seirawan|schess|capa|gothic|janus|grand|"
-    "berolina|cylinder|knightmate|spartan|torpedo|extinction|twokings|nocastl|player|wild|fairy"
+    r"(?:crazy|bug)house|atomic|suicide|giveaway|los(?:ers|ing)|horde|thehill|koth|racing|(?:three|five|\d)check|duck|"
+    "krieg|placement|shatranj|makruk|asean|sittuyin|xiangqi|janggi|shogi|seirawan|gothic|janus|berolina|cylinder|"
+    "knightmate|spartan|torpedo|extinction|twokings|nocastl|player|fairy|"
+    "^(?:zh$|atom|anti|race|ncheck|checkless|fog|dark|setup|schess|capa|grand(?:chess|house)?$|wild)"
 )
 
 
@@ -39,7 +51,7 @@ class Tag(NamedTuple):
     end: int
 
 
-def sound_tag(text: str, start: int = 0) -> Tag | None:
+def well_formed_tag(text: str, start: int = 0) -> Tag | None:
     found = _STANDARD.match(text, start) or _UNESCAPED.match(text, start)
     return _tag(found[1], found[2], found.end()) if found else None
 
@@ -51,20 +63,41 @@ def damaged_tag(text: str, start: int) -> Tag | None:
 
 
 def _tag(name: str, value: str, end: int) -> Tag:
-    return Tag(_USUAL_NAMES.get(name.lower(), name), re.sub(r'\\(["\\])', r"\1", value), end)
+    name = _USUAL_NAMES.get(name.lower(), name)
+    value = re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value
+    return Tag(name, standard_result(value) if name == "Result" else value, end)
 
 
-def empty_game(tags: dict[str, str]) -> tuple[chess.pgn.Game, str]:
-    """A game whose tags python-chess reads as we do, and the name of its variant if that means nothing to us."""
+def standard_result(typed: str) -> str:
+    """A win or a draw in the standard's spelling. Anything else, such as the double forfeit `0-0`, stays as it is."""
+    if typed in RESULTS:
+        return typed
+    bare = plain_symbols(typed).replace(" ", "").lower()
+    return next((result for result, forms in _TYPED_RESULTS.items() if re.fullmatch(forms, bare)), typed)
+
+
+class Start(NamedTuple):
+    """A game without moves, whose tags python-chess reads as we do."""
+
+    game: chess.pgn.Game
+    is_variant_known: bool
+    dropped_chess960_rights: bool
+    """The tags say standard chess, but the FEN had castling rights that only Chess960 allows."""
+
+
+def start_of(tags: dict[str, str]) -> Start:
     game = chess.pgn.Game()
     game.headers.update(tags)
     variant = re.sub(r"[\W_]", "", tags.get("Variant", "").lower())
-    chess960 = bool(_CHESS960.fullmatch(variant))
-    known = chess960 or _CHESS.fullmatch(variant) or game.headers.is_wild()
+    chess960, standard = bool(_CHESS960.fullmatch(variant)), bool(_STANDARD_CHESS.fullmatch(variant))
+    known, dropped = chess960 or standard or not variant or game.headers.is_wild(), False
     if not known and _OTHER_RULES.search(variant):
         raise InputError(f"the variant {quoted(tags['Variant'])} is not standard chess or Chess960")
     if tags.get("FEN", "").strip():
         board = parse_fen(tags["FEN"], chess960=chess960)
+        if dropped := standard and board.chess960:
+            board.chess960 = False
+            board.castling_rights = board.clean_castling_rights()
         chess960 = board.chess960
         if not _reads_alike(tags["FEN"], board):
             game.headers["FEN"] = board.fen()
@@ -74,7 +107,7 @@ def empty_game(tags: dict[str, str]) -> tuple[chess.pgn.Game, str]:
         game.headers["Variant"] = "Chess960"
     if not _names_chess(game.headers):
         game.headers["Variant"] = "Standard"
-    return game, "" if known else tags["Variant"]
+    return Start(game, known, dropped)
 
 
 def _names_chess(headers: chess.pgn.Headers) -> bool:

@@ -2,19 +2,17 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 import chess.pgn
 
 from engine.errors import InputError, quoted
-from zermelo.formats.comments import add_comment
 from zermelo.formats.kinds import Kind, TextFile, open_text
-from zermelo.formats.pgn_tags import empty_game
-from zermelo.formats.pgn_tokens import KEPT, GameText, Slip, TokenType, split_games, tokenize
-from zermelo.formats.pgn_tree import DRAW as DRAW
-from zermelo.formats.pgn_tree import RESULTS as RESULTS
-from zermelo.formats.pgn_tree import TreeBuilder
+from zermelo.formats.pgn.comments import add_comment
+from zermelo.formats.pgn.splitter import KEPT, GameText, ParseFault, split_games, tokenize
+from zermelo.formats.pgn.tags import start_of
+from zermelo.formats.pgn.tree import TreeBuilder
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.formats.session import until_cut
 from zermelo.formats.text import FilePath
@@ -29,8 +27,12 @@ class GameRecord:
     place: Place
     number: int
     game: chess.pgn.Game
-    slips: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     """A message, with file and line, for each fault that left the main line whole."""
+
+    @property
+    def slips(self) -> tuple[str, ...]:
+        return self.warnings
 
 
 def read_games(path: FilePath, *, encoding: str | None = None) -> Iterator[GameRecord | Skipped]:
@@ -44,53 +46,53 @@ def read_game_texts(path: FilePath, *, encoding: str | None = None) -> Iterator[
 
 
 def games_in(file: TextFile) -> Iterator[GameRecord | Skipped]:
-    """The games of a file that is already open. Their slips are logged as warnings."""
+    """The games of a file that is already open. Their warnings are logged."""
     for record in at_least_one(map(parse_game, _texts(file)), file.name, "games"):
-        report_slips(record)
+        log_warnings(record)
         yield record
 
 
-def report_slips(record: GameRecord | Skipped) -> None:
-    for slip in record.slips if isinstance(record, GameRecord) else ():
-        _log.warning("%s", slip)
+def log_warnings(record: GameRecord | Skipped) -> None:
+    for warning in record.warnings if isinstance(record, GameRecord) else ():
+        _log.warning("%s", warning)
 
 
 def parse_game(text: GameText) -> GameRecord | Skipped:
     """Replay one game, or name the line and the cause that stop it."""
-
-    def at(line: int, cause: object) -> Skipped:
-        return Skipped(Place(text.place.file, line), f"game {text.number}: {cause}")
-
     try:
-        game, unknown_variant = empty_game(text.tags)
+        start = start_of(text.tags)
     except InputError as error:
-        return at(text.place.line, error)
+        return text.skipped(error)
     if text.fault:
-        return at(text.fault.place.line, text.fault.cause)
-    slips, doubt = list(text.slips), ""
-    if unknown_variant:
-        doubt = f"the variant {quoted(unknown_variant)} is unknown, and was read as standard chess"
-        slips.append(Slip(text.variant_line, doubt))
-        add_comment(game, f"Variant: {unknown_variant}")
-    builder = TreeBuilder(game, game.board(), text.tokens)
+        return text.skipped(text.fault.message, text.fault.line)
+    builder, doubt = TreeBuilder(start.game, start.game.board(), text.tokens), ""
+    if not start.is_variant_known:
+        doubt = f"the variant {quoted(text.tags['Variant'])} is unknown, and was read as standard chess"
+        builder.warnings.append(ParseFault(text.variant_line, doubt))
+        add_comment(start.game, f"Variant: {text.tags['Variant']}")
     try:
         builder.build()
     except InputError as error:
-        return at(builder.line, f"{error} ({doubt})" if doubt else error)
-    return GameRecord(text.place, text.number, game, tuple(str(at(*slip)) for slip in sorted(slips + builder.slips)))
+        if start.dropped_chess960_rights:  # A game that uses those rights is Chess960 after all.
+            record = parse_game(replace(text, tags=text.tags | {"Variant": "Chess960"}))
+            if isinstance(record, GameRecord):
+                return record
+        return text.skipped(f"{error} ({doubt})" if doubt else error, builder.line)
+    warnings = (str(text.skipped(message, line)) for line, message in sorted(text.warnings + builder.warnings))
+    return GameRecord(text.place, text.number, start.game, tuple(warnings))
 
 
 def replay(board: chess.Board, movetext: str) -> chess.Board:
-    """The board after the main line of some movetext. It was typed just now, so a slip is an error too."""
+    """The board after the main line of some movetext. It was typed just now, so a warning is an error too."""
     text = tokenize(movetext)
     if text.fault:
-        raise InputError(text.fault.cause)
-    if movetext.strip() and not any(token.type is TokenType.WORD for token in text.tokens):
-        raise InputError(f"{quoted(movetext.strip())} is not a move or a FEN")
+        raise InputError(text.fault.message)
     builder = TreeBuilder(chess.pgn.Game(), board.copy(), text.tokens)
     end = builder.build()
-    if builder.slips:
-        raise InputError(builder.slips[0].cause.removesuffix(f"; {KEPT}"))
+    if builder.warnings:
+        raise InputError(builder.warnings[0].message.removesuffix(f"; {KEPT}"))
+    if movetext.strip() and end.ply() == board.ply():
+        raise InputError(f"{quoted(movetext.strip())} is not a move or a FEN")
     return end
 
 

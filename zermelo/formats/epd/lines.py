@@ -11,7 +11,7 @@ from zermelo.formats.fen import parse_fen, split_fen
 from zermelo.formats.kinds import TextFile
 from zermelo.formats.limits import MAX_RECORD_CHARACTERS
 from zermelo.formats.records import Place, Record, Skipped
-from zermelo.formats.text import is_remark, plain_symbols
+from zermelo.formats.text import is_blank_or_comment, plain_symbols
 
 _LABEL = re.compile(r"(?:\d+[.):]?\s+)?(?:(?:fen|epd):?\s+)?", re.IGNORECASE)
 # Looser than a FEN, so that a damaged position is reported and not taken for a title.
@@ -25,7 +25,12 @@ _START_OF_LINE = 300
 # The standard has no escapes, but python-chess writes \" and \\. They count where the string then ends as one should.
 _ESCAPED_STRING = r'"(?:\\.|[^"\\])*+"(?=[\s,]*+(?:;|$)|\s++")'
 _OPERATION = re.compile(rf'(?:{_ESCAPED_STRING}|"[^"]*+"|[^;])++')
-_TRAILING_REMARK = re.compile(r'\s(?:#(?![-+]?\d)|//)[^"]*$')
+# Where semicolons are missing, an operation begins at one of the standard's opcodes. `c3` alone could be a move.
+_NEXT_OPCODE = re.compile(
+    rf'{_ESCAPED_STRING}|"[^"]*+"|(\s(?=(?:[abdps]m|id|ce|pv|ac[dns]|hmvc|fmvn)\s|c\d\s+"))', re.I
+)
+_FREE_TEXT = re.compile(r'[\s,-]*(?:id|c\d|eco|nic)[\s:=]++[^"]', re.IGNORECASE)
+_TRAILING_COMMENT = re.compile(r'\s(?:#(?![-+]?\d)|//)[^"]*$')
 _OPCODE = re.compile(r"([^\s:=]*)[\s:=]*(.*)")
 
 
@@ -43,12 +48,12 @@ class Epd:
 
 
 def looks_like_position(text: str) -> bool:
-    """Whether a tidy line is meant as a position, sound or not, and is no title or remark."""
-    return not is_remark(text) and bool(_POSITION_LIKE.search(text[:_START_OF_LINE]))
+    """Whether a tidy line is meant as a position, valid or not, and is no title or comment."""
+    return not is_blank_or_comment(text) and bool(_POSITION_LIKE.search(text[:_START_OF_LINE]))
 
 
 def read_epd(file: TextFile, convert: Callable[[Epd], Record], *, chess960: bool = False) -> Iterator[Record | Skipped]:
-    """Convert each position of the file. Titles and remarks are passed over."""
+    """Convert each position of the file. Titles and comments are passed over."""
     for number, text, _ in file.lines:
         if not looks_like_position(text):
             continue
@@ -66,15 +71,21 @@ def parse_epd(text: str, place: Place, *, chess960: bool = False) -> Epd:
     if text.startswith('"') and text.endswith('"'):  # A spreadsheet has saved the line as one cell.
         text = text[1:-1].replace('""', '"')
     board, rest = split_fen(_LABEL.sub("", text, count=1), chess960=chess960)
-    parts = (
-        _OPCODE.match(part.lstrip(" \t,-").rstrip(" \t,"))
-        for part in _OPERATION.findall(_TRAILING_REMARK.sub("", " " + rest))
-    )
+    parts = (_OPCODE.match(part.lstrip(" \t,-").rstrip(" \t,")) for part in _operations(rest))
     epd = Epd(place, board, [(part[1].lower(), _unquoted(part[2])) for part in parts if part and part[1]])
     if epd.operand("hmvc") or epd.operand("fmvn"):
         counters = f"{epd.operand('hmvc') or board.halfmove_clock} {epd.operand('fmvn') or board.fullmove_number}"
         return replace(epd, board=parse_fen(f"{board.epd()} {counters}", chess960=board.chess960))
     return epd
+
+
+def _operations(text: str) -> Iterator[str]:
+    text = _TRAILING_COMMENT.sub("", " " + text)
+    for part in _OPERATION.findall(text):
+        if ";" in text and _FREE_TEXT.match(part):
+            yield part
+        else:
+            yield from _NEXT_OPCODE.sub(lambda found: "\n" if found[1] else found[0], part).split("\n")
 
 
 def check_length(record: str) -> None:
