@@ -12,7 +12,7 @@ from engine.board._position cimport Position, make_move
 from engine.board.types cimport FIFTY_MOVES, MAX_MOVES, MAX_PLY, NO_MOVE
 from engine.search._clock cimport Control
 from engine.mate.depth_first cimport loses, wins
-from engine.mate.proof cimport WAYS, Estimate, Fact, Ply, Proof, is_drawn, key_of, must_give_up, recall
+from engine.mate.proof cimport WAYS, Entry, Estimate, Ply, Proof, is_drawn, key_of, probe, should_stop
 from engine.mate.proof_numbers cimport explore
 
 LONGEST_MATE = MAX_PLY // 2 - 1  # in moves
@@ -38,11 +38,11 @@ cdef class MateSolver:
         if not proof:
             raise MemoryError
         self.proof, self.control, self.attacks = proof, control, attacks
-        proof.signals, proof.owner, proof.heartbeat = &control.signals, <void*>self, heed_signals
-        proof.buckets = 1 + (megabytes << 20) // (WAYS * sizeof(Fact) + sizeof(Estimate))
-        proof.facts = <Fact*>calloc(proof.buckets, WAYS * sizeof(Fact))
+        proof.signals, proof.owner, proof.heartbeat = &control.signals, <void*>self, check_signals
+        proof.buckets = 1 + (megabytes << 20) // (WAYS * sizeof(Entry) + sizeof(Estimate))
+        proof.entries = <Entry*>calloc(proof.buckets, WAYS * sizeof(Entry))
         proof.estimates = <Estimate*>calloc(proof.buckets, sizeof(Estimate))
-        if not proof.facts or not proof.estimates:
+        if not proof.entries or not proof.estimates:
             raise MemoryError
         proof.plies[0].position = now[0]
         for back in range(reversible):
@@ -54,7 +54,7 @@ cdef class MateSolver:
 
     def __dealloc__(self):
         if self.proof:
-            free(self.proof.facts)
+            free(self.proof.entries)
             free(self.proof.estimates)
         free(self.proof)
 
@@ -68,7 +68,7 @@ cdef class MateSolver:
 
     def known_mate(self, list line, int moves):
         """Within how many moves the table has a mate; 0 if it has none."""
-        return recall(self.proof, key_of(&self.follow(line, moves).position, moves)).mate_in
+        return probe(self.proof, key_of(&self.follow(line, moves).position, moves)).mate_in
 
     def mates(self, list line, int moves):
         """Whether the attacker mates in time, after a line of one move or more."""
@@ -104,7 +104,7 @@ cdef class MateSolver:
                 raise ValueError("a move of the line is not legal")
             make_move(&ply.position, move, &ply[1].position)
             ply += 1
-        must_give_up(self.proof)
+        should_stop(self.proof)
         self.raise_if_stopped()
         self.proof.nodes += 1
         return ply
@@ -115,7 +115,7 @@ cdef class MateSolver:
             raise error or Unfinished
 
 
-cdef void heed_signals(void* owner) noexcept with gil:
+cdef void check_signals(void* owner) noexcept with gil:
     """An exception cannot pass through the search, so it stops the search and waits to be raised."""
     cdef MateSolver solver = <MateSolver>owner
     try:

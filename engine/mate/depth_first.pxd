@@ -11,25 +11,25 @@ from engine.board._movegen cimport count_moves, is_legal, legal_moves
 from engine.board._position cimport Position, is_insufficient_material
 from engine.board.types cimport NO_MOVE, Move
 from engine.mate.in_one cimport mates_in_one
-from engine.mate.proof cimport Fact, Ply, Proof, is_drawn, key_of, must_give_up, play, recall, record, settles
+from engine.mate.proof cimport Entry, Ply, Proof, is_drawn, key_of, play, probe, settles, should_stop, store
 
 
 cdef enum:
     INDEX_BITS = 9  # a rank holds the move's index in its low bits
 
 
-cdef inline void remember_killer(Ply* ply, Move move) noexcept nogil:
+cdef inline void update_killers(Ply* ply, Move move) noexcept nogil:
     if ply.killers[0] != move:
         ply.killers[1], ply.killers[0] = ply.killers[0], move
 
 
-cdef inline int rank_moves(Proof* proof, Ply* ply, Move favourite) noexcept nogil:
+cdef inline int rank_moves(Proof* proof, Ply* ply, Move tt_move) noexcept nogil:
     """List the moves, each ranked by the replies that it leaves: the fewer, the smaller the tree below it."""
     cdef int count = legal_moves(&ply.position, ply.moves), index, cost
     cdef Move move
     for index in range(count):
         move = ply.moves[index]
-        cost = 2 * count_moves(play(proof, ply, move)) + (move != favourite)
+        cost = 2 * count_moves(play(proof, ply, move)) + (move != tt_move)
         ply.ranks[index] = cost << INDEX_BITS | index
     return count
 
@@ -57,13 +57,13 @@ cdef inline bint loses_in_one(Proof* proof, Ply* ply) noexcept nogil:
     for index in range(2):
         move = ply.killers[index]
         if is_legal(&ply.position, move) and holds_last_move(proof, ply, move):
-            remember_killer(ply, move)
+            update_killers(ply, move)
             return False
     count = legal_moves(&ply.position, ply.moves)
     for index in range(count):
         move = ply.moves[index]
         if move != ply.killers[0] and move != ply.killers[1] and holds_last_move(proof, ply, move):
-            remember_killer(ply, move)
+            update_killers(ply, move)
             return False
     return count != 0 or ply.position.checkers != 0
 
@@ -75,11 +75,11 @@ cdef inline bint loses(Proof* proof, Ply* ply, int moves) noexcept nogil:
         return position.checkers != 0 and count_moves(position) == 0
     if moves == 1:
         return loses_in_one(proof, ply)
-    cdef Fact fact = recall(proof, key_of(position, moves))
-    if settles(fact, moves):
-        return moves > fact.safe_for
+    cdef Entry entry = probe(proof, key_of(position, moves))
+    if settles(entry, moves):
+        return moves > entry.safe_for
     cdef uint64_t nodes_before = proof.nodes
-    cdef int count = rank_moves(proof, ply, fact.defence), index
+    cdef int count = rank_moves(proof, ply, entry.defence), index
     cdef Move move
     if count == 0:
         return position.checkers != 0
@@ -87,12 +87,12 @@ cdef inline bint loses(Proof* proof, Ply* ply, int moves) noexcept nogil:
         move = pick(ply, index, count)
         if is_drawn(proof, play(proof, ply, move)) or not wins(proof, ply + 1, moves):
             if not proof.stopped:
-                remember_killer(ply, move)
-                fact.defence, fact.safe_for = move, moves
-                record(proof, fact, nodes_before)
+                update_killers(ply, move)
+                entry.defence, entry.safe_for = move, moves
+                store(proof, entry, nodes_before)
             return False
-    fact.mate_in = moves
-    record(proof, fact, nodes_before)
+    entry.mate_in = moves
+    store(proof, entry, nodes_before)
     return True
 
 
@@ -102,7 +102,7 @@ cdef inline bint move_wins(Proof* proof, Ply* ply, Move move, int moves) noexcep
     play(proof, ply, move)
     if not loses(proof, ply + 1, moves - 1):
         return False
-    remember_killer(ply, move)
+    update_killers(ply, move)
     return True
 
 
@@ -125,21 +125,21 @@ cdef inline bint some_move_wins(Proof* proof, Ply* ply, int moves) noexcept nogi
 cdef inline bint wins(Proof* proof, Ply* ply, int moves) noexcept nogil:
     """Whether the attacker, to move, mates within so many moves. False once stopped."""
     cdef const Position* position = &ply.position
-    if must_give_up(proof) or not several(position.colours[position.turn]) or is_insufficient_material(position):
+    if should_stop(proof) or not several(position.colours[position.turn]) or is_insufficient_material(position):
         return False
-    cdef Fact fact = recall(proof, key_of(position, moves))
+    cdef Entry entry = probe(proof, key_of(position, moves))
     cdef uint64_t nodes_before = proof.nodes
-    if settles(fact, moves):
-        return moves > fact.safe_for
-    if fact.safe_for == 0:
+    if settles(entry, moves):
+        return moves > entry.safe_for
+    if entry.safe_for == 0:
         if mates_in_one(position):
             return True
-        fact.safe_for = 1
+        entry.safe_for = 1
     # Internal iterative deepening: a poor defence is mated sooner, at a fraction of the cost.
-    while not settles(fact, moves) and not proof.stopped:
-        if some_move_wins(proof, ply, fact.safe_for + 1):
-            fact.mate_in = fact.safe_for + 1
+    while not settles(entry, moves) and not proof.stopped:
+        if some_move_wins(proof, ply, entry.safe_for + 1):
+            entry.mate_in = entry.safe_for + 1
         elif not proof.stopped:
-            fact.safe_for += 1
-    record(proof, fact, nodes_before)
-    return 0 < fact.mate_in <= moves
+            entry.safe_for += 1
+    store(proof, entry, nodes_before)
+    return 0 < entry.mate_in <= moves

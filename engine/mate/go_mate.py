@@ -21,42 +21,49 @@ MOVE_NODES, DEFENCE_NODES = 100_000, 10_000_000
 
 
 class MateSearch:
-    def __init__(self, request: Request, search: Callable[[Request], list[PvLine]], megabytes: int) -> None:
+    """With no ordinary `search` the solver takes every turn, and only `prove` can be used."""
+
+    def __init__(self, request: Request, search: Callable[[Request], list[PvLine]] | None, megabytes: int) -> None:
         self._request, self._search, self._megabytes = request, search, megabytes
         self.proof = MateProof(request, megabytes)
         self._lines: list[PvLine] = []  # the best that has been found short of an exact proof
         self._nodes = 0
 
-    def run(self) -> list[PvLine]:
-        request, proof, turn = self._request, self.proof, FIRST_TURN
-        self._search_for(turn // SOLVER_NODES_PER_SEARCH_NODE)
-        if not self._lines[0].moves:
-            return self._lines
-        while self._mate >= 0:
-            self._prove(proof, turn)
-            if proof.finished or self._must_end():
-                break
-            turn *= 2
+    def prove(self) -> None:
+        """Take turns until `proof` is finished, a limit is reached, or the side to move turns out to be mated."""
+        turn = FIRST_TURN
+        while not self.proof.finished:
             self._search_for(turn // SOLVER_NODES_PER_SEARCH_NODE)
+            if self._mate < 0:
+                return
+            self._advance(self.proof, turn)
+            if self._must_end():
+                return
+            turn *= 2
+
+    def run(self) -> list[PvLine]:
+        """The proven mates, and then the search's lines."""
+        self.prove()
+        proof = self.proof
         if not proof.lines and self._has_no_mate:
             self._search_for(MOVE_NODES)
-            proof = MateProof(request, self._megabytes, attacks=False)
-            self._prove(proof, PATIENCE if self._mate < 0 else DEFENCE_NODES)
-        proven = [_mating(moves) for moves in proof.lines]
-        return self._with_totals(self._ahead_of_the_others(proven))
+            proof = MateProof(self._request, self._megabytes, attacks=False)
+            self._advance(proof, PATIENCE if self._mate < 0 else DEFENCE_NODES)
+        return self._with_totals(self._mates_first(proof.lines))
 
     def remark(self) -> str | None:
         """What the solver has shown that the score does not say."""
         proof = self.proof
         if proof.lines or not self._lines[0].moves:
             return None
+        among = "" if self._request.root_moves is None else " among these moves"
         if self._has_no_mate:
-            return f"there is no mate in {proof.most}"
-        return f"a mate in {proof.ruled_out + 1} or more may have been missed, since the proof was ended early"
+            return f"there is no mate in {proof.most}{among}"
+        return f"a mate in {proof.ruled_out + 1} or more may have been missed{among}, since the proof was ended early"
 
     @property
     def _mate(self) -> int:
-        return self._lines[0].mate or 0
+        return (self._lines[0].mate or 0) if self._lines else 0
 
     @property
     def _has_no_mate(self) -> bool:
@@ -73,36 +80,37 @@ class MateSearch:
     def _allowed(self, nodes: int) -> int:
         return nodes if self._request.nodes is None else max(0, min(nodes, self._request.nodes - self._nodes))
 
-    def _prove(self, proof: MateProof, nodes: int) -> None:
+    def _advance(self, proof: MateProof, nodes: int) -> None:
         before = proof.solver.nodes
         proof.advance(self._allowed(nodes), self._mate)
         self._nodes += proof.solver.nodes - before
         if proof.mates:
-            self._take(self._ahead_of_the_others([_mating(moves) for moves in proof.mates]))
+            self._take(self._mates_first(proof.mates))
 
     def _search_for(self, nodes: int) -> None:
         nodes = self._allowed(nodes)
-        if not self._lines or (nodes and not self._request.control.expired):
+        if self._search and (not self._lines or (nodes and not self._request.control.expired)):
             lines = self._search(self._request._replace(mate=None, nodes=nodes, on_lines=self._take, on_move=None))
             self._take(lines)
             self._nodes += lines[0].nodes
 
     def _take(self, lines: list[PvLine]) -> None:
         """Each turn of the search starts again from depth 1, so only what betters the last is kept and reported."""
-        if not self._lines or (not lines[0].bound and _worth(lines[0]) > _worth(self._lines[0])):
+        if not self._lines or (not lines[0].bound and _rank(lines[0]) > _rank(self._lines[0])):
             self._lines = lines
             if self._request.on_lines and lines[0].moves:
                 self._request.on_lines(self._with_totals(lines, lines[0].nodes))
 
-    def _ahead_of_the_others(self, mates: list[PvLine]) -> list[PvLine]:
-        keys = {line.moves[0] for line in mates}
-        return [*mates, *(line for line in self._lines if line.moves[0] not in keys)][: self._request.lines]
+    def _mates_first(self, mates: list[list[int]]) -> list[PvLine]:
+        keys = [moves[:1] for moves in mates]
+        others = (line for line in self._lines if line.moves[:1] not in keys)
+        return [*map(_mating, mates), *others][: self._request.lines]
 
     def _with_totals(self, lines: list[PvLine], more_nodes: int = 0) -> list[PvLine]:
         return [line._replace(nodes=self._nodes + more_nodes, seconds=self._request.control.seconds) for line in lines]
 
 
-def _worth(line: PvLine) -> tuple[int, int]:
+def _rank(line: PvLine) -> tuple[int, int]:
     return line.score if (line.mate or 0) > 0 else 0, line.depth
 
 

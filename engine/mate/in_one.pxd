@@ -91,14 +91,14 @@ cdef inline bint mates_in_one(const Position* position) noexcept nogil:
     cdef Bitboard ours = position.colours[us], occupied = occupancy(position) ^ bit(king)
     cdef Bitboard covered = pawn_cover(us, pieces_of(position, PAWN, us)), group, rays
     cdef Bitboard reach[64]
-    cdef Bitboard screens = 0  # our pieces that stand in the way of our sliders
+    cdef Bitboard blockers = 0  # our pieces that stand in the way of our sliders
     group = ours & ~position.kinds[PAWN]
     while group:
         square = pop_square(&group)
         kind = kind_of(position.squares[square])
         reach[square] = attacks_of(kind, square, occupied)
         covered |= reach[square]
-        screens |= reach[square] if BISHOP <= kind <= QUEEN else 0
+        blockers |= reach[square] if BISHOP <= kind <= QUEEN else 0
     cdef Bitboard duties = bit(king) | geometry.king[king] & ~position.colours[us ^ 1] & ~covered
     cdef Net net
     group = ours
@@ -106,7 +106,7 @@ cdef inline bint mates_in_one(const Position* position) noexcept nogil:
         square = pop_square(&group)
         kind = kind_of(position.squares[square])
         net = Net(duties, occupied ^ bit(square))
-        if screens & bit(square):
+        if blockers & bit(square):
             rays = ours & (
                 geometry.diagonals[square] & diagonal_sliders(position)
                 | geometry.straights[square] & straight_sliders(position)

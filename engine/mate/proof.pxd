@@ -14,9 +14,9 @@ cdef enum:
     HEARTBEAT_MICROSECONDS = 50000
 
 # Distances count the attacker's moves that are still to come.
-cdef struct Fact:
+cdef struct Entry:
     Key key
-    uint32_t work  # the nodes that it took, so that cheap facts give way first
+    uint32_t work  # the nodes that it took, so that cheap entries give way first
     Move defence  # with the defender to move: what held last
     uint8_t safe_for  # there is no mate within this many
     uint8_t mate_in  # there is one within this many; 0 if none is known
@@ -47,9 +47,9 @@ cdef struct Proof:
     const Signals* signals
     void* owner
     void (*heartbeat)(void* owner) noexcept nogil  # the owner's chance to notice Ctrl-C
-    Fact* facts
+    Entry* entries
     Estimate* estimates
-    uint64_t buckets  # of WAYS facts; there are as many estimates as buckets
+    uint64_t buckets  # of WAYS entries; there are as many estimates as buckets
     int repeated_count
     Key repeated[FIFTY_MOVES]  # positions that the game has had twice
     Ply plies[MAX_PLY + 1]
@@ -62,13 +62,13 @@ cdef inline Key key_of(const Position* position, int moves) noexcept nogil:
     return position.key ^ <Key>(position.halfmove_clock + 1) * 0x9E3779B97F4A7C15ULL
 
 
-cdef inline Fact* bucket_of(const Proof* proof, Key key) noexcept nogil:
-    return proof.facts + WAYS * multiply_high(key, proof.buckets)
+cdef inline Entry* bucket_of(const Proof* proof, Key key) noexcept nogil:
+    return proof.entries + WAYS * multiply_high(key, proof.buckets)
 
 
-cdef inline Fact* slot_for(const Proof* proof, Key key) noexcept nogil:
+cdef inline Entry* slot_for(const Proof* proof, Key key) noexcept nogil:
     """The key's own, or else the one that costs least to lose."""
-    cdef Fact* bucket = bucket_of(proof, key)
+    cdef Entry* bucket = bucket_of(proof, key)
     cdef int way, cheapest = 0
     for way in range(WAYS):
         if bucket[way].key == key:
@@ -78,18 +78,18 @@ cdef inline Fact* slot_for(const Proof* proof, Key key) noexcept nogil:
     return bucket + cheapest
 
 
-cdef inline Fact recall(const Proof* proof, Key key) noexcept nogil:
-    cdef const Fact* slot = slot_for(proof, key)
-    return slot[0] if slot.key == key else Fact(key, 0, NO_MOVE, 0, 0)
+cdef inline Entry probe(const Proof* proof, Key key) noexcept nogil:
+    cdef const Entry* slot = slot_for(proof, key)
+    return slot[0] if slot.key == key else Entry(key, 0, NO_MOVE, 0, 0)
 
 
-cdef inline bint settles(Fact fact, int moves) noexcept nogil:
-    return moves <= fact.safe_for or 0 < fact.mate_in <= moves
+cdef inline bint settles(Entry entry, int moves) noexcept nogil:
+    return moves <= entry.safe_for or 0 < entry.mate_in <= moves
 
 
-cdef inline void record(Proof* proof, Fact fact, uint64_t nodes_before) noexcept nogil:
-    fact.work = <uint32_t>min(fact.work + proof.nodes - nodes_before, <uint64_t>UINT32_MAX)
-    slot_for(proof, fact.key)[0] = fact
+cdef inline void store(Proof* proof, Entry entry, uint64_t nodes_before) noexcept nogil:
+    entry.work = <uint32_t>min(entry.work + proof.nodes - nodes_before, <uint64_t>UINT32_MAX)
+    slot_for(proof, entry.key)[0] = entry
 
 
 cdef inline const Position* play(Proof* proof, Ply* ply, Move move) noexcept nogil:
@@ -107,7 +107,7 @@ cdef inline bint is_drawn(const Proof* proof, const Position* position) noexcept
     return position.halfmove_clock >= FIFTY_MOVES
 
 
-cdef inline bint must_give_up(Proof* proof) noexcept nogil:
+cdef inline bint should_stop(Proof* proof) noexcept nogil:
     cdef uint64_t now
     if proof.nodes >= proof.next_poll and not proof.stopped:
         now = microseconds()

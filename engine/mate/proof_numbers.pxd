@@ -12,18 +12,7 @@ from engine.board._position cimport Position
 from engine.board.types cimport Key
 from engine.mate.depth_first cimport loses, wins
 from engine.mate.proof cimport (
-    Estimate,
-    Fact,
-    Numbers,
-    Ply,
-    Proof,
-    is_drawn,
-    key_of,
-    must_give_up,
-    play,
-    recall,
-    record,
-    settles,
+    Entry, Estimate, Numbers, Ply, Proof, is_drawn, key_of, play, probe, settles, should_stop, store
 )
 from engine.native.system cimport multiply_high
 
@@ -31,7 +20,7 @@ from engine.native.system cimport multiply_high
 cdef enum:
     SHALLOW = 2  # a mate this short is cheaper to find depth first
     # The best child is followed until it looks this much worse than the next, or the two would take turns too often.
-    LOYALTY_PERCENT = 150
+    THRESHOLD_PERCENT = 150
 
 
 cdef inline Numbers solved(bint attacking, bint mates, int mate_in) noexcept nogil:
@@ -42,34 +31,34 @@ cdef inline Key estimate_key(const Position* position, int moves) noexcept nogil
     return position.key ^ <Key>moves * 0xBF58476D1CE4E5B9ULL
 
 
-cdef inline Numbers look_up(const Proof* proof, const Position* position, int moves, bint attacking) noexcept nogil:
+cdef inline Numbers probe_numbers(const Proof* proof, const Position* position, int moves, bint attacking) noexcept nogil:
     """What the tables say, or else that one move would win and all would have to fail."""
     cdef Key key = estimate_key(position, moves)
     cdef const Estimate* estimate = proof.estimates + multiply_high(key, proof.buckets)
-    cdef Fact fact = recall(proof, key_of(position, moves))
-    if moves and settles(fact, moves) and not is_drawn(proof, position):
-        return solved(attacking, moves > fact.safe_for, fact.mate_in)
+    cdef Entry entry = probe(proof, key_of(position, moves))
+    if moves and settles(entry, moves) and not is_drawn(proof, position):
+        return solved(attacking, moves > entry.safe_for, entry.mate_in)
     if estimate.key == key:
         return Numbers(estimate.to_win, estimate.to_lose, 0)
     return Numbers(1, max(1, count_moves(position)), 0)
 
 
-cdef inline void keep(
+cdef inline void store_numbers(
     Proof* proof, const Position* position, int moves, bint attacking, Numbers numbers, uint64_t nodes_before
 ) noexcept nogil:
     cdef Key key = estimate_key(position, moves)
-    cdef Fact fact
+    cdef Entry entry
     if numbers.to_win and numbers.to_lose:  # capped, since infinity would pass for a proof
         proof.estimates[multiply_high(key, proof.buckets)] = Estimate(
             key, <float>min(numbers.to_win, 1e30), <float>min(numbers.to_lose, 1e30)
         )
         return
-    fact = recall(proof, key_of(position, moves))
+    entry = probe(proof, key_of(position, moves))
     if (numbers.to_win == 0) == attacking:
-        fact.mate_in = numbers.mate_in
+        entry.mate_in = numbers.mate_in
     else:
-        fact.safe_for = moves
-    record(proof, fact, nodes_before)
+        entry.safe_for = moves
+    store(proof, entry, nodes_before)
 
 
 cdef inline Numbers explore(
@@ -81,7 +70,7 @@ cdef inline Numbers explore(
     cdef double second
     cdef int index, best, left = moves - attacking
     for index in range(count):
-        children[index] = look_up(proof, play(proof, ply, ply.moves[index]), left, not attacking)
+        children[index] = probe_numbers(proof, play(proof, ply, ply.moves[index]), left, not attacking)
     while True:
         numbers, second, best = Numbers(INFINITY, 0, 0), INFINITY, 0
         for index in range(count):
@@ -91,7 +80,7 @@ cdef inline Numbers explore(
                 second, numbers.to_win, best = numbers.to_win, children[index].to_lose, index
             else:
                 second = min(second, children[index].to_lose)
-        if numbers.to_win >= win_limit or numbers.to_lose >= lose_limit or must_give_up(proof):
+        if numbers.to_win >= win_limit or numbers.to_lose >= lose_limit or should_stop(proof):
             break
         play(proof, ply, ply.moves[best])
         children[best] = descend(
@@ -100,7 +89,7 @@ cdef inline Numbers explore(
             left,
             not attacking,
             (lose_limit - numbers.to_lose + children[best].to_win) * 1.001,  # or rounding could stall it
-            min(win_limit, second * LOYALTY_PERCENT / 100 + 1),
+            min(win_limit, second * THRESHOLD_PERCENT / 100 + 1),
         )
     if attacking:
         numbers.mate_in = children[best].mate_in + 1
@@ -127,5 +116,5 @@ cdef inline Numbers descend(
         return solved(False, loses(proof, ply, moves), moves if count else 0)
     cdef Numbers numbers = explore(proof, ply, count, moves, attacking, win_limit, lose_limit)
     if not proof.stopped:
-        keep(proof, &ply.position, moves, attacking, numbers, nodes_before)
+        store_numbers(proof, &ply.position, moves, attacking, numbers, nodes_before)
     return numbers

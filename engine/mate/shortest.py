@@ -16,7 +16,7 @@ class MateProof:
         self.solver = MateSolver(request.board, request.control, megabytes, attacks)
         self.most = max(1, min(request.mate or 0, LONGEST_MATE, ((request.depth or 2 * LONGEST_MATE) + 1) // 2))
         self.lines: list[list[int]] = []  # shortest first, each exact and against the longest defence
-        self.in_hand: list[int] = []  # until there is one of those: a mate that may not be the shortest
+        self.candidate: list[int] = []  # until there is one of those: a mate that may not be the shortest
         self.ruled_out = 0  # every first move that mates within this many is among the lines
         self._board, self._attacks = request.board.copy(), attacks
         self._wanted = request.lines if attacks else 1
@@ -31,7 +31,7 @@ class MateProof:
 
     @property
     def mates(self) -> list[list[int]]:
-        return self.lines or ([self.in_hand] if self.in_hand else [])
+        return self.lines or ([self.candidate] if self.candidate else [])
 
     def advance(self, nodes: int, expected: int | None = None) -> None:
         """Go on for so many nodes, or until the control ends it. `expected` is the length of a mate seen elsewhere."""
@@ -46,13 +46,13 @@ class MateProof:
                 (self._try_key if self._attacks else self._try_defences)(self.ruled_out + 1)
 
     def _find_shorter(self, most: int) -> None:
-        while (moves := min(most, len(self.in_hand) // 2) if self.in_hand else most) > self.ruled_out:
+        while (moves := min(most, len(self.candidate) // 2) if self.candidate else most) > self.ruled_out:
             key = self.solver.find_key([], moves, self._moves)
             if not key:
                 self.ruled_out, self._untried = moves, self._moves.copy()
                 return
             lines = (self._played_out([key], left, exact=False) for left in reversed(range(moves)))
-            self.in_hand = next(filter(None, lines))
+            self.candidate = next(filter(None, lines))
             self._moves.sort(key=lambda move: move != key)
             self._untried.sort(key=lambda move: move != key)
 

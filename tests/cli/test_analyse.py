@@ -163,3 +163,53 @@ def test_elo_shows_what_people_would_play_and_what_it_costs(analyse):
 
 def test_elo_has_nothing_to_show_after_mate(analyse):
     assert analyse("f3 e5 g4 Qh4", "--elo", "800", "--json")["human"]["moves"] == []
+
+
+def for_both_colours(fen):
+    return pytest.mark.parametrize("board", [chess.Board(fen), chess.Board(fen).mirror()], ids=["white", "black"])
+
+
+def own(board, moves):
+    """White's moves in SAN, as the side to move plays them."""
+    return moves if board.turn == chess.WHITE else moves.translate(str.maketrans("12345678", "87654321"))
+
+
+@for_both_colours("k7/8/2K5/8/8/8/8/7R w - - 0 1")
+def test_what_holds_only_among_the_searched_moves_says_so(analyse, tmp_path, board):
+    fen, quiet, one_key = board.fen(), own(board, "Kd5, Kc5"), own(board, "Kb6, Kd5")
+    whole = analyse(fen, "--mate", "2")
+    assert "Mate in 2, with 2 keys" in whole and "among" not in whole
+    assert analyse(fen, "--mate", "2", "--json")["searchmoves"] is None
+    assert f"There is no mate in 2 among these moves ({quiet})." in analyse(fen, "--mate", "2", "--searchmoves", quiet)
+    assert f"among these moves ({one_key}), with 1 key" in analyse(fen, "--mate", "2", "--searchmoves", one_key)
+    ended_early = analyse(fen, "--mate", "3", "--nodes", "1", "--searchmoves", quiet)
+    assert f"may have been missed among these moves ({quiet})." in ended_early
+    assert f"Line among these moves ({quiet})" in analyse(fen, "--searchmoves", quiet)
+    result = analyse(fen, "--mate", "2", "--searchmoves", quiet, "--json", "--pgn", str(tmp_path / "out.pgn"))
+    assert result["searchmoves"] == quiet.split(", ")
+    assert result["mate"] == {"moves": None, "keys": [], "complete": True, "checked": 2}
+    assert f"among these moves: {quiet}." in (tmp_path / "out.pgn").read_text()
+
+
+@for_both_colours("k7/8/2K5/8/8/8/8/7R w - - 0 1")
+def test_every_key_is_listed_with_a_score_from_whites_side(analyse, board):
+    result = analyse(board.fen(), "--mate", "2", "--json")
+    assert set(result["mate"]["keys"]) == set(own(board, "Kb6 Kc7").split())
+    assert [line["score"]["mate"] for line in result["lines"]] == [2 if board.turn == chess.WHITE else -2] * 2
+
+
+@for_both_colours("4k3/pppp4/8/8/8/1q6/PPPP4/4K2R w - - 0 1")
+def test_the_cost_of_a_move_is_beside_the_best_of_all_moves_not_of_the_searched_ones(analyse, board):
+    moves = analyse(board.fen(), "--elo", "800", "--searchmoves", own(board, "Kf2"), "--json")["human"]["moves"]
+    best = min(moves, key=lambda move: move["cost"])
+    assert "xb" in best["san"] and (best["score"]["cp"] > 0) == board.turn
+    assert own(board, "Kf2") not in [move["san"] for move in moves]
+
+
+@for_both_colours("1r4k1/5ppp/8/3q4/8/8/5PPP/N5K1 w - - 0 1")
+def test_an_explanation_has_the_right_signs_for_the_side_that_is_behind(analyse, board):
+    explanation = analyse(board.fen(), "--explain", "--json")["explanation"]
+    scores = [explanation["terms_score"], explanation["network_score"], explanation["threat"]["score"]["mate"]]
+    assert [score < 0 for score in scores] == [board.turn] * 3
+    assert all(piece["worth"] > 0 for piece in explanation["pieces"] if piece["piece"] in "Qq")
+    assert f"{'Black' if board.turn else 'White'} threatens mate" in analyse(board.fen(), "--explain")

@@ -114,7 +114,7 @@ def test_a_draw_by_the_rules_on_the_way_is_no_mate(zermelo):
     once = played("c6b6 a8b8 b6c6 b8a8", ROOK.format(0))
     assert zermelo.search("mate 2 searchmoves c6b6", once).best["score"] == "mate 2"
     twice = played("a8b8 b6c6 b8a8 c6b6 a8b8 b6c6 b8a8", "k7/8/1K6/8/8/8/8/7R b - - 0 1")
-    assert zermelo.search("mate 2 searchmoves c6b6", twice).notices == "there is no mate in 2"
+    assert zermelo.search("mate 2 searchmoves c6b6", twice).notices == "there is no mate in 2 among these moves"
 
 
 @pytest.mark.parametrize("limit", ["nodes 1", "nodes 150000", "movetime 50", "wtime 500", "infinite\nstop"])

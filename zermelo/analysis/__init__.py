@@ -1,1 +1,1 @@
-"""The best lines in one position, and the reasons for its score."""
+"""The best lines in a position and the reasons for its score, and a table of scores for a file of positions."""

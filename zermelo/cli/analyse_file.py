@@ -22,6 +22,7 @@ from zermelo.formats.records import Skipped, at_least_one
 from zermelo.jobs import open_executor
 from zermelo.jobs.batches import stream_in_batches
 
+FILE_LIMIT = Limit(nodes=20_000)
 STDOUT = "-"
 PROCESS_BATCH_SECONDS = 0.05
 # The progress bar's total costs one more reading of the file, which a large file is spared.

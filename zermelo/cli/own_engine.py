@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from chess.engine import ConfigValue
 
 from zermelo.api import Engine
+from zermelo.cli.options import from_one_to
 from zermelo.client.players import OURSELVES, Player
 
 Position = Annotated[
@@ -15,6 +16,10 @@ Position = Annotated[
 ]
 Chess960 = Annotated[bool, typer.Option("--chess960", help="Castle by the rules of Chess960.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Draw the board in plain text, without colour or figurines.")]
+
+
+def count_flag(most: int, meaning: str) -> Any:
+    return typer.Option(callback=from_one_to(most), metavar="N", help=meaning)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A board drawn for a terminal: as large as fits, in colour and figurines where the terminal has them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import chess
@@ -7,16 +8,17 @@ from rich.console import Console
 from rich.text import Text
 
 FILES = RANKS = 8
-RANK_LABEL_WIDTH = 3
+RANK_LABEL_WIDTH, NOTE_WIDTH = 3, 5
 
 # All from the 256-colour palette, and of middling lightness, so that white and black pieces both show.
-LIGHT_SQUARE, DARK_SQUARE = "color(180)", "color(137)"
-LIGHT_MOVED, DARK_MOVED = "color(143)", "color(100)"
-CHECKED = "color(167)"
+PLAIN_SQUARES = "color(180)", "color(137)"  # light, dark
+MOVED_SQUARES = "color(143)", "color(100)"
+CHECKED, NOTE_COLOUR = "color(167)", "color(16)"
 PIECE_COLOURS = {chess.WHITE: "color(231)", chess.BLACK: "color(16)"}
 RICH_COLOUR_SYSTEMS = ("256", "truecolor")
-# Asks for the text form of the black pawn, which many terminals would otherwise draw as a wide emoji.
-TEXT_PRESENTATION = "\ufe0e"
+# Solid shapes for both sides: the outlined ones are too thin to read on a coloured square. The pawn asks for its text
+# form, since many terminals would otherwise draw it as a wide emoji.
+FIGURINES = dict(zip(chess.PIECE_TYPES, ("♟\ufe0e", *"♞♝♜♛♚"), strict=True))
 
 BLOCK_PIECES = {
     chess.PAWN: (
@@ -103,65 +105,47 @@ def checked_square(board: chess.Board) -> chess.Square | None:
     return board.king(board.turn) if board.is_check() else None
 
 
-def square_colour(square: chess.Square, moved: bool = False) -> str:
-    light, dark = (LIGHT_MOVED, DARK_MOVED) if moved else (LIGHT_SQUARE, DARK_SQUARE)
-    return light if chess.BB_SQUARES[square] & chess.BB_LIGHT_SQUARES else dark
-
-
-def piece_style(piece: chess.Piece, background: str) -> str:
-    return f"{PIECE_COLOURS[piece.color]} on {background}"
-
-
-def figurine(piece_type: chess.PieceType) -> str:
-    """Always the solid shape: the outlined ones are too thin to read on a coloured square."""
-    symbol = chess.Piece(piece_type, chess.BLACK).unicode_symbol()
-    return symbol + TEXT_PRESENTATION if piece_type == chess.PAWN else symbol
-
-
 @dataclass(frozen=True)
 class BoardView:
-    """The large size needs both colour and Unicode."""
+    """The large size needs both colour and Unicode. A note, such as a number, stands beside its square's piece."""
 
     board: chess.Board
     look: Look
     bottom: chess.Color = chess.WHITE
     size: SquareSize = SMALL
+    notes: Mapping[chess.Square, str] | None = None
 
     def lines(self) -> list[Text]:
         order = 1 if self.bottom == chess.WHITE else -1
         files, ranks = range(FILES)[::order], range(RANKS)[::-order]
-        moved, checked = self._last_move(), checked_square(self.board)
+        label_style = "dim" if self.look.colour else ""
+        previous = self.board.copy(stack=1)
+        moved = moved_squares(previous, previous.pop()) if previous.move_stack else ()
         lines = []
         for rank in ranks:
-            squares = [chess.square(file, rank) for file in files]
-            cells = [self._cell(square, square in moved, square == checked) for square in squares]
+            cells = [self._cell(chess.square(file, rank), moved) for file in files]
             for row, parts in enumerate(zip(*cells, strict=True)):
                 label = chess.RANK_NAMES[rank] if row == self.size.rows // 2 else ""
-                lines.append(Text.assemble((label.center(RANK_LABEL_WIDTH), self._label_style), *parts))
-        letters = "".join(chess.FILE_NAMES[file].center(self.size.columns) for file in files)
-        return [*lines, Text.assemble((" " * RANK_LABEL_WIDTH + letters, self._label_style))]
+                lines.append(Text.assemble((label.center(RANK_LABEL_WIDTH), label_style), *parts))
+        gap = "" if self.notes is None else " " * NOTE_WIDTH
+        letters = "".join(chess.FILE_NAMES[file].center(self.size.columns) + gap for file in files)
+        return [*lines, Text.assemble((" " * RANK_LABEL_WIDTH + letters, label_style))]
 
-    @property
-    def _label_style(self) -> str:
-        return "dim" if self.look.colour else ""
+    def _note(self, square: chess.Square) -> str:
+        return "" if self.notes is None else self.notes.get(square, "").ljust(NOTE_WIDTH)
 
-    def _last_move(self) -> tuple[chess.Square, ...]:
-        if not self.board.move_stack:
-            return ()
-        previous = self.board.copy(stack=1)
-        move = previous.pop()
-        return moved_squares(previous, move)
-
-    def _cell(self, square: chess.Square, moved: bool, checked: bool) -> list[tuple[str, str]]:
-        """The text and the style of each row of one square."""
-        piece = self.board.piece_at(square)
+    def _cell(self, square: chess.Square, moved: tuple[chess.Square, ...]) -> list[Text]:
+        """The rows of one square."""
+        piece, checked, note = self.board.piece_at(square), square == checked_square(self.board), self._note(square)
         if not self.look.colour:
-            left, right = "!!" if checked else "[]" if moved else "  "
-            return [(f"{left}{piece.symbol() if piece else '.'}{right}", "")]
-        background = CHECKED if checked else square_colour(square, moved)
+            left, right = "!!" if checked else "[]" if square in moved else "  "
+            return [Text(f"{left}{piece or '.'}{right}{note}")]
+        light, dark = MOVED_SQUARES if square in moved else PLAIN_SQUARES
+        background = CHECKED if checked else light if chess.BB_SQUARES[square] & chess.BB_LIGHT_SQUARES else dark
         if piece is None:
-            return [(" " * self.size.columns, f"on {background}")] * self.size.rows
-        style = piece_style(piece, background)
+            return [Text(" " * self.size.columns + note, f"on {background}")] * self.size.rows
+        style = f"{PIECE_COLOURS[piece.color]} on {background}"
         if self.size == LARGE:
-            return [(row, style) for row in BLOCK_PIECES[piece.piece_type]]
-        return [(f" {figurine(piece.piece_type) if self.look.unicode else piece.symbol()} ", f"bold {style}")]
+            return [Text(row, style) for row in BLOCK_PIECES[piece.piece_type]]
+        symbol = FIGURINES[piece.piece_type] if self.look.unicode else piece.symbol()
+        return [Text.assemble((f" {symbol} ", f"bold {style}"), (note, f"{NOTE_COLOUR} on {background}"))]
