@@ -31,7 +31,7 @@ cdef inline Key estimate_key(const Position* position, int moves) noexcept nogil
     return position.key ^ <Key>moves * 0xBF58476D1CE4E5B9ULL
 
 
-cdef inline Numbers probe_numbers(const Proof* proof, const Position* position, int moves, bint attacking) noexcept nogil:
+cdef inline Numbers look_up(const Proof* proof, const Position* position, int moves, bint attacking) noexcept nogil:
     """What the tables say, or else that one move would win and all would have to fail."""
     cdef Key key = estimate_key(position, moves)
     cdef const Estimate* estimate = proof.estimates + multiply_high(key, proof.buckets)
@@ -70,7 +70,7 @@ cdef inline Numbers explore(
     cdef double second
     cdef int index, best, left = moves - attacking
     for index in range(count):
-        children[index] = probe_numbers(proof, play(proof, ply, ply.moves[index]), left, not attacking)
+        children[index] = look_up(proof, play(proof, ply, ply.moves[index]), left, not attacking)
     while True:
         numbers, second, best = Numbers(INFINITY, 0, 0), INFINITY, 0
         for index in range(count):

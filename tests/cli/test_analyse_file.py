@@ -1,7 +1,9 @@
 import csv
+import gzip
 import json
 import re
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from chess.engine import Limit
 import zermelo
 from tests.processes import ZERMELO
 from tests.terminal import Terminal
+from zermelo.api.many import Analyser
 from zermelo.cli.app import invoke
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "analyse.md").read_text("utf-8")
@@ -133,6 +136,10 @@ def test_it_works_in_a_pipe():
         ("in.epd --csv out.csv --infinite", "--infinite is for one position"),
         ("in.epd --csv out.csv --option Hush=1", "Hush"),
         ("in.epd --csv - --json", "cannot share"),
+        ("in.epd --csv - --resume", "a pipe cannot be read again"),
+        ("in.epd --csv out.csv --resume", "no unfinished run"),
+        ("in.epd --csv out.csv --encoding klingon", "klingon"),
+        ("e4 --resume", "--resume is for a file"),
         ("e4 --jobs 2", "--jobs is for a file"),
     ],
 )
@@ -146,10 +153,103 @@ def test_bad_input_gets_one_line_and_no_file_is_touched(capsys, arguments, words
     assert {path.name: path.read_text() for path in Path().iterdir()} == files
 
 
-def test_a_terminal_shows_a_bar_and_ctrl_c_leaves_no_part_of_a_table(tmp_path):
+@pytest.mark.parametrize("stop", ["Ctrl-C", "SIGTERM", "SIGKILL"])
+def test_a_terminal_shows_a_bar_and_a_stop_keeps_the_rows_so_far(tmp_path, stop):
     Path("in.epd").write_text(f"{STALEMATE}\n" + f"{QUEEN_DOWN}\n" * 40)
     with Terminal(["analyse", "in.epd", "--csv", "out.csv", "--time", "1000", "--jobs", "1"], tmp_path) as terminal:
         terminal.wait_until(lambda: "1/41" in terminal.text)
-        terminal.type("\x03")
-        assert terminal.exit_status() == 130
-    assert [path.name for path in Path().iterdir()] == ["in.epd"]
+        if stop == "Ctrl-C":
+            terminal.type("\x03")
+            assert terminal.exit_status() == 130
+        else:
+            terminal.process.send_signal(signal.Signals[stop])
+            assert terminal.exit_status() != 0
+    assert sorted(path.name for path in Path().iterdir()) == ["in.epd", "out.csv", "out.csv.journal"]
+    assert Path("out.csv").read_text().splitlines()[1:] == [f"{STALEMATE},,0,,0,0,,"]
+
+
+GAMES = "1. e4 e4 *\n\n1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 *\n"
+RUN = ["analyse", "in.txt", "--csv", "out.csv", "--nodes", "800", "--jobs", "1"]
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """The boards that have been searched. Ctrl-C comes when it is as long as its `most`."""
+
+    class Searched(list):
+        most = None
+
+    def search(analyser, board, real=Analyser.__call__):
+        if len(boards) == boards.most:
+            raise KeyboardInterrupt
+        boards.append(board)
+        return real(analyser, board)
+
+    boards = Searched()
+    monkeypatch.setattr(Analyser, "__call__", search)
+    monkeypatch.setattr("zermelo.analysis.table.PROCESS_BATCH_SECONDS", 0)
+    return boards
+
+
+def stop_after(searched, positions, *flags):
+    searched.clear()
+    searched.most = positions
+    assert invoke([*RUN, *flags]) == 130
+    searched.clear()
+    searched.most = None
+
+
+@pytest.mark.parametrize(("text", "count"), [(POSITIONS, 3), (GAMES, 8)])
+def test_a_run_that_is_stopped_twice_ends_as_an_unbroken_one_and_repeats_no_search(searched, capsys, text, count):
+    whole = labelled(text, "--resume")
+    summary = capsys.readouterr()
+    stop_after(searched, 1)
+    stop_after(searched, 1, "--resume")
+    assert len(Path("out.csv").read_text().splitlines()) == 3
+    capsys.readouterr()
+    assert labelled(text, "--resume") == whole
+    assert (len(searched), capsys.readouterr()) == (count - 2, summary)
+    assert sorted(path.name for path in Path().iterdir()) == ["in.txt", "out.csv"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.csv.journal"])
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data.replace(b"ply 1", b"ply 7")])
+def test_a_cut_or_damaged_file_of_a_stopped_run_does_not_reach_the_table(searched, name, damage):
+    whole = labelled(GAMES)
+    stop_after(searched, 4)
+    Path(name).write_bytes(damage(Path(name).read_bytes()))
+    assert labelled(GAMES, "--resume") == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "words"),
+    [
+        (GAMES, "--nodes 900", "--nodes was 800 and is now 900"),
+        (GAMES, "--chess960", "--chess960"),
+        (GAMES, "--hash 2", "option hash"),
+        (GAMES.replace("Ng1 *", "e4 *"), "", "the input"),
+    ],
+)
+def test_another_run_is_not_resumed_and_its_rows_stay(searched, capsys, text, flags, words):
+    Path("in.txt").write_text(GAMES)
+    stop_after(searched, 2)
+    Path("in.txt").write_text(text)
+    files = {path: path.read_bytes() for path in Path().iterdir()}
+    assert invoke([*RUN, "--resume", *flags.split()]) == 2
+    assert words in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == files
+
+
+def test_a_cut_archive_gives_the_rows_that_were_read_and_fails(capsys):
+    lines = "".join(f'{STALEMATE} id "{number}";\n' for number in range(900))
+    Path("in.txt").write_bytes(gzip.compress(lines.encode(), compresslevel=0)[:-5000])
+    assert invoke(RUN) == 1
+    assert "in.txt is cut short" in capsys.readouterr().err
+    names = [row["id"] for row in csv.DictReader(Path("out.csv").read_text().splitlines())]
+    assert len(names) > 500 and names == [str(number) for number in range(len(names))]
+
+
+def test_an_encoding_can_be_named():
+    Path("in.txt").write_text(f'{STALEMATE} id "Пат";', encoding="cp1251")
+    assert invoke([*RUN, "--encoding", "windows-1251"]) == 0
+    assert Path("out.csv").read_text("utf-8").endswith(",Пат\n")

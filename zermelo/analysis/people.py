@@ -53,9 +53,8 @@ def weigh_choices(engine: Engine, board: chess.Board, elo: int, best: chess.Move
         return Choices(elo, ())
     best = best or engine.analyse(board, limit)["pv"][0]
     least = min(LEAST_CHANCE, max(chances.values()))
-    moves = [
-        move for rank, move in enumerate(chances) if (rank < MOST_SHOWN and chances[move] >= least) or move == best
-    ]
+    likely = [move for move, chance in chances.items() if chance >= least][:MOST_SHOWN]
+    moves = likely if best in likely else [*likely, best]
     infos = engine.analyse(board, limit, multipv=len(moves), root_moves=moves)
     found = {info["pv"][0]: info for info in infos}
     choices, top = [], max(info["score"].relative for info in infos)

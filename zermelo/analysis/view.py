@@ -1,5 +1,6 @@
 """The findings about a position, laid out for a terminal."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -72,9 +73,8 @@ def _solution(solution: Solution) -> Iterator[Text]:
     elif solution.complete:
         yield Text(f"There is no mate in {solution.most}{among}.", "bold")
     if not solution.complete:
-        yield Text(
-            f"The proof was ended early: a mate in {solution.ruled_out + 1} or more may have been missed{among}."
-        )
+        unchecked = solution.ruled_out + 1
+        yield Text(f"The proof was ended early: a mate in {unchecked} or more may have been missed{among}.")
 
 
 def _lines(analysis: Analysis) -> Iterator[Text]:

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from time import monotonic
 from typing import Annotated
 
 import typer
@@ -11,13 +12,12 @@ from engine.errors import InputError
 from engine.human.file import HIGHEST_RATING
 from engine.mate._solver import LONGEST_MATE
 from engine.searcher.options import MAX_LINES
-from zermelo.analysis import view
+from zermelo.analysis import table, view
 from zermelo.analysis.lines import Analysis
 from zermelo.analysis.position import DEFAULT_LIMIT, UNWATCHED, examine, parse_root_moves
 from zermelo.cli import options as flags
-from zermelo.cli.analyse_file import FILE_LIMIT, write_csv
-from zermelo.cli.output import print_json, show, stdout
-from zermelo.cli.own_engine import Chess960, Plain, count_flag, open_engine
+from zermelo.cli.output import note, print_json, progress, say, show, stderr, stdout
+from zermelo.cli.own_engine import Chess960, Plain, checked_options, count_flag, open_engine
 from zermelo.display.board_view import Look
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn_output import game_text
@@ -45,6 +45,8 @@ def command(
     csv: Annotated[
         str | None, typer.Option(metavar="OUT", help="Write a row for each position of a file: FENs, EPD, CSV or PGN.")
     ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="With --csv: go on with a run that was stopped.")] = False,
+    encoding: flags.Encoding = None,
     chess960: Chess960 = False,
     plain: Plain = False,
     depth: flags.Depth = None,
@@ -66,10 +68,11 @@ def command(
         _refuse(single, multipv=multipv)
         if not position or len(position) > 1:
             raise InputError("--csv needs one file of positions or games to read: zermelo analyse FILE --csv OUT")
-        file_limit = flags.search_limit(depth, nodes, time, FILE_LIMIT)
-        write_csv(position[0], csv, file_limit, options, chess960=chess960, jobs=jobs, cluster=cluster, as_json=as_json)
+        each = flags.search_limit(depth, nodes, time, table.DEFAULT_LIMIT)
+        run = table.TableRun(position[0], csv, each, checked_options(options), chess960, encoding)
+        _write_table(run, resume, jobs, cluster, as_json)
         return
-    _refuse("is for a file of positions, with --csv OUT", jobs=jobs, cluster=cluster)
+    _refuse("is for a file of positions, with --csv OUT", jobs=jobs, cluster=cluster, resume=resume, encoding=encoding)
     if infinite:
         _refuse("cannot limit an --infinite search", depth=depth, nodes=nodes, time=time)
     text = " ".join(position or ())
@@ -98,6 +101,21 @@ def command(
                     file.write(game_text(finding.as_game()))
     if as_json:
         print_json(result)
+
+
+def _write_table(run: table.TableRun, resume: bool, jobs: int | None, cluster: str | None, as_json: bool) -> None:
+    if as_json and run.out == table.STANDARD_STREAM:
+        raise InputError("--json and --csv - cannot share the standard output")
+    started = monotonic()
+    with progress("Analysed", run.count_records() if stderr.is_terminal else None) as advance:
+        totals = run.write(resume=resume, jobs=jobs, cluster=cluster, on_record=advance)
+    if as_json:
+        seconds = monotonic() - started
+        print_json({"out": run.out, "positions": totals.positions, "skipped": totals.skipped, "seconds": seconds})
+    elif run.out == table.STANDARD_STREAM:
+        note(str(totals))
+    else:
+        say(f"{totals} Wrote {run.out}.")
 
 
 def _refuse(reason: str, **given: object) -> None:

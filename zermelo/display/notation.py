@@ -36,7 +36,7 @@ def score_json(score: Score) -> dict[str, int | None]:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def side_name(colour: chess.Color) -> str:
