@@ -253,3 +253,22 @@ def test_an_encoding_can_be_named():
     Path("in.txt").write_text(f'{STALEMATE} id "Пат";', encoding="cp1251")
     assert invoke([*RUN, "--encoding", "windows-1251"]) == 0
     assert Path("out.csv").read_text("utf-8").endswith(",Пат\n")
+
+
+def test_a_tables_own_columns_are_kept_and_stay_text():
+    table = f'Player;fen;move;eval;=note;note;note\n"Tal; M.";{QUEEN_DOWN};e7e5;-0,5;=1+1;"a\nb";c\n'
+    (row,) = rows = labelled(table)
+    assert dict(list(row.items())[8:]) == {
+        "Player": "Tal; M.",
+        "input_move": "e7e5",
+        "eval": "-0,5",
+        "'=note": "'=1+1",
+        "note": "a\nb",
+        "input_note": "c",
+    }
+    assert labelled(Path("out.csv").read_text()) == rows
+
+
+def test_joined_tables_keep_each_cell_under_its_heading():
+    rows = labelled(f"fen,a,b\n{STALEMATE},1,2\nb,fen,c\n3,{STALEMATE},4\n")
+    assert [(row["a"], row["b"], row.get(None)) for row in rows] == [("1", "2", None), ("", "3", ["4"])]

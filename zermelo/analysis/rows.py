@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple, cast
 
 import chess
@@ -22,6 +23,7 @@ COLUMNS = ("fen", "move", "cp", "mate", "depth", "nodes", "pv", "id")
 # A spreadsheet runs a cell that begins with one of these signs, in either width, as a formula. Where the comma is the
 # decimal sign, it may start a cell after a semicolon, a tab or a line break too.
 FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?|[-+]")
 
 
 class GamePosition(NamedTuple):
@@ -59,10 +61,16 @@ def tasks_of(records: Iterable[PositionText | GameText], chess960: bool) -> Iter
 class RowMaker:
     analyser: Analyser
     chess960: bool
+    input_columns: tuple[str, ...]  # of the input's first row, if it is a table
 
     @property
     def heading(self) -> str:
-        return _csv([COLUMNS])
+        names = list(COLUMNS)
+        for name, _ in _own_cells(self.input_columns, ()):
+            while name in names:
+                name = f"input_{name}"
+            names.append(name)
+        return _csv([map(_as_text, names)])
 
     def __call__(self, task: Task) -> Rows | Skipped:
         if isinstance(task, Skipped):
@@ -72,7 +80,23 @@ class RowMaker:
             info = cast(InfoDict, self.analyser(board))
         except InputError as error:
             return Skipped(task.place, str(error))
-        return Rows(task.place, _csv([[*_results(board, info), _as_text(name)]]))
+        kept = self._kept_cells(task) if isinstance(task, PositionText) else []
+        return Rows(task.place, _csv([[*_results(board, info), *map(_as_text, [name, *kept])]]))
+
+    def _kept_cells(self, row: PositionText) -> list[str]:
+        """Matched by name, since tables may have been joined. Cells that have no column in the heading come last."""
+        left, kept = _own_cells(row.columns, row.cells), []
+        for name, _ in _own_cells(self.input_columns, ()):
+            found = next((index for index, (column, _) in enumerate(left) if column == name), None)
+            kept.append("" if found is None else left.pop(found)[1])
+        return [*kept, *(cell for _, cell in left if cell)]
+
+
+def _own_cells(columns: tuple[str, ...], cells: tuple[str, ...]) -> list[tuple[str, str]]:
+    """A row's headings and cells, without those that the results replace: in a table of ours, the earlier results."""
+    replaced = COLUMNS if columns[: len(COLUMNS)] == COLUMNS else ("fen", "id")
+    places = {columns.index(name) for name in replaced if name in columns}
+    return [pair for index, pair in enumerate(zip_longest(columns, cells, fillvalue="")) if index not in places]
 
 
 def _results(board: chess.Board, info: InfoDict) -> list[object]:
@@ -81,7 +105,7 @@ def _results(board: chess.Board, info: InfoDict) -> list[object]:
 
 
 def _as_text(cell: str) -> str:
-    return FORMULA.sub("'", cell)
+    return cell if NUMBER.fullmatch(cell) else FORMULA.sub("'", cell)
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

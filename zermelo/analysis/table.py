@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -23,7 +23,7 @@ from zermelo.api.many import CLUSTER_BATCH_SECONDS, Analyser
 from zermelo.display.notation import counted
 from zermelo.formats.kinds import Kind
 from zermelo.formats.output import check_output, write_errors
-from zermelo.formats.position_lists import open_positions, records_in
+from zermelo.formats.position_lists import PositionText, open_positions, records_in
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.jobs import open_executor
 from zermelo.jobs.batches import stream_in_batches
@@ -81,8 +81,11 @@ class TableRun:
         """A record that cannot be used is logged as a warning. `out` is left alone until there is a row for it."""
         file = open_positions(self.source, encoding=self.encoding)
         totals = Totals("game" if file.kind is Kind.PGN else "position")
-        tasks = tasks_of(records_in(file), self.chess960)
-        maker = RowMaker(Analyser(self.limit, self.options), self.chess960)
+        records = records_in(file)
+        first = list(islice(records, 1))
+        columns = first[0].columns if first and isinstance(first[0], PositionText) else ()
+        tasks = tasks_of(chain(first, records), self.chess960)
+        maker = RowMaker(Analyser(self.limit, self.options), self.chess960, columns)
         seconds = CLUSTER_BATCH_SECONDS if cluster else PROCESS_BATCH_SECONDS
         with ExitStack() as stack:
             executor = stack.enter_context(open_executor(jobs or maker.analyser.cores_to_fill(), cluster))
