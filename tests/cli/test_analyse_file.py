@@ -132,7 +132,7 @@ def test_it_works_in_a_pipe():
         ("missing.epd --csv out.csv", "missing.epd"),
         ("bad.epd --csv out.csv --jobs 1", "a king is missing"),
         ("in.epd --csv in.epd", "the same file"),
-        ("in.epd --csv out.csv --multipv 2", "--multipv is for one position"),
+        ("in.epd --csv out.csv --mate 2", "--mate is for one position"),
         ("in.epd --csv out.csv --infinite", "--infinite is for one position"),
         ("in.epd --csv out.csv --option Hush=1", "Hush"),
         ("in.epd --csv - --json", "cannot share"),
@@ -226,6 +226,7 @@ def test_a_cut_or_damaged_file_of_a_stopped_run_does_not_reach_the_table(searche
     [
         (GAMES, "--nodes 900", "--nodes was 800 and is now 900"),
         (GAMES, "--chess960", "--chess960"),
+        (GAMES, "--multipv 2", "--multipv"),
         (GAMES, "--hash 2", "option hash"),
         (GAMES.replace("Ng1 *", "e4 *"), "", "the input"),
     ],
@@ -272,3 +273,11 @@ def test_a_tables_own_columns_are_kept_and_stay_text():
 def test_joined_tables_keep_each_cell_under_its_heading():
     rows = labelled(f"fen,a,b\n{STALEMATE},1,2\nb,fen,c\n3,{STALEMATE},4\n")
     assert [(row["a"], row["b"], row.get(None)) for row in rows] == [("1", "2", None), ("", "3", ["4"])]
+
+
+def test_multipv_gives_a_row_for_each_line_best_first_for_the_side_to_move():
+    white = chess.Board(MATE_FOR_BLACK).mirror().fen()
+    rows = labelled(f"fen,tag\n{MATE_FOR_BLACK},a\n{white},b\n{STALEMATE},c\n", "--multipv", "2")
+    assert [row["tag"] + row["multipv"] for row in rows] == ["a1", "a2", "b1", "b2", "c1"]
+    assert [row["mate"] for row in rows] == ["-1", "", "1", "", ""]
+    assert int(rows[1]["cp"]) < 0 < int(rows[3]["cp"]) and rows[0]["move"] != rows[1]["move"]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import chess
 from chess.engine import InfoDict
@@ -20,6 +20,7 @@ from zermelo.formats.position_lists import PositionText
 from zermelo.formats.records import Place, Skipped
 
 COLUMNS = ("fen", "move", "cp", "mate", "depth", "nodes", "pv", "id")
+RANK = "multipv"
 # A spreadsheet runs a cell that begins with one of these signs, in either width, as a formula. Where the comma is the
 # decimal sign, it may start a cell after a semicolon, a tab or a line break too.
 FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
@@ -61,11 +62,12 @@ def tasks_of(records: Iterable[PositionText | GameText], chess960: bool) -> Iter
 class RowMaker:
     analyser: Analyser
     chess960: bool
+    ranked: bool  # whether the analyser gives a list of lines
     input_columns: tuple[str, ...]  # of the input's first row, if it is a table
 
     @property
     def heading(self) -> str:
-        names = list(COLUMNS)
+        names = [*COLUMNS, RANK] if self.ranked else list(COLUMNS)
         for name, _ in _own_cells(self.input_columns, ()):
             while name in names:
                 name = f"input_{name}"
@@ -77,11 +79,15 @@ class RowMaker:
             return task
         try:
             board, name = task.parse(chess960=self.chess960) if isinstance(task, PositionText) else task[1:]
-            info = cast(InfoDict, self.analyser(board))
+            found = self.analyser(board)
         except InputError as error:
             return Skipped(task.place, str(error))
         kept = self._kept_cells(task) if isinstance(task, PositionText) else []
-        return Rows(task.place, _csv([[*_results(board, info), *map(_as_text, [name, *kept])]]))
+        rows = (
+            [*_results(board, info), _as_text(name), *[rank] * self.ranked, *map(_as_text, kept)]
+            for rank, info in enumerate(found if isinstance(found, list) else [found], 1)
+        )
+        return Rows(task.place, _csv(rows))
 
     def _kept_cells(self, row: PositionText) -> list[str]:
         """Matched by name, since tables may have been joined. Cells that have no column in the heading come last."""
@@ -94,7 +100,7 @@ class RowMaker:
 
 def _own_cells(columns: tuple[str, ...], cells: tuple[str, ...]) -> list[tuple[str, str]]:
     """A row's headings and cells, without those that the results replace: in a table of ours, the earlier results."""
-    replaced = COLUMNS if columns[: len(COLUMNS)] == COLUMNS else ("fen", "id")
+    replaced = (*COLUMNS, RANK) if columns[: len(COLUMNS)] == COLUMNS else ("fen", "id")
     places = {columns.index(name) for name in replaced if name in columns}
     return [pair for index, pair in enumerate(zip_longest(columns, cells, fillvalue="")) if index not in places]
 

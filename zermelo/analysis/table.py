@@ -34,7 +34,7 @@ DEFAULT_LIMIT = Limit(nodes=20_000)
 STANDARD_STREAM = "-"
 PROCESS_BATCH_SECONDS = 0.05
 # Counting the records costs one more reading of the file, which a large file is spared.
-LARGEST_COUNTED_FILE = 5_000_000
+LARGEST_COUNTED = 5_000_000  # bytes
 
 _log = logging.getLogger(__name__)
 
@@ -57,18 +57,15 @@ class TableRun:
     out: str
     limit: Limit
     options: ConfigMapping
+    multipv: int | None = None
     chess960: bool = False
     encoding: str | None = None
 
     def count_records(self) -> int | None:
         """None for a stream or a large file."""
-        if (
-            self.source != STANDARD_STREAM
-            and os.path.isfile(self.source)
-            and os.path.getsize(self.source) <= LARGEST_COUNTED_FILE
-        ):
-            return sum(1 for _ in records_in(open_positions(self.source, encoding=self.encoding)))
-        return None
+        if _is_stream(self.source) or (os.path.exists(self.source) and os.path.getsize(self.source) > LARGEST_COUNTED):
+            return None
+        return sum(1 for _ in records_in(open_positions(self.source, encoding=self.encoding)))
 
     def write(
         self,
@@ -85,7 +82,7 @@ class TableRun:
         first = list(islice(records, 1))
         columns = first[0].columns if first and isinstance(first[0], PositionText) else ()
         tasks = tasks_of(chain(first, records), self.chess960)
-        maker = RowMaker(Analyser(self.limit, self.options), self.chess960, columns)
+        maker = RowMaker(Analyser(self.limit, self.options, self.multipv), self.chess960, bool(self.multipv), columns)
         seconds = CLUSTER_BATCH_SECONDS if cluster else PROCESS_BATCH_SECONDS
         with ExitStack() as stack:
             executor = stack.enter_context(open_executor(jobs or maker.analyser.cores_to_fill(), cluster))
@@ -153,6 +150,7 @@ class TableRun:
             "--depth": self.limit.depth,
             "--nodes": self.limit.nodes,
             "--time": self.limit.time,
+            "--multipv": self.multipv,
             "--chess960": self.chess960,
             "--encoding": self.encoding,
             **of_options(self.options),

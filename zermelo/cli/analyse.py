@@ -65,11 +65,10 @@ def command(
     if csv is not None:
         single = "is for one position, not for --csv"
         _refuse(single, searchmoves=searchmoves, mate=mate, explain=explain, elo=elo, pgn=pgn, infinite=infinite)
-        _refuse(single, multipv=multipv)
         if not position or len(position) > 1:
             raise InputError("--csv needs one file of positions or games to read: zermelo analyse FILE --csv OUT")
         each = flags.search_limit(depth, nodes, time, table.DEFAULT_LIMIT)
-        run = table.TableRun(position[0], csv, each, checked_options(options), chess960, encoding)
+        run = table.TableRun(position[0], csv, each, checked_options(options), multipv, chess960, encoding)
         _write_table(run, resume, jobs, cluster, as_json)
         return
     _refuse("is for a file of positions, with --csv OUT", jobs=jobs, cluster=cluster, resume=resume, encoding=encoding)
