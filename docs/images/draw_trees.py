@@ -32,8 +32,7 @@ def main() -> None:
             page.set_content(to_html(search))
             for key in keys:
                 page.keyboard.press(key)
-            style = "" if part == "body" else ".zoom { display: none; }"
-            page.locator(part).screenshot(path=Path(__file__).with_name(f"tree-{name}.png"), style=style)
+            page.locator(part).screenshot(path=Path(__file__).with_name(f"tree-{name}.png"))
 
 
 if __name__ == "__main__":

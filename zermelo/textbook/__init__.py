@@ -10,6 +10,7 @@ Read in this order:
     search.py        all of the above with iterative deepening: an engine in miniature
     expectimax.py    dice, and opponents who move at random
     mcts.py          Monte Carlo tree search
+    exact.py         fractions for those two, which add scores up
     games/           typed trees, tic-tac-toe, a dice game, chess
 
 `view/` watches these functions run and draws what they did. They do not know about it, and you need not.

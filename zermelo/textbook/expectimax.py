@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic
 
+from zermelo.textbook.exact import exact, rounded
 from zermelo.textbook.game import UNLIMITED, ChanceGame, Game, Move, Player, Result
 
 
@@ -12,12 +13,18 @@ def expectimax(game: ChanceGame[Move], depth: float = UNLIMITED) -> Result[Move]
 
     Minimax only compares scores, but this adds them up: here it matters how much better one is than another.
     """
-    if depth <= 0 or not game.moves():
-        return Result(game.score())
+    value, line = exact_expectimax(game, depth)
+    return Result(rounded(value), line)
 
-    replies = [(move, expectimax(game.play(move), depth - 1)) for move in game.moves()]
+
+def exact_expectimax(game: ChanceGame[Move], depth: float) -> Result[Move]:
+    """The search itself, in fractions, so that rounding never decides between two moves."""
+    if depth <= 0 or not game.moves():
+        return Result(exact(game.score()))
+
+    replies = [(move, exact_expectimax(game.play(move), depth - 1)) for move in game.moves()]
     if game.turn == Player.CHANCE:
-        return Result(sum(game.probability(move) * reply.value for move, reply in replies))
+        return Result(sum(exact(game.probability(move)) * reply.value for move, reply in replies))
 
     move, reply = max(replies, key=lambda pair: game.turn * pair[1].value)
     return Result(reply.value, (move, *reply.line))

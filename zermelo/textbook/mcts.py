@@ -8,12 +8,10 @@ import random
 from dataclasses import dataclass, field
 from typing import Generic, cast
 
+from zermelo.textbook.exact import exact, rounded
 from zermelo.textbook.game import UNLIMITED, ChanceGame, Game, Move, Player, Result
 
 DEFAULT_PLAYOUTS = 1000
-
-EXPLORATION = 1.0
-"""How much a rarely tried move is favoured, as a share of the gap between the best and worst results seen."""
 
 
 @dataclass(eq=False)
@@ -38,14 +36,16 @@ def mcts(game: Game[Move], depth: float = UNLIMITED, playouts: int = DEFAULT_PLA
     root = Node(game)
     lowest, highest = math.inf, -math.inf
     for _ in range(playouts):
-        spread = highest - lowest if highest > lowest else 1
-        path = descend(root, depth, EXPLORATION * spread, rng)
+        path = descend(root, depth, exploration_weight(lowest, highest), rng)
         result = play_out(path[-1].game, depth - (len(path) - 1), rng)
         back_up(path, result)
         lowest, highest = min(lowest, result), max(highest, result)
+    return Result(rounded(root_value(root)), most_visited_line(root))
 
-    line = most_visited_line(root)
-    return Result(root.children[line[0]].mean if line else root.mean, line)
+
+def exploration_weight(lowest: float, highest: float) -> float:
+    """UCB1's constant c: the range of the results so far, so that the scale of the scores does not matter."""
+    return highest - lowest if highest > lowest else 1
 
 
 def descend(root: Node[Move], depth: float, exploration: float, rng: random.Random) -> list[Node[Move]]:
@@ -80,7 +80,7 @@ def play_out(game: Game[Move], depth: float, rng: random.Random) -> float:
     while depth > 0 and game.moves():
         game = game.play(random_move(game, rng))
         depth -= 1
-    return game.score()
+    return cast(float, exact(game.score()))
 
 
 def back_up(path: list[Node[Move]], result: float) -> None:
@@ -95,6 +95,12 @@ def random_move(game: Game[Move], rng: random.Random) -> Move:
     if game.turn == Player.CHANCE:
         return rng.choices(moves, [cast(ChanceGame[Move], game).probability(move) for move in moves])[0]
     return rng.choice(moves)
+
+
+def root_value(root: Node[Move]) -> float:
+    """The mean of the move to play. The root's own mean also counts every poor move that was tried."""
+    line = most_visited_line(root)
+    return root.children[line[0]].mean if line else root.mean
 
 
 def most_visited_line(node: Node[Move]) -> tuple[Move, ...]:

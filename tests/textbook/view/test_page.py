@@ -135,7 +135,7 @@ def test_the_dice_games_rules_and_negamaxs_change_of_sign_are_told(show):
 def test_text_is_never_small_and_the_view_follows_the_search(show):
     for game, algorithm, depth in (Tree([THREE_PLIES] * 2), "alphabeta", 4), (Dice(), "expectimax", 7):
         page = show(game, algorithm, depth)
-        for key in "-", "PageDown", "PageDown", "+", "+", "PageDown", "o", "End":
+        for key in "-", "Shift+PageDown", "Shift+PageDown", "+", "+", "Shift+PageDown", "o", "End":
             page.keyboard.press(key)
             assert page.evaluate(SMALLEST_TEXT) >= 11.99
             assert is_on_screen(page, ".node.here .shape", within="#stage")

@@ -1,18 +1,26 @@
-"""Trees and tic-tac-toe positions as people type them, checked before an algorithm sees them."""
+"""Games as people type them, checked before an algorithm sees them."""
 
 import itertools
 import json
-import math
 import re
+from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
+import chess
+
 from engine.errors import InputError
+from zermelo.textbook.game import Game
+from zermelo.textbook.games.chess import Chess
+from zermelo.textbook.games.dice import Dice
 from zermelo.textbook.games.tictactoe import EMPTY, SIDE, TicTacToe, winners
 from zermelo.textbook.games.tree import Tree
 
+GAMES = ("tictactoe", "dice", "chess")
 MAX_NESTING = 100
 MAX_LEAF = 1e15
-"""Whole numbers are exact as floats up to here, in Python and in the page."""
+"""Whole numbers are exact as floats up to here, so also for a reader of the JSON."""
+MAX_DIGITS = 400
 PROBABILITY_SLACK = 0.011
 """Three thirds may be typed as 0.33 each."""
 QUOTED_LENGTH = 30
@@ -22,8 +30,35 @@ STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 TYPESET = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "“": '"', "”": '"', "\ufeff": " "})
 
 
+def parse_game(
+    position: str | None, values: str | None, name: str | None, parse_board: Callable[[str], chess.Board]
+) -> Game[Any]:
+    """The game that `zermelo tree` is given by its POSITION, `--values` and `--game`."""
+    if values is not None:
+        if position is not None or name is not None:
+            raise InputError("--values is a game in itself: give it without --game or a POSITION")
+        return parse_tree(values)
+    if name is None and position is None:
+        raise InputError(f"nothing to search: give --values '{EXAMPLE}', --game tictactoe, or a chess POSITION")
+    match parse_name("chess" if name is None else name, "game", GAMES):
+        case "chess":
+            return Chess(parse_board(position or ""))
+        case "tictactoe":
+            return TicTacToe() if position is None else parse_tictactoe(position)
+    if position is not None:
+        raise InputError("the dice game takes no POSITION")
+    return Dice()
+
+
+def parse_name(text: str, noun: str, names: tuple[str, ...]) -> str:
+    """One of `names`, however it is spelt: `Alpha-Beta` is `alphabeta`."""
+    if (name := re.sub(r"[\s_-]", "", text.lower())) not in names:
+        raise InputError(f"there is no {noun} {text!r}; choose from {', '.join(names)}")
+    return name
+
+
 def parse_tree(text: str) -> Tree:
-    """JSON, also as pasted from a slide, with typeset minus signs, quotes and spaces."""
+    """JSON, also as pasted from a slide, with typeset minus signs, quotes and spaces. Numbers become fractions."""
     text = re.sub(r"\s", " ", text.translate(TYPESET))
     if not text.strip():
         raise InputError(f"the tree is empty; give nested lists of numbers, such as {EXAMPLE}")
@@ -31,7 +66,7 @@ def parse_tree(text: str) -> Tree:
     if max(nesting, default=0) > MAX_NESTING:
         raise InputError(f"the tree is nested more than {MAX_NESTING} deep")
     try:
-        values = json.loads(text, parse_int=float, object_pairs_hook=_without_repeats)
+        values = json.loads(text, parse_int=_number, parse_float=_number, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         rest = text[error.pos : error.pos + QUOTED_LENGTH].strip()
         place = f"at character {error.pos + 1}, {rest!r}" if rest else "at its end"
@@ -43,6 +78,12 @@ def parse_tree(text: str) -> Tree:
 
 def has_chance(values: Any) -> bool:
     return isinstance(values, dict) or (isinstance(values, list) and any(map(has_chance, values)))
+
+
+def _number(text: str) -> Fraction | float:
+    """A number that is out of range stays a float, which `_checked` refuses with its place."""
+    is_short = len(text) <= MAX_DIGITS and abs(int(text.lower().partition("e")[2] or 0)) <= MAX_DIGITS
+    return Fraction(text) if is_short and abs(float(text)) <= MAX_LEAF else float(text)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -61,29 +102,30 @@ def _checked(values: Any, path: str) -> Any:
         if not values:
             raise InputError(f"{place} is an empty list; every list needs at least one number or list in it")
         return [_checked(child, f"{path}[{index}]") for index, child in enumerate(values)]
-    if not isinstance(values, float):
+    if isinstance(values, float):
+        limits = f"lie between -{MAX_LEAF:g} and {MAX_LEAF:g}, and have at most {MAX_DIGITS} digits"
+        raise InputError(f"{place} is {_quote(values)}, but a leaf must {limits}")
+    if not isinstance(values, Fraction):
         raise InputError(f"{place} is {_quote(values)}, but a leaf must be a number")
-    if math.isnan(values) or abs(values) > MAX_LEAF:
-        raise InputError(f"{place} is {_quote(values)}, but a leaf must lie between -{MAX_LEAF:g} and {MAX_LEAF:g}")
     return values
 
 
-def _checked_odds(node: dict[str, Any], place: str) -> list[float]:
+def _checked_odds(node: dict[str, Any], place: str) -> list[Fraction]:
     pairs = node.get("chance")
     if len(node) != 1 or not isinstance(pairs, list) or not all(map(_is_outcome, pairs)):
         raise InputError(f"{place} must be a number, a list, or probabilities and outcomes as in {CHANCE_EXAMPLE}")
-    total = math.fsum(pair[0] for pair in pairs)
+    total = sum(pair[0] for pair in pairs)
     if abs(total - 1) > PROBABILITY_SLACK:
-        raise InputError(f"the probabilities in {place} add up to {total:g}, not 1")
+        raise InputError(f"the probabilities in {place} add up to {_quote(total)}, not 1")
     return [pair[0] / total for pair in pairs]
 
 
 def _is_outcome(pair: Any) -> bool:
-    return isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], float) and 0 <= pair[0] <= 1
+    return isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], Fraction) and 0 <= pair[0] <= 1
 
 
 def _quote(value: Any) -> str:
-    return f"{value:g}" if isinstance(value, float) else json.dumps(value)[:QUOTED_LENGTH]
+    return f"{float(value):g}" if isinstance(value, float | Fraction) else json.dumps(value)[:QUOTED_LENGTH]
 
 
 def parse_tictactoe(text: str) -> TicTacToe:

@@ -1,8 +1,10 @@
 """A game tree typed as nested lists, as in an exercise: `[[3, 12, 8], [7, 4, 5]]`."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
+from zermelo.textbook.exact import exact
 from zermelo.textbook.game import Player
 
 
@@ -11,7 +13,7 @@ class Tree:
     """A number is a leaf, and a list is a choice among its items. A move is an index, from 0.
 
     `{"chance": [[0.9, 2], [0.1, [3, 4]]]}` is a chance node: pairs of a probability and what follows.
-    It does not use up a player's turn.
+    It does not use up a player's turn. Scores are floats, unless the leaves are `Fraction`s.
     """
 
     values: Any
@@ -31,11 +33,12 @@ class Tree:
             return Tree(self.values["chance"][move][1], self.mover)
         return Tree(self.values[move], self.mover.opponent)
 
-    def probability(self, move: int) -> float:
-        return float(self.values["chance"][move][0]) if self.turn == Player.CHANCE else 1 / len(self.moves())
+    def probability(self, move: int) -> Any:
+        return self.values["chance"][move][0] if self.turn == Player.CHANCE else 1 / len(self.moves())
 
-    def score(self) -> float:
+    def score(self) -> Any:
         """A leaf's number. Where a depth limit stops above the leaves, the guess is the average of the children."""
-        if moves := self.moves():
-            return sum(self.probability(move) * self.play(move).score() for move in moves)
-        return float(self.values)
+        if not (scores := [self.play(move).score() for move in self.moves()]):
+            return self.values if isinstance(self.values, Fraction) else float(self.values)
+        average = sum(exact(self.probability(move)) * exact(score) for move, score in enumerate(scores))
+        return average if isinstance(scores[0], Fraction) else float(average)

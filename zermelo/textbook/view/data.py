@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from zermelo.textbook.exact import rounded
 from zermelo.textbook.view.record import Node, Pass, Trace, name_line
 from zermelo.textbook.view.words import PLAYERS, Wording, bound
 
@@ -42,11 +43,11 @@ def _node(node: Node, words: Wording) -> dict[str, Any]:
     if node.window:
         data["alpha"], data["beta"] = map(_number, node.window)
     optional = {
-        "probability": node.probability,
+        "probability": _number(node.probability),
         "stand_pat": _number(node.stand_pat),
         "visits": node.visits or None,
         "folded": node.is_folded or None,
-        "why_cut": words.why_cut(node) if node.moves_cut and not node.is_cut else None,
+        "why_cut": words.why_cut(node) if node.children and node.moves_cut and not node.is_cut else None,
     }
     data |= {key: value for key, value in optional.items() if value is not None}
     return data | {"children": [_node(child, words) for child in node.children]}
@@ -59,4 +60,4 @@ def _move(move: Any) -> int | str | None:
 def _number(value: float | None) -> float | None:
     if value is None or math.isinf(value):
         return None
-    return int(value) if value == int(value) else value
+    return int(value) if value == int(value) else rounded(value)

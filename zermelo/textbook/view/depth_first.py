@@ -2,21 +2,22 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import InputError
 from zermelo.textbook.alphabeta import alphabeta
-from zermelo.textbook.expectimax import expectimax
+from zermelo.textbook.expectimax import exact_expectimax
 from zermelo.textbook.game import Game, Player, Result
 from zermelo.textbook.killers import Killers
 from zermelo.textbook.minimax import minimax, negamax
 from zermelo.textbook.quiescence import quiescence
 from zermelo.textbook.search import search
-from zermelo.textbook.view.intercept import Function, intercept
-from zermelo.textbook.view.record import KEPT_NODES, RECORDED_NODES, Node, Pass, Window
-from zermelo.textbook.view.watched import MAX_PLIES, NodeCounter, Watched
+from zermelo.textbook.view.proxy import MAX_PLIES, GameProxy, NodeCounter, with_globals
+from zermelo.textbook.view.record import RECORDED_NODES, Node, Pass, Window
 
+SEARCHES = (minimax, negamax, alphabeta, exact_expectimax, search, quiescence)
 FROM_THE_MOVERS_SIDE = {"negamax", "search", "quiescence"}
 WITH_A_WINDOW = {"alphabeta", "search", "quiescence"}
 CUT_MOVES_SHOWN = 4
@@ -27,9 +28,9 @@ CUT_MOVES_SHOWN = 4
 class Call:
     """A call that has yet to return."""
 
-    watched: Watched
+    proxy: GameProxy
     node: Node
-    favourites: list[tuple[Any, str]]
+    tried_first: list[tuple[Any, str]]
     keeps_children: bool
 
 
@@ -37,11 +38,15 @@ class Recorder:
     """Runs the passes of one search. With `shows_whole_tree`, cut branches are kept down to their leaves."""
 
     def __init__(self, counter: NodeCounter, shows_whole_tree: bool) -> None:
-        self._passes: list[Pass] = []
+        self.passes: list[Pass] = []
         self.met_the_horizon = False
         self._counter = counter
         self._shows_whole_tree = shows_whole_tree
-        self._functions = intercept((minimax, negamax, alphabeta, expectimax, search, quiescence), self._wrap)
+        # Copies of the searches, whose calls to themselves and each other pass through `_wrap`.
+        copies = [with_globals(function) for function in SEARCHES]
+        self._functions = {copy.__name__: self._wrap(copy) for copy in copies}
+        for copy in copies:
+            copy.__globals__.update(self._functions)
         self._calls: list[Call] = []
         self._kept: defaultdict[int, list[Node]] = defaultdict(list)
         self._first_visits: dict[tuple[Game[Any], int, Window | None], Node] = {}
@@ -51,49 +56,46 @@ class Recorder:
 
     def run(self, algorithm: str, game: Game[Any], depth: float, **options: Any) -> Result[Any]:
         self._depth, self.met_the_horizon = depth, False
-        result: Result[Any] = self._functions[algorithm](Watched(game, self._counter), depth, **options)
+        result: Result[Any] = self._functions[algorithm](GameProxy(game, self._counter), depth, **options)
         root = self._kept[0][-1]
         assert root.value is not None
-        self._passes.append(Pass(root, depth, root.value, result.line))
+        self.passes.append(Pass(root, depth, root.value, result.line))
         return result
 
-    def folded_passes(self) -> list[Pass]:
-        plies = _plies_that_fit([one_pass.root for one_pass in self._passes])
-        return [one_pass._replace(root=_folded(one_pass.root, plies)) for one_pass in self._passes]
-
-    def _wrap(self, function: Function) -> Function:
+    def _wrap(self, function: Callable[..., Any]) -> Callable[..., Any]:
         name, parameters = function.__name__, function.__code__.co_varnames
 
-        def recorded(watched: Watched, *args: Any, **options: Any) -> Any:
-            if self._calls and self._calls[-1].watched is watched:  # The search hands this node over to quiescence.
-                return function(watched, *args, **options)
-            side = watched.turn if name in FROM_THE_MOVERS_SIDE else Player.MAX
+        def recorded(proxy: GameProxy, *args: Any, **options: Any) -> Any:
+            if self._calls and self._calls[-1].proxy is proxy:  # The search hands this node over to quiescence.
+                return function(proxy, *args, **options)
+            side = proxy.turn if name in FROM_THE_MOVERS_SIDE else Player.MAX
             window = _window(dict(zip(parameters[1:], args, strict=False)), side) if name in WITH_A_WINDOW else None
-            self._enter(watched, window, options)
-            result = function(watched, *args, **options)
+            self._enter(proxy, window, options)
+            result = function(proxy, *args, **options)
             self._leave(side * result.value)
             return result
 
         return recorded
 
-    def _enter(self, watched: Watched, window: Window | None, options: dict[str, Any]) -> None:
+    def _enter(self, proxy: GameProxy, window: Window | None, options: dict[str, Any]) -> None:
         ply = len(self._calls)
         if ply > MAX_PLIES:
             raise InputError(f"the game was still going on after {MAX_PLIES} plies: give a smaller depth")
-        node = Node(watched.game, watched.move, window=window, is_past_horizon=ply > self._depth)
+        parent = self._calls[-1] if self._calls else None
+        previous = parent.node.game if parent else None
+        node = Node(proxy.game, previous, proxy.move, window=window, is_past_horizon=ply > self._depth)
         if ply == self._depth and not self.met_the_horizon:
-            self.met_the_horizon = bool(watched.moves())
+            self.met_the_horizon = bool(proxy.moves())
         keeps_children = False
-        if ply <= self._kept_plies and (not self._calls or self._calls[-1].keeps_children):
-            if self._calls:
-                parent = self._calls[-1]
+        if ply <= self._kept_plies and (not parent or parent.keeps_children):
+            if parent:
                 parent.node.children.append(node)
-                node.tried_early_as = next((why for move, why in parent.favourites if move == node.move), "")
+                node.tried_early_as = next((why for move, why in parent.tried_first if move == node.move), "")
             self._keep([node], ply)
             # Killers and an expected line can make two searches of one position differ.
             first = node if options else self._first_visit(node, ply)
             node.children, keeps_children = first.children, first is node
-        self._calls.append(Call(watched, node, _favourites(options) if options else [], keeps_children))
+        self._calls.append(Call(proxy, node, _tried_first(options), keeps_children))
 
     def _first_visit(self, node: Node, ply: int) -> Node:
         """Transpositions share the record of their children, which is how the whole of tic-tac-toe fits."""
@@ -113,16 +115,16 @@ class Recorder:
 
     def _leave(self, value: float) -> None:
         call = self._calls.pop()
-        node, watched, ply = call.node, call.watched, len(self._calls)
+        node, proxy, ply = call.node, call.proxy, len(self._calls)
         node.value = value
-        if watched.scored is not None:
+        if proxy.scored is not None:
             node.leaves += 1
-            node.stand_pat = watched.scored if watched.offered else None
-        if watched.played < len(watched.candidates()):
+            node.stand_pat = proxy.scored if proxy.offered else None
+        if proxy.played < len(proxy.candidates()):
             node.is_exact = False
             if ply < self._kept_plies and call.keeps_children:
                 tried = [child.move for child in node.children]
-                self._add_cut_moves(node, [move for move in watched.candidates() if move not in tried], ply)
+                self._add_cut_moves(node, [move for move in proxy.candidates() if move not in tried], ply)
         if self._calls:
             parent = self._calls[-1].node
             parent.nodes += node.nodes
@@ -135,36 +137,17 @@ class Recorder:
         if self._shows_whole_tree:
             cut = [_cut_branch(node.game, move, self._depth - ply - 1) for move in moves]
         elif len(moves) <= CUT_MOVES_SHOWN:
-            cut = [Node(node.game.play(move), move, is_cut=True) for move in moves]
+            cut = [Node(node.game.play(move), node.game, move, is_cut=True) for move in moves]
         else:
             cut = [Node(node.game.play(moves[0]), is_cut=True, stands_for=len(moves))]
         node.children += cut
         self._keep(cut, ply + 1)
 
 
-def _plies_that_fit(roots: list[Node]) -> int:
-    row, count = roots, len(roots)
-    for plies in range(MAX_PLIES):
-        row = [child for node in row for child in node.searched]
-        count += len(row)
-        if count > KEPT_NODES:
-            return max(plies, 1)
-    return MAX_PLIES
-
-
-def _folded(node: Node, plies: int) -> Node:
-    """A copy that is a tree down to the fold: no two nodes there share a child."""
-    if not plies:
-        return replace(node, children=[], below=node.children if node.searched else [])
-    copy = replace(node, children=[_folded(child, plies - 1) for child in node.children])
-    copy.label_children()
-    return copy
-
-
 def _cut_branch(parent: Game[Any], move: Any, depth: float) -> Node:
     game = parent.play(move)
     children = [_cut_branch(game, reply, depth - 1) for reply in game.moves()] if depth > 0 else []
-    return Node(game, move, children=children, value=None if children else game.score(), is_cut=True)
+    return Node(game, parent, move, children=children, value=None if children else game.score(), is_cut=True)
 
 
 def _window(arguments: dict[str, float], side: Player) -> Window:
@@ -172,7 +155,7 @@ def _window(arguments: dict[str, float], side: Player) -> Window:
     return (alpha, beta) if side == Player.MAX else (-beta, -alpha)
 
 
-def _favourites(options: dict[str, Any]) -> list[tuple[Any, str]]:
+def _tried_first(options: dict[str, Any]) -> list[tuple[Any, str]]:
     """The moves that `search` is about to put first, each with the reason."""
     killers: Killers[Any] | None = options.get("killers")
     expected = [(move, "expected") for move in options.get("expected", ())[:1]]

@@ -15,8 +15,8 @@ from zermelo.textbook.game import Player
 from zermelo.textbook.games.chess import Chess
 from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
-from zermelo.textbook.view.record import KEPT_NODES, Node, Trace, bare
-from zermelo.textbook.view.steps import Step, steps
+from zermelo.textbook.view.record import KEPT_NODES, Node, Trace, unwrap
+from zermelo.textbook.view.steps import finished, steps
 from zermelo.textbook.view.words import PLAYERS, Wording, narrowed, plural
 
 COMPACT: dict[str, Any] = {"separators": (",", ":")}
@@ -37,29 +37,27 @@ def to_html(trace: Trace) -> str:
     folds = _Folds(words)
 
     def links(node: Node) -> dict[str, Any]:
-        if node.below and not grows:
-            return {"children": [], "fold": folds.add(node)}
-        return {"children": [ids[child] for child in node.opened]}
+        return {"children": [], "fold": folds.add(node)} if node.below and not grows else {"children": node.opened}
 
     search = {
         "nodes": [_node(node, words) | links(node) for node in nodes],
-        "steps": [_step(step, ids) for step in steps(words)],
+        "steps": [step._asdict() | {"changes": list(step.changes.items())} for step in steps(words)],
         "sides": {PLAYERS[player].lower(): words.side(player) for player in Player},
         "line": words.line(),
         "grows": grows,
         "isFolded": not grows and any(node.is_folded for node in nodes),
         "minimaxLeaves": min(trace.minimax.leaves, sys.float_info.max),
     }
-    has_pieces = isinstance(words.game, Chess)
     environment = jinja2.Environment(loader=jinja2.PackageLoader("zermelo.textbook.view"), autoescape=True)
-    environment.policies["json.dumps_kwargs"] = COMPACT
+    # In the JSON, a reference to a node is its index.
+    environment.policies["json.dumps_kwargs"] = COMPACT | {"default": ids.__getitem__}
     return environment.get_template("page.html").render(
         words=words,
         search=search,
         folds=folds.packed(),
         turns={PLAYERS[node.turn].lower() for node in nodes if not node.is_leaf},
         has_window=trace.algorithm == "alphabeta",
-        pieces=chess.svg.PIECES if has_pieces else {},
+        pieces=chess.svg.PIECES if isinstance(words.game, Chess) else {},
     )
 
 
@@ -74,14 +72,13 @@ class _Folds:
     def add(self, parent: Node) -> int:
         first = parent.opened[0]  # Stands for its row, which transpositions share.
         if first not in self._indices:
-            parent.label_children()
             self._rows.append([self._child(child) for child in parent.opened])
             self._indices[first] = len(self._rows) - 1
         return self._indices[first]
 
     def _child(self, node: Node) -> dict[str, Any]:
         words = self._words
-        end = {"state": "cut"} if node.is_cut else {"state": "done", "value": words.value(node)}
+        end = {"state": "cut"} if node.is_cut else finished(node, words)
         if node.window and node.value is not None and not node.is_leaf:
             end["note"] = words.window(narrowed(node.window, node.turn, node.value))
         return _node(node, words) | {"end": end} | ({"fold": self.add(node)} if node.children else {})
@@ -101,8 +98,8 @@ def _node(node: Node, words: Wording) -> dict[str, Any]:
         "window": is_leaf and node.window and words.window(node.window),
         "tag": _tag(node, words),
         "given": words.is_typed_tree and is_leaf and words.number(node.value or 0),
-        "uncharted": node.is_folded and not node.below and plural(node.nodes - 1, "position"),
-        "whyCut": not node.is_cut and any(child.is_cut for child in node.opened) and words.why_cut(node),
+        "notRecorded": node.is_folded and not node.below and plural(node.nodes - 1, "position"),
+        "whyCut": not node.is_cut and node.moves_cut and words.why_cut(node),
         "picture": node.stands_for == 1 and _picture(node),
     }
     return {key: value for key, value in data.items() if value or key == "label"}
@@ -122,7 +119,7 @@ def _tag(node: Node, words: Wording) -> str:
 
 
 def _picture(node: Node) -> dict[str, Any] | None:
-    game = bare(node.game)
+    game = unwrap(node.game)
     if isinstance(game, Chess):
         moved = [node.move.from_square, node.move.to_square] if node.move else []
         cells = "".join(str(game.board).split())
@@ -132,12 +129,3 @@ def _picture(node: Node) -> dict[str, Any] | None:
     if isinstance(game, Tree) or type(game).__str__ is object.__str__:
         return None
     return {"kind": "text", "rows": str(game).splitlines()}
-
-
-def _step(step: Step, ids: dict[Node, int]) -> dict[str, Any]:
-    changes = [
-        (ids[node], change | ({"best": ids.get(change["best"])} if "best" in change else {}))
-        for node, change in step.changes.items()
-    ]
-    data = {"node": ids[step.node], "kind": step.kind, "text": step.text, "changes": changes, "leaves": step.leaves}
-    return data | ({"choices": [(ids[child], *rest) for child, *rest in step.choices]} if step.choices else {})

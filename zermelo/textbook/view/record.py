@@ -1,29 +1,32 @@
 """The record of a search, from which every picture of it is drawn. Its values are all from Max's side."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, cast
 
+from zermelo.textbook.exact import exact, rounded
 from zermelo.textbook.expectimax import RandomOpponent
 from zermelo.textbook.game import ChanceGame, Game, Player
 from zermelo.textbook.quiescence import Quiet
+from zermelo.textbook.view.proxy import MAX_PLIES
 
 KEPT_NODES = 2500
-"""A search is told down to as many whole plies as fit in this many nodes. Those below are folded."""
+"""A search is stepped through down to as many whole plies as fit in this many nodes. Those below are folded."""
 RECORDED_NODES = 30_000
 """The page can open a folded node, down to as many whole plies as fit in this many. What lies below is only counted."""
 
 Window = tuple[float, float]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Node:
     """A position that the search visited, or one that it cut."""
 
     game: Game[Any]
+    previous: Game[Any] | None = None
+    """The position before `move`."""
     move: Any = None
-    label: str = ""
-    probability: float | None = None
     children: list["Node"] = field(default_factory=list)
     below: list["Node"] = field(default_factory=list)
     """The children of a folded node. Transpositions may share them."""
@@ -40,7 +43,19 @@ class Node:
     nodes: int = 1
     leaves: int = 0
     visits: int = 0
-    most_visited: "Node | None" = None
+
+    @cached_property
+    def label(self) -> str:
+        if self.stands_for > 1:
+            return f"{self.stands_for} more"
+        return "" if self.previous is None else name_move(self.previous, self.move)
+
+    @cached_property
+    def probability(self) -> Any:
+        """None unless chance picked the move."""
+        if self.previous is None or self.previous.turn != Player.CHANCE:
+            return None
+        return exact(cast(ChanceGame[Any], self.previous).probability(self.move))
 
     @property
     def turn(self) -> Player:
@@ -52,7 +67,7 @@ class Node:
 
     @property
     def moves_cut(self) -> int:
-        return sum(child.stands_for for child in self.children if child.is_cut)
+        return sum(child.stands_for for child in self.opened if child.is_cut)
 
     @property
     def opened(self) -> list["Node"]:
@@ -60,7 +75,7 @@ class Node:
 
     @property
     def is_folded(self) -> bool:
-        """Whether the search went on below this node, untold."""
+        """Whether the search went on below this node, in a single step."""
         return self.nodes > 1 and not self.children
 
     @property
@@ -72,11 +87,16 @@ class Node:
         for child in self.opened if opens_folds else self.children:
             yield from child.walk(opens_folds)
 
-    def label_children(self) -> None:
-        for child in self.opened:
-            child.label = name_move(self.game, child.move) if child.stands_for == 1 else f"{child.stands_for} more"
-            if self.turn == Player.CHANCE:
-                child.probability = cast(ChanceGame[Any], self.game).probability(child.move)
+    def folded(self, plies: int) -> "Node":
+        """A copy that is a tree down to the fold: no two nodes there share a child."""
+        if not plies:
+            return replace(self, children=[], below=self.children if self.searched else [])
+        return replace(self, children=[child.folded(plies - 1) for child in self.children])
+
+    def follow(self, line: Sequence[Any]) -> list["Node"]:
+        """This node and those that the moves lead to, as far as the record has them."""
+        child = next((child for child in self.opened if not child.is_cut and child.move in line[:1]), None)
+        return [self, *child.follow(line[1:])] if child else [self]
 
 
 class Pass(NamedTuple):
@@ -88,28 +108,11 @@ class Pass(NamedTuple):
     line: tuple[Any, ...]
 
 
-class Standing(NamedTuple):
-    """What a Monte Carlo node knows at one moment."""
-
-    value: float
-    visits: int
-    most_visited: Node | None
-
-
-class Selection(NamedTuple):
-    """One use of UCB1: the weight of exploration, and each child's mean for the mover and its bonus."""
-
-    exploration: float
-    terms: dict[Node, tuple[float, float]]
-
-
 class Playout(NamedTuple):
-    """One Monte Carlo playout: its way down the tree, why it went that way, how it ended, and what each node learnt."""
+    """One Monte Carlo playout: its moves within the tree, and the score that it ended with."""
 
-    path: list[Node]
-    selections: dict[Node, Selection]
+    line: list[Any]
     result: float
-    standings: dict[Node, Standing]
 
 
 class TreeSize(NamedTuple):
@@ -138,7 +141,7 @@ class Trace:
 
     @property
     def value(self) -> float:
-        return self.passes[-1].value
+        return rounded(self.passes[-1].value)
 
     @property
     def line(self) -> tuple[Any, ...]:
@@ -149,24 +152,30 @@ class Trace:
         return self.line[0] if self.line else None
 
     def best_nodes(self) -> list[Node]:
-        """The root and the best line, as far as the record has it."""
-        path = [self.root]
-        for move in self.line:
-            child = next((child for child in path[-1].searched if child.move == move), None)
-            if child is None:
-                break
-            path.append(child)
-        return path
+        """The root and the best line, down to the fold."""
+        unfolded = set(self.root.walk())
+        return [node for node in self.root.follow(self.line) if node in unfolded]
 
 
-def bare(game: Game[Any]) -> Game[Any]:
+def plies_that_fit(roots: Sequence[Any], nodes: int, children: Callable[[Any], Any]) -> int:
+    """How many whole plies of the trees hold at most `nodes` nodes. Never less than one."""
+    row, count = roots, len(roots)
+    for plies in range(MAX_PLIES):
+        row = [child for node in row for child in children(node)]
+        count += len(row)
+        if count > nodes:
+            return max(plies, 1)
+    return MAX_PLIES
+
+
+def unwrap(game: Game[Any]) -> Game[Any]:
     """The game inside any wrappers."""
-    return bare(game.game) if isinstance(game, RandomOpponent | Quiet) else game
+    return unwrap(game.game) if isinstance(game, RandomOpponent | Quiet) else game
 
 
 def name_move(game: Game[Any], move: Any) -> str:
     """A game may have a method `name(move)`; otherwise a move is shown as `str` gives it."""
-    name = getattr(bare(game), "name", None)
+    name = getattr(unwrap(game), "name", None)
     return str(name(move) if callable(name) else move)
 
 

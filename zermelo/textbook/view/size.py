@@ -1,13 +1,14 @@
 """How large a tree minimax would search, found without searching it."""
 
 import contextlib
+import itertools
 import random
 from typing import Any
 
 from engine.errors import InputError
 from zermelo.textbook.game import Game
+from zermelo.textbook.view.proxy import MAX_PLIES, TooLargeError
 from zermelo.textbook.view.record import TreeSize
-from zermelo.textbook.view.watched import MAX_PLIES, TooLargeError
 
 PROBES = 50
 
@@ -15,42 +16,27 @@ PROBES = 50
 def tree_size(game: Game[Any], depth: float, effort: int) -> TreeSize:
     """Exact if that takes the moves of at most `effort` positions, and otherwise an estimate."""
     estimate = _estimate(game, depth)
-    with contextlib.suppress(TooLargeError):
-        return TreeSize(*_Counter(effort).count(game, depth, 0), is_exact=True)
-    return estimate
+    known: dict[tuple[Game[Any], float], tuple[int, int]] = {}
+    expansions = itertools.count(1)
 
-
-class _Counter:
-    def __init__(self, effort: int) -> None:
-        self._effort = effort
-        self._known: dict[tuple[Game[Any], float], tuple[int, int]] = {}
-
-    def count(self, game: Game[Any], depth: float, ply: int) -> tuple[int, int]:
-        """Nodes and leaves. A game whose equal positions compare equal is counted once for each."""
+    def count(game: Game[Any], depth: float, ply: int) -> tuple[int, int]:
+        """Nodes and leaves. Equal positions are expanded once, if the game is hashable."""
         if depth <= 0:
             return 1, 1
-        is_comparable = _is_comparable(game)
-        if is_comparable and (game, depth) in self._known:
-            return self._known[game, depth]
-        self._effort -= 1
-        if self._effort < 0 or ply > MAX_PLIES:
+        with contextlib.suppress(KeyError, TypeError):
+            return known[game, depth]
+        if next(expansions) > effort or ply > MAX_PLIES:
             raise TooLargeError
-        moves = game.moves()
-        below = [(1, 1) if depth == 1 else self.count(game.play(move), depth - 1, ply + 1) for move in moves]
+        below = [(1, 1) if depth == 1 else count(game.play(move), depth - 1, ply + 1) for move in game.moves()]
         size = 1 + sum(nodes for nodes, _ in below), sum(leaves for _, leaves in below) or 1
-        if is_comparable:
-            self._known[game, depth] = size
+        with contextlib.suppress(TypeError):
+            known[game, depth] = size
         return size
 
-
-def _is_comparable(game: object) -> bool:
-    if type(game).__eq__ is object.__eq__:
-        return False
     try:
-        hash(game)
-    except TypeError:
-        return False
-    return True
+        return TreeSize(*count(game, depth, 0), is_exact=True)
+    except TooLargeError:
+        return estimate
 
 
 def _estimate(root: Game[Any], depth: float) -> TreeSize:

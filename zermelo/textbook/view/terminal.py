@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from zermelo.textbook.game import Player
-from zermelo.textbook.view.record import Node, Trace, name_line
-from zermelo.textbook.view.words import PLAYERS, Wording, narrowed, plural
+from zermelo.textbook.view.record import Node, Trace, name_line, plies_that_fit
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, narrowed, plural
 
 ROWS = 70
 """The tree is folded to the plies that fit in this many rows. The best line stays open."""
@@ -20,7 +20,7 @@ STYLES = {Player.MAX: "dark_orange3", Player.MIN: "dodger_blue2", Player.CHANCE:
 MARKS = {Player.MAX: "▲", Player.MIN: "▼", Player.CHANCE: "●"}
 PLAIN_TEXT = str.maketrans(
     {"▲": "^", "▼": "v", "●": "o", "├": "|", "└": "`", "─": "-", "│": "|", "≥": ">=", "≤": "<=", "∞": "inf", "→": "->"}
-    | {"\N{GREEK SMALL LETTER ALPHA}": "alpha", "\N{GREEK SMALL LETTER BETA}": "beta", "★": "*"}
+    | {ALPHA: "alpha", BETA: "beta", TIMES: "x", "≈": "~", "★": "*"}
 )
 
 
@@ -29,22 +29,30 @@ def to_text(trace: Trace, plies: int | None = None) -> str:
     return "\n".join(row.plain for row in rows(trace, plies))
 
 
-def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
+def rows(trace: Trace, plies: int | None = None, has_unicode: bool = True) -> Iterator[Text]:
+    """The same in colour, or else in ASCII."""
+    for row in _rows(trace, plies):
+        yield row if has_unicode else Text(row.plain.translate(PLAIN_TEXT))
+
+
+def _rows(trace: Trace, plies: int | None) -> Iterator[Text]:
+    if plies is None:
+        plies = plies_that_fit([trace.root], ROWS, lambda node: node.children)
     words = Wording(trace)
     yield Text(words.title(), "bold")
     yield from map(Text, textwrap.wrap(" ".join(words.rules()), PROSE_WIDTH))
     if not words.is_typed_tree and type(words.game).__str__ is not object.__str__:
         yield from (Text(row) for row in ("", *str(words.game).splitlines()))
     yield Text()
-    yield from _Drawing(words, _plies_that_fit(trace.root) if plies is None else plies).rows(trace.root, 0, "", "")
+    yield from _Drawing(words, plies).rows(trace.root, 0, "", "")
     yield Text()
     if len(trace.passes) > 1:
         for root, depth, value, line in trace.passes:
             found = f"{words.number(value)} after {' '.join(name_line(root.game, line))}"
             yield _fact(f"Depth {depth:g}", f"{found} ({plural(root.leaves, 'leaf', 'leaves')})")
-    yield _fact("Value", f"{words.number(trace.value)} for {words.side(Player.MAX)}")
+    yield _fact("Value", f"{words.result()} for {words.side(Player.MAX)}")
     yield _fact("Best move", words.best())
-    if trace.root.most_visited:
+    if trace.playouts and trace.line:
         yield from (_fact("", row) for row in textwrap.wrap(words.why_played(), PROSE_WIDTH - NAME_WIDTH))
     if len(trace.line) > 1:
         yield _fact("Best line", " ".join(words.line()))
@@ -54,13 +62,6 @@ def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
 
 def _fact(name: str, text: str) -> Text:
     return Text.assemble((f"{name:<{NAME_WIDTH}}", "bold"), text)
-
-
-def _plies_that_fit(root: Node) -> int:
-    row, plies, height = [root], 0, 1
-    while (row := [child for node in row for child in node.children]) and height + len(row) <= ROWS:
-        plies, height = plies + 1, height + len(row)
-    return max(plies, 1)
 
 
 class _Drawing:
@@ -95,6 +96,8 @@ class _Drawing:
         if not node.is_leaf:
             parts.append(Text(f"{MARKS[node.turn]} {PLAYERS[node.turn]}", STYLES[node.turn]))
         parts.append(Text(words.value(node), "bold"))
+        if expectation := words.expectation(node.opened):
+            parts.append(Text(f"= {expectation}"))
         if node in self._best_line and node.label:
             parts.append(Text("★", "green"))
         if notes := list(self._notes(node, is_open)):

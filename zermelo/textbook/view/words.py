@@ -1,8 +1,11 @@
 """The numbers, names and sentences that the terminal, the JSON and the page share."""
 
 import math
-from decimal import Decimal
+from collections import defaultdict
+from decimal import Context, Decimal
+from fractions import Fraction
 
+from zermelo.textbook.exact import exact
 from zermelo.textbook.expectimax import RandomOpponent
 from zermelo.textbook.game import Player
 from zermelo.textbook.games import dice
@@ -10,11 +13,12 @@ from zermelo.textbook.games.chess import MATE, Chess
 from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.quiescence import Quiet
-from zermelo.textbook.view.record import Node, Trace, Window, bare, name_line
-from zermelo.textbook.view.watched import MAX_PLIES
+from zermelo.textbook.view.proxy import MAX_PLIES
+from zermelo.textbook.view.record import Node, Trace, Window, name_line, unwrap
 
 ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
 BETA = "\N{GREEK SMALL LETTER BETA}"
+TIMES = "\N{MULTIPLICATION SIGN}"
 PLAYERS = {Player.MAX: "Max", Player.MIN: "Min", Player.CHANCE: "Chance"}
 TITLES = {
     "minimax": "Minimax",
@@ -24,7 +28,11 @@ TITLES = {
     "mcts": "Monte Carlo tree search",
 }
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-DECIMALS = 3
+TYPED_DIGITS = 30
+OTHER_DIGITS = 6
+"""A value is written exactly if it has at most this many significant digits: in a typed tree, and in other games."""
+LONGEST_SUM = 6
+"""In a sum over more outcomes than this, those of equal value share a term."""
 LARGEST_WRITTEN_OUT = 10**12
 DICE_RULES = (
     f"The dice game: Max rolls a {dice.SIDES}-sided die as often as they dare, adding up the throws, and then holds. "
@@ -38,7 +46,7 @@ NEGAMAX_RULE = (
     "A score for Max changes its sign where Min is to move, and every value changes its sign as it backs up."
 )
 MCTS_RULE = (
-    "A node shows the mean result for Max of the playouts through it. "
+    "Below the root, a node shows the mean result for Max of the playouts through it. "
     "The root shows the search's answer: the mean of its most visited move."
 )
 
@@ -51,6 +59,12 @@ def roughly(count: int) -> str:
     """Two significant figures."""
     rounded = f"{Decimal(count):.1e}"
     return f"{int(Decimal(rounded)):,}" if count < LARGEST_WRITTEN_OUT else rounded
+
+
+def _decimal(value: float, digits: int) -> Decimal:
+    """Rounded to that many significant digits, but never before the point."""
+    context = Context(prec=max(digits, len(str(abs(int(value))))))
+    return context.divide(*map(int, Fraction(value).as_integer_ratio())).normalize(context)
 
 
 def narrowed(window: Window, turn: Player, value: float) -> Window:
@@ -75,28 +89,53 @@ class Wording:
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self.game = bare(trace.root.game)
+        self.game = unwrap(trace.root.game)
         self.is_typed_tree = isinstance(self.game, Tree)
         self._has_mates = isinstance(self.game, Chess) and trace.algorithm not in ("expectimax", "mcts")
+        self._digits = TYPED_DIGITS if self.is_typed_tree else OTHER_DIGITS
+        results = {_decimal(result, self._digits) for _, result in trace.playouts if math.isfinite(result)}
+        self._mean_digits = max([3, *(len(result.as_tuple().digits) for result in results)])
 
     def number(self, value: float) -> str:
+        """Exactly, as a decimal or a fraction, if that is short. Otherwise rounded, and marked so."""
         if math.isinf(value):
             return "∞" if value > 0 else "-∞"
         if self._has_mates and abs(value) >= MATE - MAX_PLIES:
             return f"#{'-' if value < 0 else ''}{math.ceil((MATE - abs(value)) / 2)}"
-        if value == int(value):
-            return str(int(value))
-        if abs(value) < 1:
-            return f"{value:.{DECIMALS}g}"
-        decimals = 1 if self.trace.algorithm == "mcts" and abs(value) >= 100 else DECIMALS  # A mean is a rough thing.
-        return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+        fraction = Fraction(exact(value))
+        if (decimal := _decimal(fraction, self._digits)) == fraction:
+            return f"{decimal:f}"
+        return str(fraction) if fraction.denominator < 10 ** (self._digits // 3) else f"≈{_decimal(fraction, 4):f}"
+
+    def mean(self, value: float) -> str:
+        """A Monte Carlo estimate: rounded, but to no fewer digits than the results have."""
+        return self.number(value) if math.isinf(value) else f"{_decimal(value, self._mean_digits):f}"
 
     def at(self, node: Node, value: float) -> str:
         """A value as the algorithm holds it at this node: negamax keeps it from the mover's side."""
+        if self.trace.algorithm == "mcts":
+            return self.mean(value)
         return self.number(node.turn * value if self.trace.algorithm == "negamax" else value)
 
     def value(self, node: Node) -> str:
         return "" if node.value is None else bound(node) + self.at(node, node.value)
+
+    def result(self) -> str:
+        """The value that the search found, for Max."""
+        return (self.mean if self.trace.algorithm == "mcts" else self.number)(self.trace.passes[-1].value)
+
+    def expectation(self, outcomes: list[Node]) -> str:
+        """The sum of probability times value. Empty unless expectimax has weighed these nodes."""
+        if self.trace.algorithm != "expectimax":
+            return ""
+        terms = [(node.value or 0, node.probability) for node in outcomes if node.probability is not None]
+        if len(terms) > LONGEST_SUM:
+            merged: defaultdict[float, float] = defaultdict(int)
+            for value, probability in terms:
+                merged[value] += probability
+            terms = list(merged.items())
+        factors = [(self.number(p), f"({self.number(v)})" if v < 0 else self.number(v)) for v, p in terms]
+        return " + ".join(f"{probability} {TIMES} {value}" for probability, value in factors)
 
     def window(self, window: Window) -> str:
         return f"{ALPHA}={self.number(window[0])} {BETA}={self.number(window[1])}"
@@ -120,8 +159,7 @@ class Wording:
             reason = f"Max gets at least {alpha} here, and Min can already hold Max to {beta} elsewhere, so Min"
         else:
             reason = f"Min holds Max to at most {beta} here, and Max is already sure of {alpha} elsewhere, so Max"
-        count = sum(child.stands_for for child in node.opened if child.is_cut)
-        cut = "1 move is" if count == 1 else f"{count:,} moves are"
+        cut = "1 move is" if node.moves_cut == 1 else f"{node.moves_cut:,} moves are"
         return f"{reason} has no reason to come this way. {ALPHA} ≥ {BETA}: {cut} cut."
 
     def title(self) -> str:
@@ -144,8 +182,7 @@ class Wording:
 
     def why_played(self) -> str:
         """For a Monte Carlo search that has a move to choose."""
-        root, best = self.trace.root, self.trace.root.most_visited
-        assert best is not None
+        root, best, *_ = self.trace.best_nodes()
         text = f"It is the most visited, with {best.visits:,} of {plural(root.visits, 'playout')}"
         if tied := [child for child in root.children if child.visits == best.visits and child is not best]:
             others = self.move(tied[0]) + (f" and {plural(len(tied) - 1, 'other')} have" if tied[1:] else " has")

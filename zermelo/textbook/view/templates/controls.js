@@ -1,28 +1,26 @@
 // The buttons, the keys and the address.
 
 const PLAY_INTERVAL_MS = 1200;
-const PAGE_OF_STEPS = 10;
-// Browsers ignore or refuse a flood of changes to the address.
+// Browsers ignore more than 200 changes of the address in ten seconds. This rate is above that of the fastest play.
+const ADDRESS_INTERVAL_MS = 65;
 const ADDRESS_BURST = 30;
-const ADDRESS_REST_MS = 400;
 
 let timer = null;
 let addressTimer = null;
-let addressChanges = 0;
+let addressDue = 0;
 
 function go(step) {
   goTo(step);
-  if (++addressChanges <= ADDRESS_BURST) writeAddress();
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => {
-    if (addressChanges > ADDRESS_BURST) writeAddress();
-    addressChanges = 0;
-  }, ADDRESS_REST_MS);
+  // A page that a notebook or a slide embeds has no address of its own.
+  if (location.protocol !== "about:") writeAddress();
 }
 
-// A page that a notebook or a slide embeds has no address of its own.
 function writeAddress() {
-  if (location.protocol !== "about:") history.replaceState(null, "", `#step=${current + 1}`);
+  clearTimeout(addressTimer);
+  addressDue = Math.max(addressDue, performance.now() - ADDRESS_BURST * ADDRESS_INTERVAL_MS);
+  if (addressDue > performance.now()) return (addressTimer = setTimeout(writeAddress, ADDRESS_INTERVAL_MS));
+  addressDue += ADDRESS_INTERVAL_MS;
+  history.replaceState(null, "", `#step=${current + 1}`);
 }
 
 function readAddress() {
@@ -41,18 +39,22 @@ function play() {
   if (current === lastStep) go(0);
   byId("play").textContent = "Pause";
   timer = setInterval(() => {
+    if (current + 1 >= lastStep) pause();
     go(current + 1);
-    if (current === lastStep) pause();
   }, PLAY_INTERVAL_MS / byId("speed").value);
 }
 
 function changeSpeed(by) {
   const speed = byId("speed");
-  speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
+  speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
   if (timer) play();
 }
 
-const marked = () => clicked ?? nodes[steps[current].node];
+function fit() {
+  Object.assign(viewport, { chosenScale: null, wasFitted: true });
+  show();
+}
+
 const jump = (where) => () => {
   pause();
   go(where());
@@ -66,49 +68,38 @@ const sibling = (by) => (node) => {
   const row = node.parent?.children.filter(hasGrown) ?? [];
   return row[row.indexOf(node) + by];
 };
-const actions = {
-  first: jump(() => 0),
-  back: jump(() => current - 1),
-  forward: jump(() => current + 1),
-  over: jump(stepOver),
-  last: jump(() => lastStep),
-  "next-cut": jump(() => (nextCut() < 0 ? current : nextCut())),
-  play: () => (timer ? pause() : play()),
-  "zoom-in": () => viewport.zoom(ZOOM_STEP),
-  "zoom-out": () => viewport.zoom(1 / ZOOM_STEP),
-  "zoom-fit": () => viewport.zoom(),
-};
-const keys = {
-  Home: actions.first,
-  ArrowLeft: actions.back,
-  ArrowRight: actions.forward,
-  End: actions.last,
-  PageUp: jump(() => current - PAGE_OF_STEPS),
-  PageDown: jump(() => current + PAGE_OF_STEPS),
-  o: actions.over,
-  c: actions["next-cut"],
-  p: actions.play,
-  s: () => changeSpeed(-1),
-  f: () => changeSpeed(1),
-  "+": actions["zoom-in"],
-  "=": actions["zoom-in"],
-  "-": actions["zoom-out"],
-  0: actions["zoom-fit"],
-  Escape: jump(() => current),
-};
-const shiftedKeys = {
-  ArrowUp: look((node) => node.parent),
-  ArrowDown: look((node) => node.children.find(hasGrown)),
-  ArrowLeft: look(sibling(-1)),
-  ArrowRight: look(sibling(1)),
-};
+const zoom = (factor) => () => viewport.zoom(factor, drawing.groups.get(marked()));
 
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+// Each action, with the id of its button and its keys. A presenter's clicker sends Page Up and Page Down.
+const actions = [
+  [jump(() => 0), "first", "Home"],
+  [jump(() => current - 1), "back", "ArrowLeft", "PageUp"],
+  [jump(() => current + 1), "forward", "ArrowRight", "PageDown"],
+  [jump(stepOver), "over", "o"],
+  [jump(() => lastStep), "last", "End"],
+  [jump(() => Math.max(nextCut(), current)), "next-cut", "c"],
+  [() => (timer ? pause() : play()), "play", "p"],
+  [zoom(ZOOM_STEP), "zoom-in", "+", "="],
+  [zoom(1 / ZOOM_STEP), "zoom-out", "-"],
+  [fit, "zoom-fit", "0"],
+  [() => changeSpeed(-1), null, "s"],
+  [() => changeSpeed(1), null, "f"],
+  [jump(() => current), null, "Escape"],
+  [jump(() => current - 10), null, "Shift+PageUp"],
+  [jump(() => current + 10), null, "Shift+PageDown"],
+  [look((node) => node.parent), null, "Shift+ArrowUp"],
+  [look((node) => node.children.find(hasGrown)), null, "Shift+ArrowDown"],
+  [look(sibling(-1)), null, "Shift+ArrowLeft"],
+  [look(sibling(1)), null, "Shift+ArrowRight"],
+];
+const actionsByKey = new Map(actions.flatMap(([action, , ...keys]) => keys.map((key) => [key.toLowerCase(), action])));
+
+for (const [action, id] of actions) byId(id)?.addEventListener("click", action);
 byId("speed").addEventListener("change", () => changeSpeed(0));
-byId("slider").max = lastStep;
 byId("slider").addEventListener("input", jump(() => Number(byId("slider").value)));
 document.addEventListener("keydown", (event) => {
-  const action = (event.shiftKey && shiftedKeys[event.key]) || (keys[event.key] ?? keys[event.key.toLowerCase()]);
+  const key = event.key.toLowerCase();
+  const action = (event.shiftKey && actionsByKey.get(`shift+${key}`)) || actionsByKey.get(key);
   if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   action();

@@ -9,6 +9,8 @@ const VALUE_LETTER_WIDTH = 10;
 const NARROWEST_SHAPE = 32;
 const SHAPE_PADDING = 12;
 const ROOF = 9;
+// A longer sum of probability times value shows only in the panel and the text.
+const LONGEST_SUM = 48;
 
 class Drawing {
   constructor(svg, nodes, steps) {
@@ -17,28 +19,32 @@ class Drawing {
     this.measure(nodes, steps);
   }
 
-  // A node is as wide as the widest thing that it will ever say, so that the tree holds still.
+  // A node is as wide as the widest text that it will ever show, so that the tree holds still.
   measure(nodes, steps) {
-    const sayings = nodes.map(() => []);
+    const states = nodes.map(() => []);
     for (const step of steps) {
-      for (const [id, change] of step.changes) sayings[id].push(change);
-      for (const [id, ...terms] of step.choices ?? []) sayings[id].push(weighing(...terms));
+      for (const [id, change] of step.changes) states[id].push(change);
+      for (const choice of step.choices) states[choice.node].push(ucb1Lines(choice));
     }
-    nodes.forEach((node, id) => this.size(node, sayings[id]));
-    const tallest = nodes.reduce((most, node) => Math.max(most, pictureSize(node.picture).height), 0);
+    nodes.forEach((node, id) => this.size(node, states[id]));
+    const tallest = greatest(nodes, (node) => pictureSize(node.picture).height);
     this.shapeTop = TEXT_ROW + (tallest ? tallest + NODE_GAP / 2 : 0) + 2;
-    this.rowHeight = nodes.reduce((most, node) => Math.max(most, this.height(node)), 0) + EDGE_HEIGHT;
-    this.fullHeight = nodes.reduce((most, node) => Math.max(most, this.top(node) + this.height(node)), 0) + MARGIN;
+    this.rowHeight = greatest(nodes, (node) => this.height(node)) + EDGE_HEIGHT;
   }
 
-  size(node, sayings) {
-    const longest = (key, first) => sayings.reduce((most, saying) => Math.max(most, (saying[key] ?? "").length), (first ?? "").length);
-    node.hasNote = longest("note") > 0;
-    node.hasTag = longest("tag", tagOf(node)) > 0;
-    const smallPrint = Math.max(longest("note"), longest("tag", tagOf(node)), node.label.length + 1);
+  size(node, states) {
+    const longest = (key, first = "") => Math.max(first.length, greatest(states, (state) => state[key]?.length ?? 0));
+    node.showsSum = longest("sum") <= LONGEST_SUM;
+    const [note, tag] = [longest("note") || node.showsSum * longest("sum"), longest("tag", tagOf(node))];
+    Object.assign(node, { hasNote: note > 0, hasTag: tag > 0 });
+    const smallPrint = Math.max(note, tag, node.label.length + 1);
     const narrowest = node.isLeaf ? NARROWEST_SHAPE : NARROWEST_SHAPE + SHAPE_PADDING;
     node.shapeWidth = Math.max(narrowest, longest("value", node.given) * VALUE_LETTER_WIDTH + SHAPE_PADDING);
     node.width = Math.max(node.shapeWidth, pictureSize(node.picture).width, smallPrint * SMALL_LETTER_WIDTH) + NODE_GAP;
+  }
+
+  bottom(nodes) {
+    return greatest(nodes, (node) => this.top(node) + this.height(node));
   }
 
   height(node) {
@@ -101,8 +107,9 @@ class Drawing {
     group.setAttribute("class", names.join(" "));
     group.setAttribute("transform", `translate(${x} ${this.top(node)})`);
     group.querySelector(".value").textContent = node.now.value ?? node.given ?? "";
-    group.querySelector(".note").textContent = (choice ?? node.now).note ?? "";
-    group.querySelector(".tag").textContent = choice?.tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
+    const { note, sum, tag } = choice ? ucb1Lines(choice) : node.now;
+    group.querySelector(".note").textContent = note ?? (node.showsSum ? sum : "");
+    group.querySelector(".tag").textContent = tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
   }
 
   drawEdge(edges, node, view) {
@@ -125,8 +132,12 @@ function tagOf(node) {
 }
 
 // UCB1's sum for one child, as the two lines under it.
-function weighing(mean, bonus, total, isTaken) {
-  return { note: `${mean}+${bonus}`, tag: `= ${total}`, isTaken };
+function ucb1Lines({ mean, bonus, total }) {
+  return { note: `${mean}+${bonus}`, tag: `= ${total}` };
+}
+
+function greatest(items, measure) {
+  return items.reduce((most, item) => Math.max(most, measure(item)), 0);
 }
 
 // Max points up and Min down; chance is round and a leaf square.

@@ -23,21 +23,22 @@ function layOutWhole(root) {
     }
     const ends = [node.children[0], node.children.at(-1)].map((child) => places.get(child));
     const centre = node.children.length ? sum(ends) / 2 : left + node.width / 2;
-    places.set(node, Math.min(Math.max(centre, left + node.width / 2), left + subtreeWidth(node) - node.width / 2));
+    places.set(node, clamp(centre, left + node.width / 2, left + subtreeWidth(node) - node.width / 2));
   }
   place(root, MARGIN);
-  return { places, stubs: [] };
+  return { places, stubs: [], width: subtreeWidth(root) + 2 * MARGIN };
 }
 
-// Only the children of the nodes on `path`, and of a long row only the stretch with `anchor(parent)` in it.
+// Only the children of the nodes on `path`, and of a long row only the page with `anchor(parent)` in it.
 // So the work of drawing does not grow with the tree. A stub stands for the rest of a row, on one side.
 function layOutAlong(path, room, anchor, isShown) {
-  const places = new Map([[path[0], room / 2]]);
+  let width = Math.max(room, path[0].width);
+  const places = new Map([[path[0], width / 2]]);
   const stubs = [];
   path.forEach((parent, index) => {
     const { children } = parent;
     if (!children.length) return;
-    const [start, end] = stretch(children, path[index + 1] ?? anchor(parent), room - 2 * MARGIN);
+    const [start, end] = pageOf(children, path[index + 1] ?? anchor(parent), room - 2 * MARGIN);
     const [before, after] = [children.slice(0, start).filter(isShown), children.slice(end).filter(isShown)];
     const row = [
       ...(start > 0 ? [{ width: STUB_WIDTH, text: `‹ ${before.length}`, next: before.at(-1) }] : []),
@@ -50,16 +51,17 @@ function layOutAlong(path, room, anchor, isShown) {
       else if (item.next) stubs.push({ ...item, x: x + item.width / 2 });
       x += item.width;
     }
+    width = Math.max(width, x);
   });
-  return { places, stubs };
+  return { places, stubs, width };
 }
 
 function widthOf(row) {
   return sum(row.map((item) => item.width));
 }
 
-// Rows are cut into fixed stretches, like pages, so that they do not slide at every step.
-function stretch(row, wanted, room) {
+// Rows are cut into fixed pages, so that they do not slide at every step.
+function pageOf(row, wanted, room) {
   if (widthOf(row) <= room) return [0, row.length];
   for (let start = 0, end = 1; ; start = end++) {
     while (end < row.length && widthOf(row.slice(start, end + 1)) <= room - 2 * STUB_WIDTH) end++;

@@ -1,6 +1,8 @@
 // Moves through the steps of the search, and keeps the page in line with the current one.
 
+// A wider tree is open only along the marked path. Fit draws more, at a smaller size.
 const WIDEST_WHOLE_TREE = 1400;
+const WIDEST_FITTED_TREE = 12000;
 
 const byId = (id) => document.getElementById(id);
 const search = JSON.parse(byId("search").textContent);
@@ -15,15 +17,16 @@ nodes.forEach((node, id) => {
   for (const child of node.children) child.parent = node;
 });
 const drawing = new Drawing(byId("tree"), nodes, steps);
-const viewport = new Viewport(byId("stage"), byId("tree"), show);
+const viewport = new Viewport(byId("stage"), byId("tree"));
 
 let current = 0;
 let clicked = null;
 let folds = null;
+const marked = () => clicked ?? nodes[steps[current].node];
 
 // Going back is going forward from the start: no step has to know how to undo itself.
 function goTo(step) {
-  current = Math.min(Math.max(step, 0), lastStep);
+  current = clamp(step, 0, lastStep);
   clicked = null;
   for (const node of nodes) node.now = { state: "waiting" };
   for (const { changes } of steps.slice(0, current + 1)) {
@@ -74,17 +77,16 @@ function bestLineFrom(node) {
 
 function show() {
   const step = steps[current];
-  const here = clicked ?? nodes[step.node];
-  const path = pathTo(here);
+  const path = pathTo(marked());
   const bestLine = bestLineFrom(path[0]);
-  const choices = new Map((step.choices ?? []).map(([id, ...terms]) => [nodes[id], weighing(...terms)]));
+  const choices = clicked ? [] : step.choices;
   // The words come first, as the tree has the room that they leave.
   document.body.classList.toggle("begun", current > 0);
-  byId("story").textContent = remarkOn(clicked) ?? step.text;
-  byId("story").className = remarkOn(clicked) ? "" : step.kind;
-  showChoices(step);
-  showTree(here, path, bestLine, choices);
-  showNode(here, path);
+  byId("story").textContent = clicked ? describe(clicked) : step.text;
+  byId("story").className = clicked ? "" : step.kind;
+  showChoices(choices, step.formula);
+  showTree(path, bestLine, new Map(choices.map((choice) => [nodes[choice.node], choice])));
+  showNode(marked());
 
   byId("slider").value = current;
   byId("counter").textContent = `${current + 1} of ${steps.length}`;
@@ -96,52 +98,58 @@ function show() {
   byId("minimax-bar").style.width = `${(100 * search.minimaxLeaves) / longestBar}%`;
   const [atStart, atEnd] = [current === 0, current === lastStep];
   const idle = { first: atStart, back: atStart, forward: atEnd, over: atEnd, last: atEnd, "next-cut": nextCut() < 0 };
-  Object.assign(idle, { "zoom-out": viewport.scale <= SMALLEST_SCALE, "zoom-in": viewport.scale >= LARGEST_SCALE });
-  for (const [id, isIdle] of Object.entries(idle)) byId(id).setAttribute("aria-disabled", isIdle);
+  for (const [id, isIdle] of Object.entries(idle)) byId(id).ariaDisabled = isIdle;
 }
 
-// What no step tells, about a node that the reader has picked.
-function remarkOn(node) {
-  if (node?.now.state !== "done") return undefined;
-  if (node.uncharted) return `The search went on through ${node.uncharted} below this one, which is deeper than the page holds. To see them, search from this position.`;
-  return node.whyCut;
+function nameOf(node) {
+  return pathTo(node).slice(1).map((each) => each.label).join(" → ") || "the root";
 }
 
-function showTree(here, path, bestLine, choices) {
-  const root = path[0];
-  const isWhole = !search.isFolded && subtreeWidth(root) <= Math.max(WIDEST_WHOLE_TREE, viewport.room.width);
-  const wholeWidth = subtreeWidth(root) + 2 * MARGIN;
-  viewport.fit(isWhole ? wholeWidth : viewport.room.width, drawing.fullHeight);
-  const room = viewport.room.width / viewport.scale;
+function valueOf({ now }) {
+  if (now.value === undefined) return { waiting: "not reached yet", open: "not known yet", cut: "cut, never read" }[now.state];
+  return `${now.sum ? `${now.sum} = ` : ""}${now.value}${now.state === "open" ? " so far" : ""}`;
+}
 
-  const taken = [...choices.keys()].find((node) => choices.get(node).isTaken && node.parent === here);
+// The text for a node that the reader has picked.
+function describe(node) {
+  const { state, note } = node.now;
+  const name = `Position: ${nameOf(node)}.`;
+  if (state === "cut" || state === "waiting") return `${name} It is ${valueOf(node)}.`;
+  return [
+    name,
+    !node.isOver && `${search.sides[node.turn]} is to move.`,
+    `Its value is ${valueOf(node)}${note ? `, ${search.grows ? "after" : "with"} ${note}` : ""}.`,
+    state === "done" && node.whyCut,
+    node.notRecorded && `The search went on through ${node.notRecorded} below this one, which is deeper than the page holds. To see them, search from this position.`,
+  ].filter(Boolean).join(" ");
+}
+
+// The layout does not depend on the zoom, so nothing moves under the reader's fingers.
+function showTree(path, bestLine, choices) {
+  const [root, here, room] = [path[0], path.at(-1), viewport.room.width];
+  const isWhole = !search.isFolded && subtreeWidth(root) <= Math.max(viewport.wasFitted ? WIDEST_FITTED_TREE : WIDEST_WHOLE_TREE, room);
+  const taken = [...choices.keys()].find((node) => choices.get(node).isTaken);
   const opened = current === lastStep ? [...path, ...bestLineFrom(here).slice(1)] : path;
   const anchor = (node) => (node === taken?.parent ? taken : latestChild(node));
-  const { places, stubs } = isWhole ? layOutWhole(root) : layOutAlong(opened, room, anchor, hasGrown);
-  const placed = [...places];
-  const width = Math.max(isWhole ? wholeWidth : room, ...placed.map(([node, x]) => x + node.width / 2), ...stubs.map((stub) => stub.x + stub.width / 2));
-  viewport.resize(width, Math.max(...placed.map(([node]) => drawing.top(node) + drawing.height(node))) + MARGIN);
-  for (const [node] of placed) if (!hasGrown(node) && node !== here) places.delete(node);
+  const { places, stubs, width } = isWhole ? layOutWhole(root) : layOutAlong(opened, room, anchor, hasGrown);
+  viewport.resize(width, drawing.bottom([...places.keys()]) + MARGIN);
+  for (const node of places.keys()) if (!hasGrown(node) && node !== here) places.delete(node);
   drawing.draw({ places, stubs, here, path, bestLine: new Set(bestLine), choices });
-
-  const box = (node) => ({
-    left: places.get(node) - node.width / 2 - MARGIN,
-    right: places.get(node) + node.width / 2 + MARGIN,
-    top: drawing.top(node) - MARGIN,
-    bottom: drawing.top(node) + drawing.height(node) + MARGIN,
-  });
-  viewport.follow([here.parent, ...here.children, here, taken].filter((node) => places.has(node)).map(box));
+  // Of these, the last matters most.
+  const wanted = [!clicked && here.parent, ...here.children, here, taken];
+  for (const node of wanted) if (places.has(node)) viewport.reveal(drawing.groups.get(node));
 }
 
-function showChoices(step) {
+function showChoices(choices, formula) {
   const panel = byId("choices");
   const rows = panel.querySelector("tbody");
-  panel.hidden = !step.choices;
+  panel.hidden = !choices.length;
+  byId("formula").textContent = formula;
   rows.replaceChildren();
-  for (const [id, mean, bonus, total, isTaken] of step.choices ?? []) {
+  for (const { node, visits, mean, bonus, total, isTaken } of choices) {
     const row = rows.insertRow();
     row.className = isTaken ? "taken" : "";
-    for (const text of [nodes[id].label, nodes[id].now.note.split(" ")[0], mean, bonus, total]) row.insertCell().textContent = text;
+    for (const text of [nodes[node].label, visits, mean, bonus, total]) row.insertCell().textContent = text;
   }
   const taken = rows.querySelector(".taken");
   if (taken) panel.scrollTop = taken.offsetTop + 3 * taken.offsetHeight - panel.clientHeight;
@@ -156,7 +164,7 @@ function latestChild(node) {
   return node.children.findLast((child) => child.now.state !== "waiting") ?? node.children[0];
 }
 
-function showNode(node, path) {
+function showNode(node) {
   const position = byId("position");
   position.replaceChildren();
   if (node.picture) {
@@ -165,12 +173,10 @@ function showNode(node, path) {
     position.style.maxHeight = node.picture.kind === "chess" ? "" : `${Math.min(2.5 * height, 200)}px`;
     drawPicture(position, node.picture);
   }
-  byId("path").textContent = path.slice(1).map((each) => each.label).join(" → ") || "the root";
+  byId("path").textContent = nameOf(node);
   byId("turn").textContent = node.isOver ? "nobody" : search.sides[node.turn];
   byId("turn").className = node.isOver ? "" : node.turn;
-  const unknown = { waiting: "not reached yet", open: "not known yet", cut: "cut, never read" }[node.now.state];
-  const soFar = node.now.state === "open" ? " so far" : "";
-  byId("value").textContent = node.now.value === undefined ? unknown : node.now.value + soFar;
+  byId("value").textContent = valueOf(node);
   if (byId("note")) byId("note").textContent = node.now.note ?? (node.now.state === "done" && node.window || "–");
 }
 

@@ -1,6 +1,6 @@
-// Zoom and pan. The smallest text in the tree is 12 units, so a scale of 1 is the least that can be read.
+// Zoom and pan. The smallest text in the tree is 12 units, so only Fit goes below a scale of 1.
 
-const SMALLEST_SCALE = 1;
+const READABLE_SCALE = 1;
 const LARGEST_FIT = 1.6;
 const LARGEST_SCALE = 4;
 const ZOOM_STEP = 1.25;
@@ -8,9 +8,11 @@ const WHEEL_PER_ZOOM_STEP = 100;
 const DRAG_THRESHOLD = 4;
 const SCROLLBAR = 16;
 
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
 class Viewport {
-  constructor(stage, svg, redraw) {
-    Object.assign(this, { stage, svg, redraw, scale: SMALLEST_SCALE, chosenScale: null });
+  constructor(stage, svg) {
+    Object.assign(this, { stage, svg, chosenScale: null, wasFitted: false });
     this.listenForDrags();
     this.listenForPinches();
   }
@@ -20,64 +22,85 @@ class Viewport {
   }
 
   // Until the reader zooms, the tree is as large as fits.
-  fit(width, height) {
+  resize(width = this.width, height = this.height) {
     const fit = Math.min(this.room.width / width, this.room.height / height, LARGEST_FIT);
-    this.scale = this.chosenScale ?? Math.max(fit, SMALLEST_SCALE);
-  }
-
-  // Without a factor, back to what fits.
-  zoom(factor) {
-    this.chosenScale = factor ? Math.min(Math.max(this.scale * factor, SMALLEST_SCALE), LARGEST_SCALE) : null;
-    this.redraw();
-  }
-
-  resize(width, height) {
+    const smallestScale = this.wasFitted ? Math.min(fit, READABLE_SCALE) : READABLE_SCALE;
+    const scale = this.chosenScale ?? Math.max(fit, smallestScale);
+    Object.assign(this, { width, height, scale, smallestScale });
+    this.stage.classList.toggle("zoomed", this.chosenScale !== null);
     this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    this.svg.setAttribute("width", Math.ceil(width * this.scale));
-    this.svg.setAttribute("height", Math.ceil(height * this.scale));
+    Object.assign(this.svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    byId("zoom-out").ariaDisabled = scale <= smallestScale;
+    byId("zoom-in").ariaDisabled = scale >= LARGEST_SCALE;
   }
 
-  // Scrolls no further than it must to show each box in turn, so the last one matters most.
-  follow(boxes) {
-    const { stage, scale } = this;
-    for (const { left, right, top, bottom } of boxes) {
-      stage.scrollLeft = Math.min(Math.max(stage.scrollLeft, right * scale - stage.clientWidth), left * scale);
-      stage.scrollTop = Math.min(Math.max(stage.scrollTop, bottom * scale - stage.clientHeight), top * scale);
-    }
+  // The part of the tree at (x, y) in the window stays there.
+  zoomAt(factor, x, y) {
+    const before = this.svg.getBoundingClientRect();
+    const scale = clamp(this.scale * factor, Math.min(this.smallestScale, this.scale), LARGEST_SCALE);
+    const growth = scale / this.scale;
+    if (growth === 1) return;
+    this.chosenScale = scale;
+    this.resize();
+    const after = this.svg.getBoundingClientRect();
+    this.stage.scrollBy(after.x + (x - before.x) * growth - x, after.y + (y - before.y) * growth - y);
+  }
+
+  // About the middle of what shows of the tree. If `element` is in view, it stays in view.
+  zoom(factor, element) {
+    const [tree, stage] = [this.svg.getBoundingClientRect(), this.stage.getBoundingClientRect()];
+    const middle = (start, end) => (Math.max(tree[start], stage[start]) + Math.min(tree[end], stage[end])) / 2;
+    const wasInView = this.distanceTo(element, 0).every((pixels) => Math.abs(pixels) < 1);
+    this.zoomAt(factor, middle("left", "right"), middle("top", "bottom"));
+    if (wasInView) this.reveal(element);
+  }
+
+  reveal(element) {
+    this.stage.scrollBy(...this.distanceTo(element, MARGIN * this.scale));
+  }
+
+  // The shortest scroll, right and down, that shows `element` with a margin round it.
+  distanceTo(element, margin) {
+    const { clientWidth, clientHeight } = this.stage;
+    const [box, { x, y }] = [element.getBoundingClientRect(), this.stage.getBoundingClientRect()];
+    return [
+      clamp(0, box.right + margin - x - clientWidth, box.left - margin - x),
+      clamp(0, box.bottom + margin - y - clientHeight, box.top - margin - y),
+    ];
   }
 
   // Fingers scroll the stage by themselves.
   listenForDrags() {
     const { stage, svg } = this;
-    let grip = null;
+    let start = null;
     svg.addEventListener("pointerdown", (event) => {
       if (event.pointerType !== "mouse" || event.button) return;
-      grip = { x: event.clientX, y: event.clientY, left: stage.scrollLeft, top: stage.scrollTop };
+      start = { x: event.clientX, y: event.clientY, left: stage.scrollLeft, top: stage.scrollTop };
     });
-    svg.addEventListener("pointermove", (event) => {
-      if (!grip || !event.buttons) return (grip = null);
-      const [right, down] = [event.clientX - grip.x, event.clientY - grip.y];
+    stage.addEventListener("pointermove", (event) => {
+      if (!start || !event.buttons) return (start = null);
+      const [right, down] = [event.clientX - start.x, event.clientY - start.y];
       // Once the pointer is captured, letting go is no click on a node.
       if (Math.hypot(right, down) > DRAG_THRESHOLD) svg.setPointerCapture(event.pointerId);
-      stage.scrollTo(grip.left - right, grip.top - down);
+      stage.scrollTo(start.left - right, start.top - down);
     });
   }
 
   listenForPinches() {
     const { stage } = this;
-    const spread = ({ touches: [a, b] }) => b && Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    const spread = ([a, b]) => b && Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
     let last;
-    stage.addEventListener("touchstart", (event) => (last = spread(event)), { passive: true });
+    stage.addEventListener("touchstart", (event) => (last = spread(event.touches)), { passive: true });
     stage.addEventListener("touchmove", (event) => {
-      const now = spread(event);
-      if (last && now) this.zoom(now / last);
+      const [[a, b], now] = [event.touches, spread(event.touches)];
+      if (last && now) this.zoomAt(now / last, (a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2);
       last = now;
     }, { passive: true });
     // A pinch on a touchpad comes as the wheel with Ctrl.
     stage.addEventListener("wheel", (event) => {
       if (!event.ctrlKey) return;
       event.preventDefault();
-      this.zoom(ZOOM_STEP ** (-event.deltaY / WHEEL_PER_ZOOM_STEP));
+      this.zoomAt(ZOOM_STEP ** (-event.deltaY / WHEEL_PER_ZOOM_STEP), event.clientX, event.clientY);
     }, { passive: false });
   }
 }

@@ -1,7 +1,8 @@
-"""A stand-in for a game that notes what an algorithm asks of it, and stops a search that would never end."""
+"""Ways to observe an algorithm that has no hooks: a proxy for its game, and a copy of it that calls other functions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 from engine.errors import InputError
@@ -22,8 +23,8 @@ class NodeCounter:
     leaves: int = 0
 
 
-class Watched:
-    """Behaves as `game` does."""
+class GameProxy:
+    """Behaves as `game` does, notes what an algorithm asks of it, and stops a search that grows too large."""
 
     __slots__ = ("_moves", "counter", "game", "move", "offered", "played", "scored", "turn")
 
@@ -44,9 +45,9 @@ class Watched:
             self._moves = self.game.moves()
         return self._moves
 
-    def play(self, move: Any) -> "Watched":
+    def play(self, move: Any) -> "GameProxy":
         self.played += 1
-        return Watched(self.game.play(move), self.counter, move)
+        return GameProxy(self.game.play(move), self.counter, move)
 
     def score(self) -> float:
         self.counter.leaves += 1
@@ -66,3 +67,13 @@ class Watched:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.game, name)
+
+
+def with_globals(function: Callable[..., Any], **replacements: Callable[..., Any]) -> FunctionType:
+    """A copy of `function` that calls the replacements in place of the functions with their names.
+
+    The original stays as it is, for other threads too.
+    """
+    copy = FunctionType(function.__code__, function.__globals__ | replacements, argdefs=function.__defaults__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
