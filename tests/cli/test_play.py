@@ -1,12 +1,15 @@
 import io
+import re
 from pathlib import Path
 
 import chess.pgn
 import pytest
+from chess.engine import Limit
 
 from engine.errors import InputError
 from zermelo.cli.app import invoke
-from zermelo.play import session
+from zermelo.play import opponent
+from zermelo.play.terminal import session
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 
@@ -159,3 +162,36 @@ def test_an_agreed_draw_is_saved_and_can_be_taken_back(play):
     (path,) = Path().glob("zermelo-*.pgn")
     assert "The game goes on." in play("--resume", str(path), typed="undo\n")[1]
     assert saved().headers["Result"] == "*"
+
+
+@pytest.mark.parametrize("mirrored", [False, True], ids=["white", "black"])
+@pytest.mark.parametrize(
+    ("fen", "is_ahead"), [("4k3/p7/8/8/8/8/PP6/R3K3 w - - 0 50", True), ("r3k3/pp6/8/8/8/8/P7/4K3 w - - 0 50", False)]
+)
+def test_a_hint_and_a_draw_offer_know_who_is_a_rook_ahead(play, monkeypatch, fen, is_ahead, mirrored):
+    for name in ("HINT_LIMIT", "OFFER_LIMIT"):
+        monkeypatch.setattr(opponent, name, Limit(nodes=3000))
+    board = chess.Board(fen).mirror() if mirrored else chess.Board(fen)
+    _, output = play(board.fen(), typed="hint\ndraw\n")
+    chances = int(re.search(r"chances are then (\d+)%", output)[1])
+    assert chances > 80 if is_ahead else chances < 20
+    assert ("accepts your offer" if is_ahead else "it stands better") in output
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "verdict"),
+    [
+        ("4k3/8/8/3r4/8/8/7P/4KQ2 w - - 0 1", "Qb5+", "a blunder"),
+        ("4kq2/7p/8/8/3R4/8/8/4K3 b - - 0 1", "Qb4+", "a blunder"),
+        ("4k3/p7/8/3r4/8/8/7P/3QK3 w - - 0 1", "Qxd5", "best"),
+        ("3qk3/7p/8/8/3R4/8/P7/4K3 b - - 0 1", "Qxd4", "best"),
+    ],
+)
+def test_why_judges_both_colours(play, fen, move, verdict):
+    assert re.search(rf"{re.escape(move)} was (the )?{verdict}", play(fen, typed=f"{move}\nwhy\n")[1])
+
+
+def test_a_saved_game_can_be_read_in_a_named_encoding(play):
+    Path("game.pgn").write_text('[Site "Рига"]\n[ZermeloSave "1"]\n\n1. e4 e5 *', encoding="cp1251")
+    assert play("--resume", "game.pgn", "--encoding", "windows-1251")[0] == 0
+    assert '[Site "Рига"]' in Path("game.pgn").read_text("utf-8")

@@ -3,7 +3,7 @@ import pytest
 
 from engine.errors import InputError
 from zermelo.clock import Clock, TimeControl
-from zermelo.play.screen import clock_text
+from zermelo.play.terminal.screen import clock_text
 
 
 @pytest.mark.parametrize(

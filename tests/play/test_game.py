@@ -1,9 +1,12 @@
 import chess
 import pytest
+from chess.engine import Limit
 
 from tests.display.games import board_after
+from zermelo import Engine
 from zermelo.clock import Clock, TimeControl
 from zermelo.play.game import Game, Setup
+from zermelo.play.opponent import Opponent
 
 
 def timed_game(moves, fen=chess.STARTING_FEN):
@@ -41,3 +44,15 @@ def test_a_fallen_flag_loses_unless_the_opponent_cannot_mate(fen, result):
     game.clock.set(chess.WHITE, 0)
     assert game.flag_falls()
     assert game.ending().result == result
+
+
+@pytest.mark.parametrize("person", chess.COLORS)
+@pytest.mark.parametrize("turn", chess.COLORS)
+def test_a_draw_offer_is_weighed_for_the_engine_whoever_is_to_move(monkeypatch, person, turn):
+    monkeypatch.setattr("zermelo.play.opponent.OFFER_LIMIT", Limit(nodes=2000))
+    board = chess.Board("4k3/p7/8/8/8/8/PP6/R3K3 w - - 0 50")
+    board.turn = turn
+    game = Game.starting_from(board, Setup(person))
+    with Engine() as engine:
+        Opponent(engine, game, Limit()).answer_draw_offer()
+    assert (game.ending() is not None) == (person == chess.WHITE)

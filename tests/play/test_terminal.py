@@ -7,7 +7,7 @@ from prompt_toolkit.document import Document
 
 from tests.display.games import board_after
 from tests.terminal import Terminal
-from zermelo.play.terminal import MoveCompleter
+from zermelo.play.terminal.prompt import MoveCompleter
 
 PLAY = ["play", "--depth", "2", "--pgn", "game.pgn"]
 CTRL_C, CTRL_D = "\x03", "\x04"

@@ -21,7 +21,7 @@ from tools.human.games import Side, half_points, zermelo
 from zermelo.api import human_moves
 from zermelo.match.adjudication import Adjudicator
 from zermelo.match.statistics import elo_of
-from zermelo.play.odds import at_odds
+from zermelo.play.start import at_odds
 
 MATCHES = ["queen:1800", "queen:2200"]
 OPENING_PLIES = 4

@@ -16,8 +16,9 @@ from zermelo.analysis import table, view
 from zermelo.analysis.lines import Analysis
 from zermelo.analysis.position import DEFAULT_LIMIT, UNWATCHED, examine, parse_root_moves
 from zermelo.cli import options as flags
+from zermelo.cli.options import count_option
 from zermelo.cli.output import note, print_json, progress, say, show, stderr, stdout
-from zermelo.cli.own_engine import Chess960, Plain, checked_options, count_flag, open_engine
+from zermelo.cli.own_engine import Chess960, Plain, checked_options, open_engine
 from zermelo.display.board_view import Look
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn_output import game_text
@@ -32,15 +33,15 @@ def command(
         list[str] | None,
         typer.Argument(metavar="[POSITION | FILE]", help="A FEN, moves from the start, or both. With --csv, a file."),
     ] = None,
-    multipv: Annotated[int | None, count_flag(MAX_LINES, "Give this many lines for a position.")] = None,
+    multipv: Annotated[int | None, count_option("--multipv", MAX_LINES, "Give this many lines for a position.")] = None,
     searchmoves: Annotated[
         list[str] | None, typer.Option(metavar="MOVES", help="Search only these moves, such as e4,Nf3.")
     ] = None,
-    mate: Annotated[int | None, count_flag(LONGEST_MATE, "List each key to a mate in N, or prove none exists.")] = None,
+    mate: Annotated[int | None, count_option("--mate", LONGEST_MATE, "List every key to a mate in N, if any.")] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Also show the terms of the score, each piece's worth, and the threat.")
     ] = False,
-    elo: Annotated[int | None, count_flag(HIGHEST_RATING, "Also show what a player of this rating would play.")] = None,
+    elo: Annotated[int | None, count_option("--elo", HIGHEST_RATING, "Also show the moves of players rated N.")] = None,
     pgn: Annotated[Path | None, typer.Option(metavar="OUT", help="Write the lines as a game.")] = None,
     csv: Annotated[
         str | None, typer.Option(metavar="OUT", help="Write a row for each position of a file: FENs, EPD, CSV or PGN.")
@@ -56,7 +57,7 @@ def command(
     threads: flags.Threads = None,
     hash_mb: flags.Hash = None,
     option: flags.Options = None,
-    jobs: Annotated[int | None, count_flag(flags.MAX_JOBS, "With --csv: searches at once, or one a core.")] = None,
+    jobs: Annotated[int | None, count_option("--jobs", flags.MAX_JOBS, "With --csv: searches to run at once.")] = None,
     cluster: flags.Cluster = None,
     as_json: flags.Json = False,
 ) -> None:

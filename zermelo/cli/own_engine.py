@@ -2,24 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from chess.engine import ConfigValue
 
 from zermelo.api import Engine
-from zermelo.cli.options import from_one_to
 from zermelo.client.players import OURSELVES, Player
 
-Position = Annotated[
-    list[str] | None, typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both.")
-]
 Chess960 = Annotated[bool, typer.Option("--chess960", help="Castle by the rules of Chess960.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Draw the board in plain text, without colour or figurines.")]
-
-
-def count_flag(most: int, meaning: str) -> Any:
-    return typer.Option(callback=from_one_to(most), metavar="N", help=meaning)
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""A game against the engine in the terminal."""
+"""A game between a person and the engine. Only `terminal` knows how it is shown."""

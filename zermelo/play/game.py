@@ -51,6 +51,14 @@ class Setup:
             return "You"
         return "Zermelo" if self.elo is None else f"Zermelo {self.elo}"
 
+    @property
+    def engine_options(self) -> dict[str, str]:
+        if self.elo is not None:
+            return {"UCI_LimitStrength": "true", "UCI_Elo": str(self.elo)}
+        return (
+            {} if self.rating is None else {"Opponent Model": "true", "UCI_Opponent": f"none {self.rating} human You"}
+        )
+
 
 class Game:
     """Plays on from the end of `record`, which it keeps up to date."""
@@ -74,6 +82,12 @@ class Game:
     def is_persons_turn(self) -> bool:
         return self.board.turn == self.setup.person
 
+    @property
+    def plies_to_undo(self) -> int:
+        """The person's last move and any answer to it; 0 if they have made no move."""
+        plies = 2 if self.is_persons_turn else 1
+        return plies if plies <= len(self.sans) else 0
+
     def ending(self) -> Ending | None:
         mover = self.board.turn
         if self.concession == Concession.RESIGNATION:
@@ -87,6 +101,10 @@ class Game:
         if over := outcome(self.board):
             return Ending(over.winner, DRAWS.get(over.termination, "Checkmate"))
         return None
+
+    def start_clock(self) -> None:
+        if self.clock and not self.ending():
+            self.clock.start(self.board.turn)
 
     def flag_falls(self) -> bool:
         """Ends the game if the side to move has no time left."""
@@ -103,11 +121,8 @@ class Game:
 
     def undo(self) -> list[str]:
         """Takes back the person's last move and any answer to it, and names those moves."""
-        plies = 2 if self.is_persons_turn else 1
-        if plies > len(self.sans):
-            return []
-        undone = [self._pop() for _ in range(plies)]
-        self.reopen()
+        if undone := [self._pop() for _ in range(self.plies_to_undo)]:
+            self.reopen()
         return undone[::-1]
 
     def reopen(self) -> None:
@@ -124,5 +139,4 @@ class Game:
         parent.variations.clear()
         self._node = parent
         self.sans.pop()
-        move = self.board.pop()
-        return numbered_san(self.board, move)
+        return numbered_san(self.board, self.board.pop())

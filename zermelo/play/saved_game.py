@@ -12,7 +12,7 @@ import chess.pgn
 from engine.errors import InputError, quoted
 from zermelo.clock import LONGEST_SETTING, Clock, TimeControl
 from zermelo.display.notation import side_name
-from zermelo.formats.output import whole_file
+from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn import read_games
 from zermelo.formats.pgn_output import game_text
 from zermelo.formats.records import Skipped
@@ -31,11 +31,15 @@ LONGEST_READING = 1000 * LONGEST_SETTING
 Value = TypeVar("Value")
 
 
-def fresh_path() -> Path:
-    """A name in the current folder that no file has."""
-    today = datetime.date.today().isoformat()
-    paths = (Path(f"zermelo-{today}-{number}.pgn") for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
+def path_for(game: Game, asked: Path | None, resumed: Path | None) -> Path:
+    """Where to save a game: a dated name unless one is asked for. No file is saved over but the one that it was in."""
+    own = resumed if VERSION_TAG in game.record.headers else None
+    dated = (Path(f"zermelo-{datetime.date.today()}-{number}.pgn") for number in itertools.count(1))
+    path = asked or own or next(path for path in dated if not path.exists())
+    if path.is_file() and path.stat().st_size and not (own and path.samefile(own)):
+        raise InputError(f"{path} already exists; go on with it by --resume, or choose another name")
+    check_output(path)
+    return path
 
 
 def pgn_of(game: Game) -> str:
@@ -44,7 +48,7 @@ def pgn_of(game: Game) -> str:
         **{side_name(colour): setup.name(colour) for colour in chess.COLORS},
         "Result": ending.result if ending else "*",
         "Termination": "time forfeit" if game.concession == Concession.TIME else None,
-        "TimeControl": f"{clock.control.base}+{clock.control.increment:g}" if clock else None,
+        "TimeControl": str(clock.control) if clock else None,
         VERSION_TAG: VERSION,
         PERSON_TAG: chess.COLOR_NAMES[setup.person],
         ELO_TAG: None if setup.elo is None else str(setup.elo),
@@ -65,14 +69,9 @@ def save(game: Game, path: Path) -> None:
         stream.write(pgn_of(game))
 
 
-def is_ours(game: Game) -> bool:
-    """Whether `load` found a game that we saved, which may be saved over."""
-    return VERSION_TAG in game.record.headers
-
-
-def load(path: Path) -> Game:
+def load(path: Path, encoding: str | None = None) -> Game:
     """The file's one game. One from elsewhere becomes a new game that starts with its moves."""
-    record = _only_game(path)
+    record = _only_game(path, encoding)
     if VERSION_TAG not in record.headers:
         board = record.end().board()
         return Game.starting_from(board, Setup(person=board.turn))
@@ -86,9 +85,9 @@ def load(path: Path) -> Game:
         except ValueError:
             raise InputError(f"{path}: the tag {name} cannot be {quoted(record.headers[name])}") from None
 
-    person = tag(PERSON_TAG, _colour)
+    is_black = tag(PERSON_TAG, ("white", "black").index)
     control = tag("TimeControl", _time_control)
-    setup = Setup(chess.WHITE if person is None else person, tag(ELO_TAG, int), tag(RATING_TAG, int))
+    setup = Setup(chess.BLACK if is_black else chess.WHITE, tag(ELO_TAG, int), tag(RATING_TAG, int))
     game = Game(record, setup, Clock(control) if control else None)
     game.reopen()
     if game.clock and (readings := tag(CLOCKS_TAG, _readings)):
@@ -98,8 +97,8 @@ def load(path: Path) -> Game:
     return game
 
 
-def _only_game(path: Path) -> chess.pgn.Game:
-    first, *more = itertools.islice(read_games(path), 2)
+def _only_game(path: Path, encoding: str | None) -> chess.pgn.Game:
+    first, *more = itertools.islice(read_games(path, encoding=encoding), 2)
     if more:
         raise InputError(f"{path} holds several games, and only one can be resumed")
     if isinstance(first, Skipped):
@@ -109,24 +108,12 @@ def _only_game(path: Path) -> chess.pgn.Game:
     return first.game
 
 
-def _colour(name: str) -> chess.Color:
-    if name not in ("white", "black"):
-        raise ValueError(name)
-    return name == "white"
-
-
 def _time_control(text: str) -> TimeControl | None:
-    if text in ("-", "?", ""):
-        return None
-    seconds, _, increment = text.partition("+")
-    return TimeControl(int(_seconds(seconds)), _seconds(increment or "0"))
+    return None if text in ("-", "?", "") else TimeControl.parse(text)
 
 
 def _readings(text: str) -> dict[chess.Color, float]:
-    return dict(zip((chess.WHITE, chess.BLACK), map(_seconds, text.split()), strict=True))
-
-
-def _seconds(text: str) -> float:
-    if not 0 <= float(text) <= LONGEST_READING:
+    white, black = map(float, text.split())
+    if not (0 <= white <= LONGEST_READING and 0 <= black <= LONGEST_READING):
         raise ValueError(text)
-    return float(text)
+    return {chess.WHITE: white, chess.BLACK: black}

@@ -30,7 +30,7 @@ class Screen:
     bottom: chess.Color
     message: Text = field(default_factory=Text)
 
-    def board_lines(self, width: int, height: int) -> list[Text]:
+    def lines(self, width: int, height: int) -> list[Text]:
         size = self._size(width, height)
         board = BoardView(self.game.board, self.look, self.bottom, size).lines()
         top, bottom = self._player(not self.bottom), self._player(self.bottom)
@@ -40,9 +40,6 @@ class Screen:
         moves = self._moves(rows)
         panel = [top, Text(), *moves, *[Text()] * (rows - len(moves) + 1), bottom]
         return [Text.assemble(row, GAP, beside) for row, beside in zip_longest(board, panel, fillvalue=Text())]
-
-    def whole(self, width: int, height: int) -> Text:
-        return Text("\n").join([*self.board_lines(width, height), Text(), self.message])
 
     def _size(self, width: int, height: int) -> SquareSize:
         needed = LARGE.board_height + ROWS_AROUND_BOARD + len(self.message.split())

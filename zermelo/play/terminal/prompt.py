@@ -1,10 +1,10 @@
 """Two ways to talk to the player: redrawing in place with line editing, or line after line for pipes and teletypes."""
 
 import asyncio
+import io
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Protocol
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 import chess
 from prompt_toolkit import PromptSession
@@ -17,26 +17,17 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from zermelo.play.screen import Screen
+from zermelo.play.terminal.screen import Screen
 
 MENU_ROWS = 3
 CLOCK_TICK = 0.2  # seconds
 
 
-class Terminal(Protocol):
-    def ask(self, screen: Screen, prompt: str, commands: Sequence[str], seconds: float | None) -> str:
-        """A typed line, or an empty one if `seconds` pass first. Raises EOFError when there will be no more."""
-
-    def waiting(self, screen: Screen) -> AbstractContextManager[None]:
-        """Keeps the screen up while the engine thinks."""
-
-    def show(self, screen: Screen) -> None:
-        """Leaves the screen on view for good."""
-
-
-def terminal_for(console: Console) -> Terminal:
+def terminal_for(console: Console, screen: Screen) -> "LiveTerminal | LineTerminal":
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     interactive = sys.stdin.isatty() and console.file.isatty() and not console.is_dumb_terminal
-    return LiveTerminal(console) if interactive else LineTerminal(console)
+    return (LiveTerminal if interactive else LineTerminal)(console, screen)
 
 
 class MoveCompleter(Completer):
@@ -62,8 +53,8 @@ class MoveCompleter(Completer):
 
 
 class LiveTerminal:
-    def __init__(self, console: Console) -> None:
-        self._console = console
+    def __init__(self, console: Console, screen: Screen) -> None:
+        self._console, self._screen = console, screen
         self._session: PromptSession[str] = PromptSession(
             erase_when_done=True,
             complete_style=CompleteStyle.MULTI_COLUMN,
@@ -71,7 +62,8 @@ class LiveTerminal:
             color_depth=ColorDepth.DEPTH_8_BIT if console.color_system in ("256", "truecolor") else None,
         )
 
-    def ask(self, screen: Screen, prompt: str, commands: Sequence[str], seconds: float | None) -> str:
+    def ask(self, prompt: str, commands: Sequence[str], seconds: float | None) -> str:
+        """A typed line, or an empty one if `seconds` pass first. Raises EOFError when there will be no more."""
         application = self._session.app
 
         async def watch_clock(left: float) -> None:
@@ -88,40 +80,39 @@ class LiveTerminal:
 
         def message() -> ANSI:
             with self._console.capture() as capture:
-                self._console.print(self._drawn(screen))
+                self.show()
             return ANSI(capture.get() + prompt)
 
-        return self._session.prompt(message, completer=MoveCompleter(screen.game.board, commands), pre_run=start)
+        return self._session.prompt(message, completer=MoveCompleter(self._screen.game.board, commands), pre_run=start)
 
-    @contextmanager
-    def waiting(self, screen: Screen) -> Iterator[None]:
-        with Live(
+    def waiting(self) -> AbstractContextManager[object]:
+        """Keeps the screen up, and its clock running, while the engine thinks."""
+        return Live(
+            self._drawn(),
             console=self._console,
-            get_renderable=lambda: self._drawn(screen),
+            get_renderable=self._drawn,
             transient=True,
-            auto_refresh=screen.game.clock is not None,
+            auto_refresh=self._screen.game.clock is not None,
             refresh_per_second=1 / CLOCK_TICK,
-        ) as live:
-            live.refresh()
-            yield
+        )
 
-    def show(self, screen: Screen) -> None:
-        self._console.print(self._drawn(screen))
+    def show(self) -> None:
+        self._console.print(self._drawn())
 
-    def _drawn(self, screen: Screen) -> Text:
+    def _drawn(self) -> Text:
         width, height = self._console.size
-        return screen.whole(width, height - MENU_ROWS)
+        return Text("\n").join([*self._screen.lines(width, height - MENU_ROWS), Text(), self._screen.message])
 
 
 class LineTerminal:
     """Prints the board only when it has changed. It cannot break off a read, so a flag falls once a line is typed."""
 
-    def __init__(self, console: Console) -> None:
-        self._console = console
+    def __init__(self, console: Console, screen: Screen) -> None:
+        self._console, self._screen = console, screen
         self._last_drawn: object = None
 
-    def ask(self, screen: Screen, prompt: str, commands: Sequence[str], seconds: float | None) -> str:
-        self.show(screen)
+    def ask(self, prompt: str, commands: Sequence[str], seconds: float | None) -> str:
+        self.show()
         self._console.print(prompt, end="")
         line = sys.stdin.readline()
         if not line or not sys.stdin.isatty():
@@ -130,13 +121,14 @@ class LineTerminal:
             raise EOFError
         return line
 
-    def waiting(self, screen: Screen) -> AbstractContextManager[None]:
+    def waiting(self) -> AbstractContextManager[object]:
         return nullcontext()
 
-    def show(self, screen: Screen) -> None:
+    def show(self) -> None:
+        screen = self._screen
         drawn = (screen.game.board.fen(), screen.bottom)
         if drawn != self._last_drawn:
-            for line in (Text(), *screen.board_lines(self._console.width, height=0), Text()):
+            for line in (Text(), *screen.lines(self._console.width, height=0), Text()):
                 line.rstrip()
                 self._console.print(line, soft_wrap=True)
         self._last_drawn = drawn

@@ -1,0 +1,71 @@
+"""The engine's part in a game: its moves, its answer to a draw offer, and the advice that it gives the person."""
+
+from dataclasses import dataclass
+
+import chess
+from chess.engine import Limit
+
+from zermelo.analysis.lines import BestLine
+from zermelo.api import Engine
+from zermelo.display.chances import win_chance
+from zermelo.play.game import Concession, Game
+from zermelo.review.report import MoveReport
+from zermelo.review.reviewer import DEFAULT_LIMIT, try_move
+
+FULL_STRENGTH_LIMIT = Limit(time=1.0)
+# A level stops at its own count of nodes. This is long enough that the slowest machine lets it.
+LEVEL_LIMIT = Limit(time=60.0)
+HINT_LIMIT = Limit(nodes=500_000)
+OFFER_LIMIT = Limit(nodes=100_000)
+# The engine's winning chances, in per cent, at which it stands better or clearly worse.
+BETTER, WORSE = 55.0, 35.0
+LONG_GAME = 30  # moves
+FEW_PIECES = 12
+
+
+def default_limit(game: Game) -> Limit:
+    if game.clock:
+        return Limit()
+    return FULL_STRENGTH_LIMIT if game.setup.elo is None else LEVEL_LIMIT
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """The engine must have the game's `setup.engine_options`. `limit` bounds each of its moves, as does the clock."""
+
+    engine: Engine
+    game: Game
+    limit: Limit
+
+    def choose_move(self) -> chess.Move:
+        board, clock = self.game.board, self.game.clock
+        move = self.engine.play(board, clock.added_to(self.limit, board.turn) if clock else self.limit).move
+        assert move is not None
+        return move
+
+    def hint(self) -> BestLine:
+        """At full strength: a level weakens only the engine's moves, not its analysis."""
+        board = self.game.board.copy()
+        return BestLine.of(board, self.engine.analyse(board, HINT_LIMIT))
+
+    def review_last_move(self) -> tuple[chess.Board, MoveReport] | None:
+        """The position before the person's last move, and the report on that move. None if there is none."""
+        board = self.game.board.copy()
+        if undone := [board.pop() for _ in range(self.game.plies_to_undo)]:
+            return board, try_move(self.engine, board, undone[-1], DEFAULT_LIMIT)
+        return None
+
+    def answer_draw_offer(self) -> str | None:
+        """Why it declines. It accepts, and so ends the game, when it is clearly worse, or no better late in the game."""
+        game, board = self.game, self.game.board
+        chances = win_chance(self.engine.analyse(board, OFFER_LIMIT)["score"].pov(not game.setup.person))
+        if game.flag_falls():
+            return "the time has run out"
+        if chances > BETTER:
+            return "it thinks that it stands better"
+        is_late = board.fullmove_number > LONG_GAME or board.occupied.bit_count() <= FEW_PIECES
+        # An engine that plays for traps, as it does at odds, is often behind by design.
+        if not is_late and (chances >= WORSE or game.setup.rating is not None):
+            return "there is still much to play for"
+        game.concession = Concession.AGREEMENT
+        return None
