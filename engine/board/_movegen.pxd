@@ -2,7 +2,7 @@ from engine.board._position cimport Position
 from engine.board.types cimport Bitboard, Move
 
 
-cdef Bitboard threatened_squares(const Position* position) noexcept nogil
+cdef Bitboard find_threats(const Position* position, Bitboard* by_lesser) noexcept nogil
 cdef int noisy_moves(const Position* position, Move* moves) noexcept nogil
 cdef int quiet_moves(const Position* position, Bitboard threatened, Move* moves) noexcept nogil
 cdef int legal_moves(const Position* position, Move* moves) noexcept nogil

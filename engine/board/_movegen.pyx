@@ -25,6 +25,7 @@ from engine.board._position cimport (
     straight_sliders,
 )
 from engine.board.types cimport (
+    BISHOP,
     BLACK,
     CASTLING,
     EN_PASSANT,
@@ -36,6 +37,7 @@ from engine.board.types cimport (
     PLAIN,
     PROMOTION,
     QUEEN,
+    ROOK,
     WHITE,
     bit,
     flag_of,
@@ -115,23 +117,30 @@ cdef inline void emit_promotions(Sink* sink, Bitboard targets, int stride) noexc
             emit_pawns(sink, targets, stride, PROMOTION + kind)
 
 
-cdef inline Bitboard threats_to(const Side* side, const Position* position) noexcept nogil:
+cdef inline Bitboard threats_to(const Side* side, const Position* position, Bitboard* by_lesser) noexcept nogil:
+    """Every square that the other side attacks. Unless `by_lesser` is NULL, fill it as `find_threats` says."""
     cdef int them = colour(side) ^ 1
     cdef Bitboard theirs = position.colours[them], group
     # Sliders see through our king, who cannot escape a check by stepping back along its line.
     cdef Bitboard occupied = occupancy(position) ^ pieces_of(position, KING, colour(side))
-    cdef Bitboard threatened = pawn_cover(them, pieces_of(position, PAWN, them))
-    threatened |= geometry.king[king_square(position, them)]
+    cdef Bitboard by_pawns = pawn_cover(them, pieces_of(position, PAWN, them)), by_minors = by_pawns, threatened
     group = position.kinds[KNIGHT] & theirs
     while group:
-        threatened |= geometry.knight[pop_square(&group)]
-    group = diagonal_sliders(position) & theirs
+        by_minors |= geometry.knight[pop_square(&group)]
+    group = position.kinds[BISHOP] & theirs
     while group:
-        threatened |= bishop_attacks(pop_square(&group), occupied)
-    group = straight_sliders(position) & theirs
+        by_minors |= bishop_attacks(pop_square(&group), occupied)
+    threatened, group = by_minors, position.kinds[ROOK] & theirs
     while group:
         threatened |= rook_attacks(pop_square(&group), occupied)
-    return threatened
+    if by_lesser:
+        by_lesser[PAWN] = by_lesser[KING] = 0
+        by_lesser[KNIGHT] = by_lesser[BISHOP] = by_pawns
+        by_lesser[ROOK], by_lesser[QUEEN] = by_minors, threatened
+    group = position.kinds[QUEEN] & theirs
+    while group:
+        threatened |= attacks_of(QUEEN, pop_square(&group), occupied)
+    return threatened | geometry.king[king_square(position, them)]
 
 
 cdef inline void pawn_moves(
@@ -248,7 +257,7 @@ cdef inline void generate(const Side* side, Sink* sink, const Position* position
         if Sink is Tally:
             if not steps and not position.castling_rooks & geometry.king[king]:
                 return
-            threatened = threats_to(side, position)
+            threatened = threats_to(side, position, NULL)
         emit(sink, king, steps & ~threatened)
         if not position.checkers:
             castling_moves(side, sink, position, king, threatened)
@@ -261,11 +270,11 @@ cdef inline void generate_for_turn(Sink* sink, const Position* position, Bitboar
         generate(<const Black*>NULL, sink, position, threatened)
 
 
-cdef Bitboard threatened_squares(const Position* position) noexcept nogil:
-    """Every square that the side not to move attacks."""
+cdef Bitboard find_threats(const Position* position, Bitboard* by_lesser) noexcept nogil:
+    """Every square that the side not to move attacks. `by_lesser` gets, by kind, those that a cheaper piece attacks."""
     if position.turn == WHITE:
-        return threats_to(<const White*>NULL, position)
-    return threats_to(<const Black*>NULL, position)
+        return threats_to(<const White*>NULL, position, by_lesser)
+    return threats_to(<const Black*>NULL, position, by_lesser)
 
 
 cdef int noisy_moves(const Position* position, Move* moves) noexcept nogil:
@@ -282,7 +291,7 @@ cdef int quiet_moves(const Position* position, Bitboard threatened, Move* moves)
 
 cdef int legal_moves(const Position* position, Move* moves) noexcept nogil:
     cdef int count = noisy_moves(position, moves)
-    return count + quiet_moves(position, threatened_squares(position), moves + count)
+    return count + quiet_moves(position, find_threats(position, NULL), moves + count)
 
 
 cdef int count_moves(const Position* position) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Counting material, and how far the terms should trust a lead in it."""
+"""Counting material, and the scale factor by which the HCE shrinks a lead in a drawish ending."""
 
 from engine.board._bitboards cimport dark_squares
 from engine.board._position cimport Position, non_pawns, pieces_of

@@ -1,4 +1,4 @@
-"""Distances and spans on the board, as the terms and the endings' rules count them."""
+"""Distances and spans on the board, as the HCE and the endings' rules count them."""
 
 from engine.board._bitboards cimport advance, east, west
 from engine.board.types cimport WHITE, Bitboard, file_of, rank_of

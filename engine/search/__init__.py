@@ -1,1 +1,1 @@
-"""What guides the search: the table, histories, the move picker, selectivity, the clock and the tunables."""
+"""The parts of the search: transposition table, histories, move picker, pruning, time management and tunables."""

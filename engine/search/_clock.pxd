@@ -21,7 +21,7 @@ cdef struct Signals:
 cdef struct Progress:  # how the search stands after a depth
     int depth
     bint decided  # there is one move only, or a mate that more depth has not shortened
-    double effort  # the best move's share of the nodes
+    double best_move_node_share  # the best move's share of the nodes
     int stable_depths
     int score_drop
 
@@ -40,9 +40,9 @@ cdef inline bint must_stop(const Signals* signals, uint64_t now) noexcept nogil:
     return not shared_load(&signals.pondering) and now >= shared_load(&signals.clock_started) + signals.hard
 
 
-cdef inline double patience(const Tunables* tunables, Progress progress) noexcept nogil:
-    """The factor on the soft limit. A move that took most nodes, stays best and holds its score needs less thought."""
-    cdef double by_effort = tunables.clock_effort_base - tunables.clock_effort_slope * progress.effort
+cdef inline double time_scale(const Tunables* tunables, Progress progress) noexcept nogil:
+    """The factor on the soft limit. It is low for a move that took most nodes, stays best and holds its score."""
+    cdef double by_effort = tunables.clock_effort_base - tunables.clock_effort_slope * progress.best_move_node_share
     cdef double by_stability = tunables.clock_unstable_percent - tunables.clock_stability_slope * min(
         progress.stable_depths, tunables.clock_stable_depths
     )
@@ -51,11 +51,11 @@ cdef inline double patience(const Tunables* tunables, Progress progress) noexcep
     return by_effort / 100 * by_stability / 100 * by_score / 100
 
 
-cdef inline bint thought_enough(Signals* signals, const Tunables* tunables, Progress progress) noexcept nogil:
+cdef inline bint soft_limit_reached(Signals* signals, const Tunables* tunables, Progress progress) noexcept nogil:
     """Time spent pondering counts here, though not against the hard limit."""
     cdef double factor = 1
     if progress.depth >= FIRST_TIMED_DEPTH:
-        factor = 0 if progress.decided else patience(tunables, progress)
+        factor = 0 if progress.decided else time_scale(tunables, progress)
     if not signals.on_clock or microseconds() - signals.started < signals.soft * factor:
         return False
     signals.hard = 0  # a search that ponders goes on, and moves as soon as the pondered move is played

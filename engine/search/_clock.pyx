@@ -9,11 +9,11 @@ from engine.native.system cimport shared_store
 
 cdef uint64_t NEVER = (<uint64_t>1) << 60
 # Seconds that are never planned for. A busy machine can hold a process up for this long, however short its search.
-CUSHION = 0.3
-# With next to nothing on the clock, the cushion would eat the whole plan: this share of what is left is still used.
+RESERVE_SECONDS = 0.3
+# With next to nothing on the clock, the reserve would eat the whole plan: this share of what is left is still used.
 LEAST_SHARE = 0.15
 # An increment of this share of the clock, beyond the overhead, shortens the horizon as far as it goes.
-AMPLE_INCOME = 0.01
+LARGE_INCREMENT = 0.01
 # Work ahead of the search may use this share of a fixed time, or of the clock.
 PRELUDE_OF_MOVE_TIME, PRELUDE_OF_CLOCK = 0.9, 0.1
 HOLD_POLL_SECONDS = 0.001
@@ -21,14 +21,14 @@ HOLD_POLL_SECONDS = 0.001
 
 def budget(double time_left, double increment, moves_to_go, double overhead, tunables):
     """The soft and the hard limit, in seconds. The increment comes after the move, so it never raises the ceiling."""
-    usable, income = max(0.0, time_left - overhead), max(0.0, increment) - overhead
-    # Most games are decided early. With an income to play a long ending on, less need be saved for one.
-    security = income / max(income, usable * AMPLE_INCOME) if income > 0 else 0
-    horizon = tunables["clock_horizon"] * (1 - security * tunables["clock_increment_percent"] / 100)
+    usable, net_increment = max(0.0, time_left - overhead), max(0.0, increment) - overhead
+    # Most games are decided early. With an increment to play a long ending on, less need be saved for one.
+    increment_weight = net_increment / max(net_increment, usable * LARGE_INCREMENT) if net_increment > 0 else 0
+    horizon = tunables["clock_horizon"] * (1 - increment_weight * tunables["clock_increment_percent"] / 100)
     moves = min(moves_to_go, horizon) if moves_to_go and moves_to_go > 0 else horizon
-    planned = usable - CUSHION + income * (moves - 1)
+    planned = usable - RESERVE_SECONDS + net_increment * (moves - 1)
     share = max(planned, usable * LEAST_SHARE) / moves
-    most = min(usable * tunables["clock_most_percent"] / 100, max(usable - CUSHION, usable * LEAST_SHARE))
+    most = min(usable * tunables["clock_most_percent"] / 100, max(usable - RESERVE_SECONDS, usable * LEAST_SHARE))
     hard = min(share * tunables["clock_hard_percent"] / 100, most)
     return min(share * tunables["clock_soft_percent"] / 100, hard), hard
 
@@ -40,12 +40,12 @@ def prelude_seconds(request):
     return min(allowed, default=float("inf"))
 
 
-def at_fixed_time(request, tunables, double patience):
-    """The request with its clock turned into a time for this move: the soft limit times `patience`, within the hard."""
+def at_fixed_time(request, tunables, double time_scale):
+    """The request with a fixed time in place of its clock: `time_scale` times the soft limit, at most the hard."""
     if request.time_left is None:
         return request
     soft, hard = budget(request.time_left, request.increment, request.moves_to_go, request.overhead, tunables)
-    seconds = min(soft * patience, hard) + request.overhead
+    seconds = min(soft * time_scale, hard) + request.overhead
     seconds = seconds if request.move_time is None else min(seconds, request.move_time)
     return request._replace(time_left=None, move_time=seconds)
 

@@ -19,9 +19,9 @@ from engine.board.types cimport (
     bit,
     kind_of,
 )
+from engine.native.system cimport lowest_bit, popcount
 from engine.search.scores cimport DRAW, NO_SCORE, TABLEBASE_WIN
 from engine.search.state cimport GAME_KEYS, State
-from engine.native.system cimport lowest_bit, popcount
 
 
 cdef enum:
@@ -49,7 +49,7 @@ cdef inline bint is_draw(const State* state, const Position* position, int ply) 
     return is_insufficient_material(position) or is_repetition(state, position, ply)
 
 
-cdef inline bint can_repeat(const Position* position, int ply) noexcept nogil:
+cdef inline bint has_upcoming_repetition(const Position* position, int ply) noexcept nogil:
     """Whether one move of ours would bring back an earlier position of this line, so that we have at least a draw."""
     cdef int us = position.turn, back, origin, target
     cdef const Position* earlier

@@ -16,8 +16,8 @@ cdef enum:
 # What a score says of the true one. EXACT is both.
 cdef enum:
     NO_BOUND = 0
-    AT_MOST = 1
-    AT_LEAST = 2
+    UPPER_BOUND = 1
+    LOWER_BOUND = 2
     EXACT = 3
 
 
@@ -27,4 +27,4 @@ cdef inline bint is_proven(int score) noexcept nogil:
 
 cdef inline bint bound_passes(int bound, int score, int threshold) noexcept nogil:
     """Whether the true score is known to lie on the same side of the threshold as this one."""
-    return bound & (AT_LEAST if score >= threshold else AT_MOST) != 0
+    return bound & (LOWER_BOUND if score >= threshold else UPPER_BOUND) != 0

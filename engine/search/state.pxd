@@ -4,48 +4,48 @@ from libc.stdint cimport int16_t, uint64_t
 
 from engine.board._position cimport Position
 from engine.board.types cimport MAX_MOVES, MAX_PLY, Bitboard, Key, Move
-from engine.search._clock cimport Signals
-from engine.search._table cimport Clusters, Entry
-from engine.search.keeping cimport Keeping
-from engine.search.tunables cimport Tunables
 from engine.eval.nnue.accumulators cimport Accumulators
+from engine.search._clock cimport Signals
+from engine.search._tt cimport TT, TTEntry
+from engine.search.piece_bonus cimport PieceBonus
+from engine.search.tunables cimport Tunables
 
 
 cdef enum:
     PIECE_TO_COUNT = 12 * 64  # a piece and the square that it moves to
-    NO_PIECE_TO = PIECE_TO_COUNT  # a pass, or a move from before the root
+    NO_PIECE_TO = PIECE_TO_COUNT  # a null move, or a move from before the root
     CORRECTIONS = 16384
     LOOK_BACK = 4  # plies that the search looks back at, so frames below the root
     GAME_KEYS = 104  # positions before the root that could still repeat within the fifty-move rule
     REDUCTION_LIMIT = 64
-    TRIED_LIMIT = 32
+    MAX_SEARCHED_MOVES = 32
     ONE_PLY = 1024  # in reductions
 
 cdef struct Histories:
-    int16_t quiet[2][2][2][4096]  # by colour, whether origin and target are threatened, and the two squares
-    int16_t noisy[PIECE_TO_COUNT][8]  # by the kind captured
+    int16_t butterfly[2][2][2][4096]  # by colour, whether origin and target are threatened, and the two squares
+    int16_t capture[PIECE_TO_COUNT][8]  # by the kind captured
     int16_t continuation[PIECE_TO_COUNT + 1][PIECE_TO_COUNT]  # by an earlier move
     int16_t pawn_correction[CORRECTIONS][2]
-    int16_t piece_correction[2][CORRECTIONS][2]
-    int16_t move_correction[CORRECTIONS * 4]
+    int16_t non_pawn_correction[2][CORRECTIONS][2]
+    int16_t continuation_correction[CORRECTIONS * 4]
 
 cdef struct Frame:  # one ply of the line being searched
     Move move
     Move killer
     int piece_to
     int16_t* continuation  # this move's row of that history
-    int16_t* quiet_history  # this move's cell, or NULL if it is not quiet
-    int static_score
+    int16_t* quiet_history  # this move's butterfly entry, or NULL if it is not quiet
+    int static_eval
     int reduction  # plies that this move's search was reduced by
-    int cutoffs  # among this node and its siblings
-    int line_length
+    int cutoff_count  # among this node and its siblings
+    int pv_length
 
 cdef struct Lists:  # the bulky part of a ply, apart so that the frames share cache lines
     int ranks[MAX_MOVES]
     Move moves[MAX_MOVES]
-    Move line[MAX_PLY + 1]  # the principal variation from here
+    Move pv[MAX_PLY + 1]  # the principal variation from here
 
-cdef struct Variation:
+cdef struct RootLine:
     int depth
     int selective_depth
     int score
@@ -55,14 +55,14 @@ cdef struct Variation:
 
 cdef struct Root:
     int move_count
-    bint whole  # whether those are all the legal moves
-    int wanted  # lines, for MultiPV
-    int slot  # which of them is being searched
-    int settled_count
+    bint has_all_moves  # whether those are all the legal moves
+    int multipv  # the number of lines wanted
+    int pv_index  # which of them is being searched
+    int completed_count
     Move moves[MAX_MOVES]
     uint64_t nodes[MAX_MOVES]  # spent on each of those moves
-    Variation* current  # this depth's lines so far
-    Variation* settled  # the last depth's
+    RootLine* current  # this depth's lines so far
+    RootLine* completed  # the last depth's
 
 cdef struct Switches:  # with pruning off, each of these can be turned off too, to see what it buys
     bint capture_order
@@ -82,7 +82,7 @@ cdef struct State:
     bint stopped
     int root_depth
     int selective_depth
-    int no_null_move_before  # the ply, while a pass is being verified
+    int null_move_min_ply  # the ply, while a null move is being verified
     int tablebase_pieces
     TablebaseProbe probe_tablebase
     uint64_t tablebase_hits
@@ -95,9 +95,9 @@ cdef struct State:
     uint64_t (*count_other_nodes)(void* worker) noexcept nogil
     void (*listener)(void* worker, int event, int first, int second) noexcept nogil
     bint reports
-    Clusters table
+    TT tt
     Switches switches
-    Keeping keeping
+    PieceBonus piece_bonus
     Tunables tunables
     Accumulators* accumulators
     Root root
@@ -115,29 +115,30 @@ cdef struct Node:  # what the steps of one call of the search share
     int depth
     int alpha
     int beta
-    bint principal  # searched with an open window
-    bint was_principal  # now, or in an earlier search
+    bint is_pv  # searched with an open window
+    bint tt_pv  # a PV node now, or in an earlier search
     bint cut_node  # expected to fail high
     bint improving  # better for the side to move than two plies ago
     Move excluded
-    Entry entry
-    int raw_score  # the evaluation, as the table keeps it
-    int estimate  # corrected, and bettered by the table's score
+    TTEntry tt_entry
+    int raw_eval  # the static evaluation before corrections, as the TT keeps it
+    int eval  # the corrected one, or the TT score where its bound makes that more exact
     Bitboard threatened
-    Bitboard checking[6]  # where each kind of piece would give check
+    Bitboard threatened_by_lesser[6]  # where each kind of piece is attacked by a less valuable one
+    Bitboard check_squares[6]  # where each kind of piece would give check
     int best_score
     Move best_move
     int move_count
 
-cdef struct Tried:  # moves that failed to raise alpha
+cdef struct SearchedMoves:  # moves that failed to raise alpha
     int count
-    Move moves[TRIED_LIMIT]
+    Move moves[MAX_SEARCHED_MOVES]
 
 
 cdef inline Frame* frame_at(State* state, int ply) noexcept nogil:
     return &state.frames[LOOK_BACK + ply]
 
 
-cdef inline int gain_from_last_move(const Frame* frame) noexcept nogil:
-    """How much better we stand than before the opponent's move. Both positions must have a static score."""
-    return frame.static_score + (frame - 1).static_score
+cdef inline int eval_gain(const Frame* frame) noexcept nogil:
+    """How much better we stand than before the opponent's move. Both positions must have a static evaluation."""
+    return frame.static_eval + (frame - 1).static_eval

@@ -4,7 +4,7 @@ from typing import Literal
 from engine._eval import Evaluator
 from engine.eval.nnue._network import Network
 from engine.search._clock import Control
-from engine.search._table import Table
+from engine.search._tt import TranspositionTable
 from engine.threads.request import Request, Techniques
 
 MATE_SCORE: int
@@ -16,12 +16,12 @@ _Variation = tuple[int, int, int, Literal["lower", "upper"] | None, list[int]]
 class Worker:
     evaluator: Evaluator
     def __init__(self, tunables: dict[str, int], network: Network | None) -> None: ...
-    def forget(self) -> None: ...
+    def clear(self) -> None: ...
     def prepare(
         self,
         request: Request,
         control: Control,
-        table: Table,
+        table: TranspositionTable,
         techniques: Techniques,
         tablebase: tuple[int, int] | None,
     ) -> bool: ...
@@ -29,7 +29,7 @@ class Worker:
         self,
         request: Request,
         helpers: list[Worker],
-        heeds_signals: bool,
+        checks_signals: bool,
         on_lines: Callable[[list[_Variation]], object] | None,
     ) -> None: ...
     def run(self) -> list[_Variation]: ...

@@ -11,25 +11,25 @@ from engine._search cimport iterative_deepening
 from engine.board._board cimport Board
 from engine.board._movegen cimport legal_moves
 from engine.board.types cimport BLACK, MAX_MOVES, MAX_PLY, NO_MOVE, WHITE, Move, next_random
+from engine.native.system cimport allocate_aligned, free_aligned, shared_load, shared_store
 from engine.search._clock cimport Control
-from engine.search._table cimport Table
-from engine.search.keeping cimport Keeping
-from engine.search.scores cimport AT_LEAST, EXACT, MATE, NO_SCORE, PROVEN, SLOWEST_MATE
-from engine.search.selectivity cimport fill_reductions
+from engine.search._tt cimport TranspositionTable
+from engine.search.piece_bonus cimport PieceBonus
+from engine.search.polling cimport ASPIRATION_FAILED, CURRENT_MOVE, HEARTBEAT_MICROSECONDS, ITERATION_DONE, POLL_NODES
+from engine.search.pruning cimport fill_lmr_table
+from engine.search.scores cimport EXACT, LOWER_BOUND, MATE, NO_SCORE, PROVEN, SLOWEST_MATE
 from engine.search.state cimport (
     GAME_KEYS,
     LOOK_BACK,
     NO_PIECE_TO,
     Frame,
     Root,
+    RootLine,
     State,
     Switches,
     TablebaseProbe,
-    Variation,
 )
 from engine.search.tunables cimport Tunables
-from engine.search.watch cimport DEPTH_DONE, HEARTBEAT_MICROSECONDS, MOVE_BEGUN, POLL_NODES, WINDOW_MISSED
-from engine.native.system cimport allocate_aligned, free_aligned, shared_load, shared_store
 
 MATE_SCORE = MATE
 SLOWEST_MATE_SCORE = SLOWEST_MATE
@@ -37,7 +37,7 @@ PROVEN_SCORE = PROVEN
 BOUNDS = (None, "upper", "lower", None)  # in the order of scores.pxd
 
 
-cdef tuple variation_tuple(const Variation* variation, int score, int bound):
+cdef tuple line_tuple(const RootLine* variation, int score, int bound):
     moves = [variation.moves[index] for index in range(variation.length)]
     return variation.depth, variation.selective_depth, score, BOUNDS[bound], moves
 
@@ -48,7 +48,7 @@ cdef class Worker:
 
     cdef State* state
     cdef State** others
-    cdef Variation* variations  # room for two depths' lines
+    cdef RootLine* variations  # room for two depths' lines
     cdef int other_count, line_capacity, last_depth
     cdef bint pruning
     cdef tuple kept  # all that the state points into
@@ -61,41 +61,41 @@ cdef class Worker:
         self.state = <State*>allocate_aligned(sizeof(State))
         if not self.state:
             raise MemoryError
-        self.forget()
+        self.clear()
 
     def __dealloc__(self):
         PyMem_Free(self.variations)
         PyMem_Free(self.others)
         free_aligned(self.state)
 
-    def forget(self):
+    def clear(self):
         """Make the whole state new, so that nothing of an earlier search can reach the next."""
         with nogil:
             memset(self.state, 0, sizeof(State))
             self.state.worker, self.state.tunables = <void*>self, self.tunables
             self.state.listener, self.state.count_other_nodes = listen, count_other_nodes
-            fill_reductions(self.state)
+            fill_lmr_table(self.state)
 
-    def prepare(self, request, Control control not None, Table table not None, techniques, tablebase):
+    def prepare(self, request, Control control not None, TranspositionTable table not None, techniques, tablebase):
         """Set up a search with no limit but the control's. False if there is no move to search."""
         cdef State* state = self.state
         self.kept = table, control
         self.last_depth, self.other_count = MAX_PLY, 0
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
-        state.table, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
-        self.set_keeping(request.keeping)
+        state.tt, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
+        self.set_piece_bonus(request.keeping)
         address, state.tablebase_pieces = tablebase or (0, 0)
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
         state.nodes = state.shared_nodes = state.tablebase_hits = state.shared_tablebase_hits = 0
-        state.stopped = state.reports = state.no_null_move_before = 0
+        state.stopped = state.reports = state.null_move_min_ply = 0
         state.node_limit = state.next_heartbeat = UINT64_MAX
         state.next_poll = 2 * POLL_NODES  # nearly always enough for depth 1, whatever the limits
         self.set_position(<Board?>request.board)
         self.set_root(request.board, request.root_moves, request.lines)
         return state.root.move_count != 0
 
-    def lead(self, request, list helpers, bint heeds_signals, on_lines):
+    def lead(self, request, list helpers, bint checks_signals, on_lines):
         """Make this the worker that keeps to the limits, counts the helpers' nodes, and reports."""
         cdef State* state = self.state
         cdef State* other
@@ -103,7 +103,7 @@ cdef class Worker:
             self.last_depth = max(1, min(request.depth, MAX_PLY))
         if request.nodes is not None:
             state.node_limit = max(0, min(request.nodes, UINT64_MAX))
-        if heeds_signals:
+        if checks_signals:
             state.next_heartbeat = state.signals.started + HEARTBEAT_MICROSECONDS
         self.on_lines, self.on_move = on_lines, request.on_move
         state.reports = on_lines is not None or self.on_move is not None
@@ -122,14 +122,14 @@ cdef class Worker:
             raise RuntimeError("no search is prepared")
         with nogil:
             iterative_deepening(state, self.last_depth, self.pruning)
-            if not state.root.settled_count:
-                self.guess()
+            if not state.root.completed_count:
+                self.use_first_move()
         self.publish()
         error, self.error = self.error, None
         self.kept = self.on_lines = self.on_move = None
         if error is not None:
             raise error
-        return self.settled_lines()
+        return self.completed_lines()
 
     @property
     def nodes(self):
@@ -139,10 +139,10 @@ cdef class Worker:
     def tablebase_hits(self):
         return shared_load(&self.state.shared_tablebase_hits)
 
-    cdef void set_keeping(self, int worth) noexcept:
+    cdef void set_piece_bonus(self, int worth) noexcept:
         cdef uint64_t seed = worth
-        self.state.keeping = Keeping(WHITE if worth > 0 else BLACK, abs(worth))
-        self.state.table.salt = next_random(&seed) if worth else 0
+        self.state.piece_bonus = PieceBonus(WHITE if worth > 0 else BLACK, abs(worth))
+        self.state.tt.salt = next_random(&seed) if worth else 0
 
     cdef void set_position(self, Board board) noexcept:
         cdef State* state = self.state
@@ -160,47 +160,47 @@ cdef class Worker:
         cdef Root* root = &self.state.root
         cdef Move moves[MAX_MOVES]
         cdef int count = legal_moves(board.now(), moves), index
-        root.move_count = root.slot = root.settled_count = 0
+        root.move_count = root.pv_index = root.completed_count = 0
         for index in range(count):
             if root_moves is None or moves[index] in root_moves:
                 root.moves[root.move_count], root.nodes[root.move_count] = moves[index], 0
                 root.move_count += 1
-        root.whole = root.move_count == count
-        root.wanted = max(1, min(lines, root.move_count))
-        if root.wanted > self.line_capacity:
-            self.variations = <Variation*>grown(self.variations, 2 * root.wanted * sizeof(Variation))
-            self.line_capacity = root.wanted
-        root.current, root.settled = self.variations, self.variations + self.line_capacity
+        root.has_all_moves = root.move_count == count
+        root.multipv = max(1, min(lines, root.move_count))
+        if root.multipv > self.line_capacity:
+            self.variations = <RootLine*>grown(self.variations, 2 * root.multipv * sizeof(RootLine))
+            self.line_capacity = root.multipv
+        root.current, root.completed = self.variations, self.variations + self.line_capacity
 
-    cdef void guess(self) noexcept nogil:
+    cdef void use_first_move(self) noexcept nogil:
         """The search was cut off before it had scored one move, but it must still give one."""
-        cdef Variation* line = self.state.root.settled
+        cdef RootLine* line = self.state.root.completed
         line.depth = line.selective_depth = line.length = 1
         line.score, line.bound = evaluate(self.state.accumulators, self.state.positions, 0), EXACT
         line.moves[0] = self.state.root.moves[0]
-        self.state.root.settled_count = 1
+        self.state.root.completed_count = 1
 
     cdef void publish(self) noexcept:
         shared_store(&self.state.shared_nodes, self.state.nodes)
         shared_store(&self.state.shared_tablebase_hits, self.state.tablebase_hits)
 
-    cdef list settled_lines(self):
-        cdef const Variation* lines = self.state.root.settled
+    cdef list completed_lines(self):
+        cdef const RootLine* lines = self.state.root.completed
         return [
-            variation_tuple(&lines[index], lines[index].score, lines[index].bound)
-            for index in range(self.state.root.settled_count)
+            line_tuple(&lines[index], lines[index].score, lines[index].bound)
+            for index in range(self.state.root.completed_count)
         ]
 
     cdef void report(self, int event, int first, int second) except *:
         cdef const Root* root = &self.state.root
         self.publish()
         PyErr_CheckSignals()
-        if event == MOVE_BEGUN and self.on_move is not None:
+        if event == CURRENT_MOVE and self.on_move is not None:
             self.on_move(self.state.root_depth, first, second)
-        elif event == DEPTH_DONE and self.on_lines is not None:
-            self.on_lines(self.settled_lines())
-        elif event == WINDOW_MISSED and self.on_lines is not None and root.wanted == 1:
-            line = variation_tuple(root.current if first == AT_LEAST else root.settled, second, first)
+        elif event == ITERATION_DONE and self.on_lines is not None:
+            self.on_lines(self.completed_lines())
+        elif event == ASPIRATION_FAILED and self.on_lines is not None and root.multipv == 1:
+            line = line_tuple(root.current if first == LOWER_BOUND else root.completed, second, first)
             self.on_lines([(self.state.root_depth, *line[1:])])
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine._eval import Evaluator
 from engine.eval.nnue._network import Network
 from engine.search._clock import Control
-from engine.search._table import Table
+from engine.search._tt import TranspositionTable
 from engine.search.tunables import DEFAULTS
 from engine.threads._worker import MATE_SCORE, PROVEN_SCORE, Worker
 from engine.threads.lines import PvLine
@@ -24,7 +24,7 @@ FEWEST_NODES_TO_SAMPLE = 1000
 
 
 class ThreadPool:
-    """One search at a time. The threads search the same root, and help each other only through the table (Lazy SMP).
+    """One search at a time. The threads search the same root, and help each other only through the TT (Lazy SMP).
 
     A method that raises MemoryError leaves things as they were.
     """
@@ -33,7 +33,7 @@ class ThreadPool:
         self.tablebase: tuple[int, int] | None = None  # the address of Fathom's WDL probe, and the most pieces it knows
         self._techniques = Techniques()
         self._tunables = dict(DEFAULTS)
-        self._table = Table(megabytes)
+        self._tt = TranspositionTable(megabytes)
         self._workers = [Worker(self._tunables, network)]
         self._fresh = True
         self._searching = False
@@ -44,14 +44,14 @@ class ThreadPool:
         return self._workers[0].evaluator
 
     def resize_table(self, megabytes: int) -> None:
-        self._table = Table(megabytes)
+        self._tt = TranspositionTable(megabytes)
 
     def set_threads(self, count: int) -> None:
         more = range(count - len(self._workers))
         self._workers = self._workers[:count] + [Worker(self._tunables, self.evaluator.network) for _ in more]
 
     def set_network(self, network: Network | None) -> None:
-        """Evaluate by this network, or by the hand-written terms."""
+        """Evaluate by this network, or by the hand-crafted evaluation (HCE)."""
         if network is not self.evaluator.network:
             self._workers = [Worker(self._tunables, network) for _ in self._workers]
             self.clear()
@@ -69,9 +69,9 @@ class ThreadPool:
     def clear(self) -> None:
         """Forget all earlier searches."""
         if not self._fresh:
-            self._table.clear()
+            self._tt.clear()
             for worker in self._workers:
-                worker.forget()
+                worker.clear()
             self._fresh = True
 
     def search(self, request: Request) -> list[PvLine]:
@@ -92,37 +92,39 @@ class ThreadPool:
         control, on_lines = request.control, request.on_lines
         control.plan(request, self._tunables)
         self._fresh = False
-        self._table.grow_older()
+        self._tt.new_search()
         leader, *helpers = self._workers
-        if not leader.prepare(request, control, self._table, self._techniques, self.tablebase):
+        if not leader.prepare(request, control, self._tt, self._techniques, self.tablebase):
             mated = request.board.ending() == "checkmate"
             return [PvLine(0, 0, -MATE_SCORE if mated else 0, None, [], seconds=control.seconds)]
-        heeds_signals = threading.current_thread() is threading.main_thread()
-        leader.lead(request, helpers, heeds_signals, on_lines and (lambda found: on_lines(self._lines(found, control))))
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        leader.lead(
+            request, helpers, on_main_thread, on_lines and (lambda found: on_lines(self._lines(found, control)))
+        )
         return self._lines(self._run_with_helpers(request) if helpers else leader.run(), control)
 
     def _run_with_helpers(self, request: Request) -> "list[_Variation]":
-        dismissal = Control(leader=request.control)
+        helper_control = Control(leader=request.control)
         found: list[_Variation] = []
         threads: list[threading.Thread] = []
 
         def start(index: int) -> None:
             """Each helper starts the next, so that the leader waits for one at most, and none starts too late."""
-            if index < len(self._workers) and not dismissal.expired:
+            if index < len(self._workers) and not helper_control.expired:
                 with contextlib.suppress(RuntimeError):  # With no more threads to be had, the search does with fewer.
                     threads.append(start_thread(lambda: help_with(index), f"search {index}"))
 
         def help_with(index: int) -> None:
             start(index + 1)
-            if not dismissal.expired:
-                self._workers[index].prepare(request, dismissal, self._table, self._techniques, self.tablebase)
+            if not helper_control.expired:
+                self._workers[index].prepare(request, helper_control, self._tt, self._techniques, self.tablebase)
                 found.append(self._workers[index].run()[0])
 
         try:
             start(1)
             variations = self._workers[0].run()
         finally:
-            dismissal.stop()
+            helper_control.stop()
             while threads:
                 threads.pop().join()
         if request.lines > 1 or request.depth is not None or not self._techniques.pruning:
@@ -137,7 +139,7 @@ class ThreadPool:
         for worker in self._workers:
             nodes += worker.nodes
             hits += worker.tablebase_hits
-        full = self._table.permille_full() if nodes >= FEWEST_NODES_TO_SAMPLE else 0
+        full = self._tt.permille_full() if nodes >= FEWEST_NODES_TO_SAMPLE else 0
         seconds = control.seconds
         return [PvLine(*variation, nodes, seconds, full, hits) for variation in variations]
 

@@ -11,7 +11,7 @@ from engine.threads.request import Request
 
 
 class Series:
-    """On a clock they have `patience` times the usual time between them, since none alone can tell when to stop."""
+    """On a clock they have `patience` times the usual time in all, since none alone can tell when to stop."""
 
     def __init__(self, pool: ThreadPool, request: Request, patience: float) -> None:
         self._pool = pool

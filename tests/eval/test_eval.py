@@ -2,9 +2,10 @@ import chess
 import pytest
 from hypothesis import given, settings
 
-from engine._eval import TERM_SIZES, TERM_WEIGHTS, Evaluator
+from engine._eval import Evaluator
 from engine.board import Board
 from engine.errors import InputError
+from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS
 from engine.eval.hce.file import read_terms, terms_text
 from engine.eval.nnue._network import Network
 from engine.eval.nnue.file import DEFAULT_PATH, read_network
@@ -12,9 +13,9 @@ from engine.searcher.explain import GROUPS, explain
 from engine.threads.scores import centipawns
 from tests.games import random_positions, seeds
 
-TERMS = Evaluator()
+HCE = Evaluator()
 both = pytest.mark.parametrize(
-    "evaluator", [TERMS, Evaluator(Network(read_network(DEFAULT_PATH)))], ids=["terms", "network"]
+    "evaluator", [HCE, Evaluator(Network(read_network(DEFAULT_PATH)))], ids=["hce", "network"]
 )
 
 
@@ -41,7 +42,7 @@ def test_a_larger_missing_piece_costs_more(evaluator):
 def test_the_explanation_adds_up_to_the_score(random):
     for judge in random_positions(random, 80):
         board = Board(judge.fen())
-        white = centipawns(TERMS.score(board)) * (1 if board.white_to_move else -1)
+        white = centipawns(HCE.score(board)) * (1 if board.white_to_move else -1)
         assert sum(term.white - term.black for term in explain(board)) == pytest.approx(white, abs=2 * len(GROUPS))
 
 
@@ -51,7 +52,7 @@ def test_every_term_is_explained_once():
 
 def test_drawish_endings_count_for_little():
     two_knights, rook_for_bishop = "4k3/8/8/8/8/8/8/NN2K3 w - -", "4kb2/8/8/8/8/8/8/R3K3 w - -"
-    assert all(abs(centipawns(TERMS.score(Board(fen)))) < 100 for fen in (two_knights, rook_for_bishop))
+    assert all(abs(centipawns(HCE.score(Board(fen)))) < 100 for fen in (two_knights, rook_for_bishop))
 
 
 def test_the_weights_file_reads_back_and_names_its_faults(tmp_path):

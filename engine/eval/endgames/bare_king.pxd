@@ -3,10 +3,10 @@
 from engine.board._bitboards cimport dark_squares, pop_square
 from engine.board._position cimport Position, king_square, straight_sliders
 from engine.board.types cimport BISHOP, KNIGHT, PAWN, Bitboard, file_of, rank_of
-from engine.native.system cimport lowest_bit
 from engine.eval.endgames.bitbases cimport NOT_WON, Bitbases, moves_to_queen, probe_bitbases
 from engine.eval.material cimport material_units, on_both_colours
 from engine.eval.squares cimport ahead_of, king_distance, remoteness
+from engine.native.system cimport lowest_bit
 
 
 cdef enum:

@@ -23,8 +23,8 @@ from engine.board.types cimport (
     piece_of,
     rank_of,
 )
-from engine.native.system cimport lowest_bit, popcount
 from engine.eval.squares cimport turning
+from engine.native.system cimport lowest_bit, popcount
 
 
 cdef enum Result:

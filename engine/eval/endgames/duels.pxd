@@ -2,10 +2,10 @@
 
 from engine.board._position cimport Position, king_square
 from engine.board.types cimport KING, PAWN, QUEEN, kind_of, rank_of, seen_by
-from engine.native.system cimport lowest_bit, popcount
 from engine.eval.endgames.bare_king cimport squeeze
 from engine.eval.endgames.bitbases cimport WON, Bitbases, has_four_pieces, probe_bitbases
 from engine.eval.squares cimport king_distance
+from engine.native.system cimport lowest_bit, popcount
 
 
 cdef enum:

@@ -33,11 +33,11 @@ from engine.board.types cimport (
     rank_of,
     seen_by,
 )
-from engine.native.system cimport lowest_bit, popcount
 from engine.eval.endgames.bare_king cimport BARE_KING_WIN
 from engine.eval.endgames.bitbases cimport NOT_WON, WON, Bitbases, Result, moves_to_queen, probe_bitbases
 from engine.eval.material cimport on_both_colours
 from engine.eval.squares cimport ahead_of, beside, king_distance
+from engine.native.system cimport lowest_bit, popcount
 
 
 cdef enum Prospects:  # of one side, to win
@@ -47,23 +47,12 @@ cdef enum Prospects:  # of one side, to win
     WINNING
 
 cdef enum:
-    FEW_PIECES = 4  # with the king
     SLIGHT_CEILING = 160  # well under what is shown as a pawn
     WINNING_FLOOR = 450  # well over it
     LONGEST_WIN = 54  # of the bitbases, in plies without a capture or a pawn's move
 
 cdef enum:
     A8 = 56
-
-
-cdef inline bint has_few_pieces(const Position* position) noexcept nogil:
-    """Whether a rule could apply. It is all that other positions pay."""
-    return min(popcount(position.colours[WHITE]), popcount(position.colours[BLACK])) <= FEW_PIECES
-
-
-cdef inline bint is_fine_grained(const Position* position, int score) noexcept nogil:
-    """Whether the search should leave this score alone. Its corrections would blur a slope, or undo a verdict."""
-    return popcount(occupancy(position)) <= FEW_PIECES or abs(score) >= BARE_KING_WIN
 
 
 cdef inline bint king_is_stalemated(const Position* position) noexcept nogil:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine._eval import TERM_SIZES, TERM_WEIGHTS
+from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS
 from engine.eval.hce.file import terms_text
 from engine.eval.nnue.file import SCORE_SCALE
 from zermelo.training.datagen.dataset import Dataset, Records, as_bytes

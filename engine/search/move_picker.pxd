@@ -1,9 +1,9 @@
-"""Hands out a node's moves, likeliest first. It works in stages, so a node that cuts off early generates little."""
+"""The move picker: a node's moves, likeliest first. Generation is staged, so an early cutoff saves most of it."""
 
 from libc.limits cimport INT_MIN
 
-from engine.board._bitboards cimport attacks_of, bishop_attacks, geometry, pawn_cover, pop_square, rook_attacks
-from engine.board._movegen cimport is_legal, legal_moves, noisy_moves, quiet_moves, threatened_squares
+from engine.board._bitboards cimport bishop_attacks, geometry, rook_attacks
+from engine.board._movegen cimport find_threats, is_legal, legal_moves, noisy_moves, quiet_moves
 from engine.board._position cimport (
     Position,
     captured_kind,
@@ -13,7 +13,6 @@ from engine.board._position cimport (
     moved_piece,
     moves_a_piece,
     occupancy,
-    pieces_of,
 )
 from engine.board.see cimport see_reaches, see_value
 from engine.board.types cimport (
@@ -32,8 +31,8 @@ from engine.board.types cimport (
     path_of,
     target_of,
 )
-from engine.search._table cimport prefetch_entry
-from engine.search.history cimport piece_to_of, noisy_cell, quiet_history
+from engine.search._tt cimport tt_prefetch
+from engine.search.history cimport capture_history, piece_to_of, quiet_history
 from engine.search.state cimport Lists, Node, State
 
 
@@ -53,12 +52,12 @@ cdef enum:
     ATTACKER_WEIGHT = 32
     LOSING = 1 << 28  # taken off the rank of a capture that loses material
 
-cdef struct Picker:
+cdef struct MovePicker:
     Stage stage
-    Move tt_move  # the table's move, tried first
+    Move tt_move  # tried first
     Move killer
     bint wants_quiet
-    bint sorts_out_losing
+    bint defers_losing
     int noisy_count
     int count
     int next_quiet  # its rank
@@ -66,20 +65,20 @@ cdef struct Picker:
     int* ranks
 
 
-cdef inline void expect(const State* state, const Node* node, Move move) noexcept nogil:
-    """Start to fetch the TT entry that a move leads to, which takes a good part of a node's time to come."""
-    prefetch_entry(&state.table, key_after(node.position, move))
+cdef inline void prefetch_child(const State* state, const Node* node, Move move) noexcept nogil:
+    """Prefetch the TT entry that a move leads to. A cache miss takes a good part of a node's time."""
+    tt_prefetch(&state.tt, key_after(node.position, move))
 
 
-cdef inline Picker start_picking(State* state, const Node* node, bint wants_quiet) noexcept nogil:
-    cdef Move tt_move = node.entry.move
+cdef inline MovePicker new_move_picker(State* state, const Node* node, bint wants_quiet) noexcept nogil:
+    cdef Move tt_move = node.tt_entry.move
     cdef bint wanted = tt_move != NO_MOVE and (wants_quiet or is_noisy(node.position, tt_move))
     if not (wanted and is_legal(node.position, tt_move)):
         tt_move = NO_MOVE
     cdef Move killer = node.frame.killer if node.frame.killer != tt_move else NO_MOVE
-    cdef bint sorts_out_losing = wants_quiet and node.depth > 0  # elsewhere the caller skips them anyway
+    cdef bint defers_losing = wants_quiet and node.depth > 0  # elsewhere the caller skips them anyway
     cdef Lists* lists = &state.lists[node.ply]
-    return Picker(TT_MOVE, tt_move, killer, wants_quiet, sorts_out_losing, 0, 0, 0, &lists.moves[0], &lists.ranks[0])
+    return MovePicker(TT_MOVE, tt_move, killer, wants_quiet, defers_losing, 0, 0, 0, &lists.moves[0], &lists.ranks[0])
 
 
 cdef inline int highest(const int* ranks, int start, int end) noexcept nogil:
@@ -89,26 +88,26 @@ cdef inline int highest(const int* ranks, int start, int end) noexcept nogil:
     return best
 
 
-cdef inline Move take(Picker* picker, int rank) noexcept nogil:
+cdef inline Move take(MovePicker* picker, int rank) noexcept nogil:
     picker.ranks[rank & (INDEX_RANGE - 1)] = INT_MIN
     return picker.moves[rank & (INDEX_RANGE - 1)]
 
 
-cdef inline void rank_noisy(State* state, const Node* node, Picker* picker) noexcept nogil:
-    """The most valuable victim first, by the least valuable attacker (MVV-LVA), until history knows better."""
+cdef inline void score_noisy_moves(State* state, const Node* node, MovePicker* picker) noexcept nogil:
+    """The most valuable victim first, by the least valuable attacker (MVV-LVA), plus capture history."""
     cdef int index, score
     cdef Move move
     picker.count = picker.noisy_count = noisy_moves(node.position, picker.moves)
     for index in range(picker.count):
         move = picker.moves[index]
-        expect(state, node, move)
+        prefetch_child(state, node, move)
         score = see_value(captured_kind(node.position, move)) + see_value(QUEEN) * is_promotion(move)
         score = score * VICTIM_WEIGHT - kind_of(moved_piece(node.position, move)) * ATTACKER_WEIGHT
-        score += noisy_cell(state, node.position, move)[0]
+        score += capture_history(state, node.position, move)[0]
         picker.ranks[index] = INT_MIN if move == picker.tt_move else score * INDEX_RANGE + index
 
 
-cdef inline void map_checks(const Position* position, Bitboard* squares) noexcept nogil:
+cdef inline void find_check_squares(const Position* position, Bitboard* squares) noexcept nogil:
     """Where each kind of piece would check the enemy king."""
     cdef int king = king_square(position, position.turn ^ 1)
     squares[PAWN], squares[KNIGHT] = geometry.pawn[position.turn ^ 1][king], geometry.knight[king]
@@ -117,50 +116,33 @@ cdef inline void map_checks(const Position* position, Bitboard* squares) noexcep
 
 
 cdef inline bint checks_directly(const Node* node, Move move) noexcept nogil:
-    return node.checking[kind_of(moved_piece(node.position, move))] >> target_of(move) & 1
+    return node.check_squares[kind_of(moved_piece(node.position, move))] >> target_of(move) & 1
 
 
-cdef inline Bitboard enemy_cover(const Position* position, int kind) noexcept nogil:
-    cdef Bitboard pieces = pieces_of(position, kind, position.turn ^ 1), cover = 0
-    while pieces:
-        cover |= attacks_of(kind, pop_square(&pieces), occupancy(position))
-    return cover
-
-
-cdef inline void map_dangers(const Position* position, Bitboard* squares) noexcept nogil:
-    """Where each kind of piece is attacked by a less valuable one."""
-    squares[PAWN] = squares[KING] = 0
-    squares[KNIGHT] = squares[BISHOP] = pawn_cover(position.turn ^ 1, pieces_of(position, PAWN, position.turn ^ 1))
-    squares[ROOK] = squares[BISHOP] | enemy_cover(position, KNIGHT) | enemy_cover(position, BISHOP)
-    squares[QUEEN] = squares[ROOK] | enemy_cover(position, ROOK)
-
-
-cdef inline void rank_quiet(State* state, const Node* node, Picker* picker) noexcept nogil:
-    """By history, with a bonus for a safe check, and for leaving danger rather than entering it."""
-    cdef Bitboard dangers[KING + 1]
-    cdef Bitboard danger
+cdef inline void score_quiet_moves(State* state, const Node* node, MovePicker* picker) noexcept nogil:
+    """By history, with a bonus for a safe check, and for escaping a threat rather than walking into one."""
+    cdef Bitboard threat
     cdef int index, score, escapes
     cdef Move move
-    map_dangers(node.position, dangers)
     picker.count += quiet_moves(node.position, node.threatened, picker.moves + picker.noisy_count)
     for index in range(picker.noisy_count, picker.count):
         move = picker.moves[index]
         score = quiet_history(state, node, move) + (node.frame - 4).continuation[piece_to_of(node.position, move)] // 2
-        danger = dangers[kind_of(moved_piece(node.position, move))]
-        escapes = <int>(danger >> origin_of(move) & 1) - <int>(danger >> target_of(move) & 1)
+        threat = node.threatened_by_lesser[kind_of(moved_piece(node.position, move))]
+        escapes = <int>(threat >> origin_of(move) & 1) - <int>(threat >> target_of(move) & 1)
         score += state.tunables.escape_bonus * escapes
         if checks_directly(node, move) and see_reaches(node.position, move, 0):
             score += state.tunables.safe_check_bonus
         picker.ranks[index] = INT_MIN if move in (picker.tt_move, picker.killer) else score * INDEX_RANGE + index
 
 
-cdef inline void survey(Node* node) noexcept nogil:
+cdef inline void find_threats_and_checks(Node* node) noexcept nogil:
     """What a node must know before it picks quiet moves."""
-    node.threatened = threatened_squares(node.position)
-    map_checks(node.position, node.checking)
+    node.threatened = find_threats(node.position, node.threatened_by_lesser)
+    find_check_squares(node.position, node.check_squares)
 
 
-cdef inline void forgo_ordering(const Node* node, Picker* picker) noexcept nogil:
+cdef inline void disable_move_ordering(const Node* node, MovePicker* picker) noexcept nogil:
     """Hand out the moves by their squares, to show what ordering is worth. Captures come first only by chance."""
     cdef int index
     cdef Move move
@@ -173,7 +155,7 @@ cdef inline void forgo_ordering(const Node* node, Picker* picker) noexcept nogil
             picker.ranks[index] = INT_MIN
 
 
-cdef inline Move next_good_noisy(State* state, const Node* node, Picker* picker) noexcept nogil:
+cdef inline Move next_good_noisy(State* state, const Node* node, MovePicker* picker) noexcept nogil:
     cdef int rank
     cdef Move move
     while True:
@@ -181,21 +163,21 @@ cdef inline Move next_good_noisy(State* state, const Node* node, Picker* picker)
         if rank < -LOSING // 2:
             return NO_MOVE
         move = take(picker, rank)
-        if not picker.sorts_out_losing or see_reaches(
+        if not picker.defers_losing or see_reaches(
             node.position, move, -(rank // INDEX_RANGE) // state.tunables.good_capture_divisor
         ):
             return move
         picker.ranks[rank & (INDEX_RANGE - 1)] = rank - LOSING
 
 
-cdef inline void line_up_quiet(State* state, const Node* node, Picker* picker) noexcept nogil:
-    """Quiet moves are chosen one ahead, so that each can be expected."""
+cdef inline void select_next_quiet(State* state, const Node* node, MovePicker* picker) noexcept nogil:
+    """Quiet moves are chosen one ahead, so that each one's TT entry can be prefetched."""
     picker.next_quiet = highest(picker.ranks, picker.noisy_count, picker.count)
     if picker.next_quiet != INT_MIN:
-        expect(state, node, picker.moves[picker.next_quiet & (INDEX_RANGE - 1)])
+        prefetch_child(state, node, picker.moves[picker.next_quiet & (INDEX_RANGE - 1)])
 
 
-cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexcept nogil:
+cdef inline Move next_move(State* state, const Node* node, MovePicker* picker) noexcept nogil:
     """The next legal move, or NO_MOVE. The caller may clear `wants_quiet` at any time."""
     cdef Move move
     cdef int rank
@@ -205,8 +187,8 @@ cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexc
             return picker.tt_move
     if picker.stage == GENERATE_NOISY:
         if picker.wants_quiet and moves_a_piece(node.position, picker.killer):
-            expect(state, node, picker.killer)
-        rank_noisy(state, node, picker)
+            prefetch_child(state, node, picker.killer)
+        score_noisy_moves(state, node, picker)
         picker.stage = GOOD_NOISY
     if picker.stage == GOOD_NOISY:
         move = next_good_noisy(state, node, picker)
@@ -221,13 +203,13 @@ cdef inline Move next_move(State* state, const Node* node, Picker* picker) noexc
         if move != NO_MOVE and not is_noisy(node.position, move) and is_legal(node.position, move):
             return move
     if picker.stage == GENERATE_QUIET:
-        rank_quiet(state, node, picker)
-        line_up_quiet(state, node, picker)
+        score_quiet_moves(state, node, picker)
+        select_next_quiet(state, node, picker)
         picker.stage = QUIET
     if picker.stage == QUIET:
         if picker.next_quiet != INT_MIN:
             move = take(picker, picker.next_quiet)
-            line_up_quiet(state, node, picker)
+            select_next_quiet(state, node, picker)
             return move
         picker.stage = BAD_NOISY
     rank = highest(picker.ranks, 0, picker.count if picker.stage == UNORDERED else picker.noisy_count)

@@ -1,4 +1,4 @@
-"""The transposition table: what earlier searches found, by position, so that no position is searched twice."""
+"""The transposition table (TT): what earlier searches found, by position, so that none is searched twice."""
 
 cimport cython
 from libc.string cimport memset
@@ -11,7 +11,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Table:
+cdef class TranspositionTable:
     def __cinit__(self, size_t megabytes):
         if not 0 < megabytes < (<size_t>-1) >> 21:
             raise MemoryError
@@ -29,7 +29,7 @@ cdef class Table:
             memset(self.clusters.first, 0, self.clusters.count * sizeof(Cluster))
         self.clusters.age = 0
 
-    def grow_older(self):
+    def new_search(self):
         """Begin a new search. The entries of earlier ones still count, but give way sooner."""
         self.clusters.age = (self.clusters.age + 1) % AGES
 

@@ -1,19 +1,19 @@
-"""The search's two links to the outside: it asks now and then whether to stop, and tells how it is getting on."""
+"""The search's two links to the outside: it polls for a reason to stop, and reports its progress."""
 
+from engine.native.system cimport microseconds, shared_store
 from engine.search._clock cimport must_stop
 from engine.search.state cimport State
-from engine.native.system cimport microseconds, shared_store
 
 
 cdef enum:
     POLL_NODES = 512  # a fraction of a millisecond
     HEARTBEAT_MICROSECONDS = 20000
-    TALKATIVE_MICROSECONDS = 2000000  # before this, depths follow each other too fast for anything else to be read
+    VERBOSE_MICROSECONDS = 2000000  # before this, depths follow each other too fast for anything else to be read
 
 cdef enum:  # events, and the two numbers that come with each
-    DEPTH_DONE
-    WINDOW_MISSED  # the bound, and the score
-    MOVE_BEGUN  # the root move, and its number
+    ITERATION_DONE
+    ASPIRATION_FAILED  # the bound, and the score
+    CURRENT_MOVE  # the root move, and its number
     HEARTBEAT  # the listener's chance to notice Ctrl-C
 
 
@@ -31,6 +31,6 @@ cdef inline void poll(State* state) noexcept nogil:
         state.listener(state.worker, HEARTBEAT, 0, 0)
 
 
-cdef inline void tell(State* state, int event, int first, int second) noexcept nogil:
-    if state.reports and (event == DEPTH_DONE or microseconds() - state.signals.started > TALKATIVE_MICROSECONDS):
+cdef inline void report(State* state, int event, int first, int second) noexcept nogil:
+    if state.reports and (event == ITERATION_DONE or microseconds() - state.signals.started > VERBOSE_MICROSECONDS):
         state.listener(state.worker, event, first, second)
