@@ -1,4 +1,4 @@
-"""The file of the hand-written terms' weights: a line for each term, with its middlegame/endgame pairs."""
+"""The file of the HCE's weights: a line for each term, with its middlegame/endgame pairs."""
 
 import os
 from collections.abc import Mapping, Sequence
