@@ -9,7 +9,7 @@ from engine.searcher import Control
 
 # What ends a task if nobody stops it: one of its limits, a mate that may not exist, nothing, or being done.
 End = Literal["limit", "mate", "never", "done"]
-Step = Callable[[], object]
+Action = Callable[[], object]
 
 
 class Task:
@@ -34,23 +34,21 @@ class Task:
 
 
 class CommandQueue:
-    """One thread adds steps and tasks and sends signals; another runs them in order."""
+    """One thread adds actions and tasks and sends signals; another runs them in order."""
 
     def __init__(self, say: Callable[..., object]) -> None:
         self._say = say
-        self._say_ready: Step = lambda: say("readyok")
         self._changed = threading.Condition(threading.Lock())
-        self._waiting: deque[Step | Task] = deque()
+        self._waiting: deque[Action | Task] = deque()
         # Tasks that are not finished, and those of them that each signal has yet to reach. So no signal rescans.
         self._unfinished = 0
         self._unstopped: set[Task] = set()
         self._pondering: set[Task] = set()
-        self._waiting_pings = 0
-        self._answered_pings = 0  # early, and still in the queue
+        self._pings: set[object] = set()  # one for each `isready` that has no answer yet
         self._in_task = False
         self._closed = False
 
-    def add(self, item: Step | Task) -> None:
+    def add(self, item: Action | Task) -> None:
         with self._changed:
             if isinstance(item, Task):
                 item.waits_for_another = self._unfinished > 0
@@ -64,11 +62,16 @@ class CommandQueue:
         """Say `readyok` once all earlier commands are done, or as soon as a task is what holds it up."""
         with self._changed:
             if not self._in_task:
-                self._waiting_pings += 1
-                self._waiting.append(self._say_ready)
+                self._pings.add(ping := object())
+                self._waiting.append(lambda: self._answer(ping))
                 self._changed.notify()
                 return
-        self._say_ready()
+        self._say("readyok")
+
+    def _answer(self, ping: object) -> None:
+        if ping in self._pings:  # Otherwise a task came first, and it was answered then.
+            self._pings.remove(ping)
+            self._say("readyok")
 
     def stop(self, which: Callable[[Task], bool] = lambda _: True) -> None:
         """A `stop` is for every `go` before it, so none of them can be left waiting for another."""
@@ -93,16 +96,10 @@ class CommandQueue:
     def run_next(self) -> bool:
         """Wait for the next item and run it. False when there will be no more."""
         with self._changed:
-            while not self._waiting:
-                if self._closed:
-                    return False
-                self._changed.wait()
+            self._changed.wait_for(lambda: self._waiting or self._closed)
+            if not self._waiting:
+                return False
             item = self._waiting.popleft()
-            if item is self._say_ready:
-                if self._answered_pings:
-                    self._answered_pings -= 1
-                    return True
-                self._waiting_pings -= 1
         if isinstance(item, Task):
             self._run_task(item)
         else:
@@ -113,10 +110,9 @@ class CommandQueue:
         with self._changed:
             self._in_task = True
             task.begin()
-            pings, self._waiting_pings = self._waiting_pings, 0
-            self._answered_pings += pings
-        for _ in range(pings):
-            self._say_ready()
+            pings, self._pings = self._pings, set()
+        for _ in pings:
+            self._say("readyok")
         try:
             closing = task.work(task.control)
         finally:

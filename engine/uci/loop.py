@@ -17,6 +17,7 @@ from engine.uci.session import LOG_OPTION, NAME, Session
 QUIT_SECONDS = 0.4
 # When the input ends, a search for a mate that may not exist has this long.
 MATE_SECONDS = 10.0
+# On Windows, loading a native module can hang while another thread waits on stdin. So the reader imports these.
 LAZY_MODULES = {"bookfile": "engine.searcher.book", "syzygypath": "engine.syzygy.tablebases"}
 
 
@@ -49,7 +50,11 @@ class Loop:
             case "position":
                 queue.add(partial(session.set_position, text))
             case "go":
-                self._go(Go(text))
+                go = Go(text)
+                work = session.perft if "perft" in go.numbers else session.go
+                queue.add(Task(partial(work, go), go.end, go.ponder and go.end != "done"))
+            case "bench":
+                queue.add(Task(session.bench, "done"))
             case "stop":
                 queue.stop()
             case "ponderhit":
@@ -59,23 +64,11 @@ class Loop:
             case "setoption":
                 self._set_option(text)
             case "ucinewgame":
-                queue.add(session.new_game)
+                queue.add(session.searcher.new_game)
             case "uci":
                 queue.add(session.identify)
-            case "d":
-                queue.add(session.draw)
-            case "eval":
-                queue.add(session.evaluate)
-            case "bench":
-                queue.add(Task(session.bench, "done"))
-            case "help":
-                queue.add(session.help)
-
-    def _go(self, go: Go) -> None:
-        if "perft" in go.numbers:
-            self._queue.add(Task(partial(self._session.perft, go.numbers["perft"]), go.end))
-        else:
-            self._queue.add(Task(partial(self._session.go, go), go.end, go.ponder))
+            case "d" | "eval" | "help":
+                queue.add(partial(session.show, command))
 
     def _set_option(self, text: str) -> None:
         try:
@@ -83,9 +76,9 @@ class Loop:
             if spelling(name) == spelling(LOG_OPTION.name):  # At once, so that the very next line is logged.
                 self._channel.log_to(str(LOG_OPTION.parse(value)))
             else:
-                if os.name == "nt":
-                    _import_for(name)
-                self._queue.add(partial(self._session.set_option, name, value))
+                if os.name == "nt" and spelling(name) in LAZY_MODULES:
+                    __import__(LAZY_MODULES[spelling(name)])
+                self._queue.add(partial(self._session.searcher.set_option, name, value))
         except InputError as error:
             self._complain(str(error))
 
@@ -96,7 +89,7 @@ class Loop:
         else:
             self._complain(cause)
             if command == "go":
-                self._go(Go("searchmoves 0000 depth 1"))
+                self._dispatch("go", "searchmoves 0000 depth 1")
 
     def _complain(self, text: str) -> None:
         self._queue.add(partial(self._channel.complain, text))
@@ -127,12 +120,6 @@ class Loop:
         while self._worker.is_alive():
             self._worker.join(1)
             self._queue.stop(lambda task: task.end == "mate" and task.seconds_running > MATE_SECONDS)
-
-
-def _import_for(option: str) -> None:
-    """On Windows, loading a native module can hang while another thread waits on stdin. So the reader loads them."""
-    if module := LAZY_MODULES.get(spelling(option)):
-        __import__(module)
 
 
 def serve() -> None:

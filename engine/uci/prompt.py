@@ -1,4 +1,4 @@
-"""What a person at the prompt is shown: `d`, `eval`, `go perft` and `help`."""
+"""What a person at the prompt is shown: `d`, `eval` and `help`."""
 
 from engine._eval import Evaluator
 from engine.board import Board
@@ -55,8 +55,3 @@ def evaluation(board: Board, evaluator: Evaluator) -> list[str]:
         f"{'By the terms':16}{for_white(Evaluator())} (White's side)",
         f"{'Final evaluation':16}{for_white(evaluator)} (White's side, by {source})",
     ]
-
-
-def perft_counts(counts: dict[str, int]) -> list[str]:
-    """In the form that perftree reads."""
-    return [*(f"{move}: {count}" for move, count in counts.items()), "", f"Nodes searched: {sum(counts.values())}", ""]

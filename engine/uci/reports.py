@@ -40,11 +40,11 @@ def _info_line(board: Board, line: PvLine, rank: int, show_wdl: bool) -> str:
 
 def say_the_same(lines: list[PvLine], others: list[PvLine]) -> bool:
     """Whether two reports differ in nothing but their time."""
-    if not others or (lines[0].nodes, lines[0].depth) != (others[0].nodes, others[0].depth):
-        return False
-    return [(line.score, line.bound, line.moves) for line in lines] == [
-        (line.score, line.bound, line.moves) for line in others
-    ]
+
+    def news(report: list[PvLine]) -> list[object]:
+        return [(report[0].nodes, report[0].depth, line.score, line.bound, line.moves) for line in report]
+
+    return news(lines) == news(others)
 
 
 def current_move_line(board: Board, depth: int, move: int, number: int) -> str:
@@ -54,3 +54,8 @@ def current_move_line(board: Board, depth: int, move: int, number: int) -> str:
 def best_move_line(board: Board, moves: list[int]) -> str:
     """The answer to a `go`, with the reply to ponder on if the line has one."""
     return "bestmove " + " ponder ".join(map(board.move_text, moves[:2])) if moves else NO_MOVE
+
+
+def perft_lines(counts: dict[str, int]) -> list[str]:
+    """In the form that perftree reads."""
+    return [*(f"{move}: {count}" for move, count in counts.items()), "", f"Nodes searched: {sum(counts.values())}", ""]

@@ -19,25 +19,19 @@ class Session:
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
-        self._searcher = Searcher(channel.notice, channel.complain)
+        self.searcher = Searcher(channel.notice, channel.complain)
         self._board: Board | None = Board()
         self._position = "startpos"
         self._read_as_chess960 = False
         self._refusal = ""  # why there is no board
 
     def identify(self) -> None:
-        options = map(reports.option_line, [*self._searcher.options.values(), LOG_OPTION])
+        options = map(reports.option_line, [*self.searcher.options.values(), LOG_OPTION])
         self._channel.say(f"id name {NAME} {__version__}", f"id author {AUTHOR}", *options, "uciok")
-
-    def set_option(self, name: str, value: str) -> None:
-        self._searcher.set_option(name, value)
-
-    def new_game(self) -> None:
-        self._searcher.new_game()
 
     def set_position(self, text: str) -> None:
         self._board, self._position = None, text
-        self._read_as_chess960 = bool(self._searcher.values["UCI_Chess960"])
+        self._read_as_chess960 = bool(self.searcher.values["UCI_Chess960"])
         try:
             self._board = parse_position(text, self._read_as_chess960)
         except InputError as error:
@@ -51,7 +45,7 @@ class Session:
         raise InputError(f"position refused: {cause}")
 
     def _good_board(self) -> Board:
-        if self._position and self._read_as_chess960 != self._searcher.values["UCI_Chess960"]:
+        if self._position and self._read_as_chess960 != self.searcher.values["UCI_Chess960"]:
             self.set_position(self._position)  # Its castling rights and moves are read differently now.
         if self._board is None:
             raise InputError(f"there is no position, since the last one was refused: {self._refusal}")
@@ -74,7 +68,7 @@ class Session:
         return [answer]
 
     def _search(self, go: Go, board: Board, control: Control) -> list[str]:
-        say, searcher = self._channel.say, self._searcher
+        say, searcher = self._channel.say, self.searcher
         show_wdl, wanted = bool(searcher.values["UCI_ShowWDL"]), searcher.values["MultiPV"]
         reported: list[PvLine] = []
 
@@ -97,11 +91,9 @@ class Session:
         news = [] if reports.say_the_same(lines, reported) else reports.info_lines(board, lines, show_wdl)
         return [*news, reports.best_move_line(board, lines[0].moves)]
 
-    def perft(self, depth: int, control: Control) -> list[str]:
-        from engine.uci.prompt import perft_counts
-
+    def perft(self, go: Go, control: Control) -> list[str]:
         try:
-            return perft_counts(divide(self._good_board(), depth, lambda: control.stopped))
+            return reports.perft_lines(divide(self._good_board(), go.numbers["perft"], lambda: control.stopped))
         except PerftStopped:
             raise InputError("perft was stopped before it had a count") from None
 
@@ -116,17 +108,13 @@ class Session:
             raise InputError("bench was stopped before it had a count")
         return ["{} nodes {} nps".format(*totals(lines))]
 
-    def draw(self) -> None:
-        from engine.uci.prompt import diagram
+    def show(self, command: str) -> None:
+        """Answer `d`, `eval` or `help`."""
+        from engine.uci import prompt
 
-        self._channel.say(*diagram(self._good_board()))
-
-    def evaluate(self) -> None:
-        from engine.uci.prompt import evaluation
-
-        self._channel.say(*evaluation(self._good_board(), self._searcher.evaluator))
-
-    def help(self) -> None:
-        from engine.uci.prompt import HELP
-
-        self._channel.say(*HELP.splitlines())
+        if command == "d":
+            self._channel.say(*prompt.diagram(self._good_board()))
+        elif command == "eval":
+            self._channel.say(*prompt.evaluation(self._good_board(), self.searcher.evaluator))
+        else:
+            self._channel.say(*prompt.HELP.splitlines())
