@@ -4,7 +4,7 @@ import time
 from statistics import fmean
 
 from engine.searcher import Searcher
-from tools.human.people import decisions, games_of, move_of, parser_for
+from tools.human.sample import decisions, games_of, move_of, parser_for
 
 BANDS = [range(1, 1200), *(range(lowest, lowest + 400) for lowest in (1200, 1600, 2000)), range(2400, 4000)]
 

@@ -1,20 +1,17 @@
 """What a level loses in the positions that people of its rating faced, beside what they lost, as Stockfish judges."""
 
-from pathlib import Path
 from statistics import fmean, stdev
 
-from tools.human.people import decisions, games_of, level, move_of, open_judge, parser_for
+from tools.human.judge import CACHE_HELP, open_judge
+from tools.human.sample import RATINGS, Z_95, decisions, games_of, level, move_of, parser_for, peers
 from zermelo.review.verdicts import BLUNDER_LOSS
-
-RATINGS = [1000, 1400, 1800, 2200]
-HALF_BAND = 200
 
 
 def compared(ours: list[float], theirs: list[float], style: str) -> str:
     """Two means, and their ratio with its 95% margin."""
     ratio = fmean(ours) / fmean(theirs)
     spread = stdev(one - ratio * other for one, other in zip(ours, theirs, strict=True))
-    margin = 1.96 * spread / len(ours) ** 0.5 / fmean(theirs)
+    margin = Z_95 * spread / len(ours) ** 0.5 / fmean(theirs)
     return f"{fmean(ours):{style}} against {fmean(theirs):{style}}, {ratio:.2f} ± {margin:.2f} times"
 
 
@@ -23,16 +20,16 @@ def main() -> None:
     parser.add_argument("--ratings", type=int, nargs="+", default=RATINGS)
     parser.add_argument("--positions", type=int, default=2500, help="for each rating")
     parser.add_argument("--draws", type=int, default=2, help="of the level's move in each position")
-    parser.add_argument("--cache", type=Path, help="a file that keeps Stockfish's verdicts between runs")
+    parser.add_argument("--cache", help=CACHE_HELP)
     arguments = parser.parse_args()
     games = games_of(arguments)
-    with open_judge(arguments.cache) as judge:
+    with open_judge(arguments.cache) as loss_of:
         for rating in arguments.ratings:
             searcher, ours, theirs = level(rating), [], []
-            for decision in decisions(games, range(rating - HALF_BAND, rating + HALF_BAND), arguments.positions):
+            for decision in decisions(games, peers(rating), arguments.positions):
                 board = decision.board()
-                theirs.append([judge.loss(board, decision.played)])
-                ours.append([judge.loss(board, move_of(searcher, board)) for _ in range(arguments.draws)])
+                theirs.append([loss_of(board, decision.played)])
+                ours.append([loss_of(board, move_of(searcher, board)) for _ in range(arguments.draws)])
             losses = [[fmean(drawn) for drawn in side] for side in (ours, theirs)]
             blunders = [[fmean(loss >= BLUNDER_LOSS for loss in drawn) for drawn in side] for side in (ours, theirs)]
             print(

@@ -3,10 +3,8 @@
 from collections import Counter, defaultdict
 
 from engine.board import START_FEN
-from tools.human.people import Decision, games_of, level, move_of, parser_for
+from tools.human.sample import RATINGS, Decision, games_of, level, move_of, parser_for, peers
 
-RATINGS = [1000, 1400, 1800, 2200]
-HALF_BAND = 200
 PLIES = 4
 COMMON = 0.1
 ALLOWED = 0.1
@@ -24,7 +22,7 @@ def main() -> None:
         reached: dict[bytes, list[Decision]] = defaultdict(list)
         for game in games:
             for ply in range(min(PLIES, len(game.moves))):
-                if rating - HALF_BAND <= game.rating_at(ply) < rating + HALF_BAND:
+                if game.rating_at(ply) in peers(rating):
                     reached[game.moves[:ply].tobytes()].append(Decision(game, ply))
         for faced in reached.values():
             if len(faced) < arguments.games:

@@ -14,36 +14,43 @@ import time
 from statistics import fmean, variance
 
 import chess
-from chess.engine import ConfigMapping, Limit
-from levels import rating, side
+from chess.engine import ConfigMapping, Limit, SimpleEngine
 
-from tools.human.games import Side, half_points, zermelo
-from zermelo.api import human_moves
-from zermelo.match.adjudication import Adjudicator
+from tools.engines import simple_engine
+from tools.human.sample import Z_95
+from zermelo.api import Engine, human_moves
 from zermelo.match.statistics import elo_of
 from zermelo.play.start import at_odds
 
-MATCHES = ["queen:1800", "queen:2200"]
 OPENING_PLIES = 4
 # The share of a plain search's nodes that the model is given in its first game.
 FIRST_SHARE = 0.5
+# Stockfish 15.1 turns UCI_Elo into a skill by this curve, and picks its move at the depth of 1 + that skill.
+SKILL_ZERO_ELO, SKILL_SCALE, SKILL_EXPONENT = 1346.6, 143.4, 0.806
 
 
-class Timed:
-    """Counts an engine's processor time, and the nodes that it was allowed."""
+class OddsGiver:
+    """Zermelo, with its results, its processor time, and the nodes that it was allowed."""
 
-    def __init__(self, playing: Side) -> None:
-        self.engine, self._play = playing.engine, playing.engine.play
-        self.seconds, self.moves, self.allowed = 0.0, 0, 0
+    def __init__(self, options: ConfigMapping) -> None:
+        self.engine = Engine()
+        self.engine.configure(options)
+        self.seconds, self.moves, self.nodes = 0.0, 0, 0
         self.results: list[float] = []
-        self.engine.play = self._timed  # type: ignore[method-assign]
 
-    def _timed(self, board: chess.Board, limit: Limit, **more: object) -> chess.engine.PlayResult:
-        started = time.thread_time()
-        played = self._play(board, limit, **more)  # type: ignore[arg-type]
-        self.seconds += time.thread_time() - started
-        self.moves, self.allowed = self.moves + 1, self.allowed + (limit.nodes or 0)
-        return played
+    def play(self, board: chess.Board, colour: chess.Color, nodes: int, opponent: SimpleEngine, depth: int) -> None:
+        game = object()
+        while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
+            if board.turn == colour:
+                started = time.thread_time()
+                move = self.engine.play(board, Limit(nodes=nodes), game=game).move
+                self.seconds += time.thread_time() - started
+                self.moves, self.nodes = self.moves + 1, self.nodes + nodes
+            else:
+                move = opponent.play(board, Limit(depth=depth), game=game).move
+            assert move is not None
+            board.push(move)
+        self.results.append(float(board.turn != colour) if board.is_checkmate() else 0.5)
 
     def elo(self) -> tuple[float, float]:
         """Against the opponent, with its standard error. A clean sweep counts as half a point less."""
@@ -52,38 +59,39 @@ class Timed:
         return elo_of(score), error * 400 / math.log(10) / (score * (1 - score))
 
 
-def opening(odds: str, giver: chess.Color, elo: int, dice: random.Random) -> chess.Board:
+def opening(odds: str, giver: chess.Color, elo: int, rng: random.Random) -> chess.Board:
     board = at_odds(odds, giver)
     for _ in range(OPENING_PLIES):
         chances = human_moves(board, elo)
-        board.push(dice.choices(list(chances), list(chances.values()))[0])
+        board.push(rng.choices(list(chances), list(chances.values()))[0])
     return board
+
+
+def stockfish_depth(elo: int) -> int:
+    return 1 + int(((elo - SKILL_ZERO_ELO) / SKILL_SCALE) ** (1 / SKILL_EXPONENT))
 
 
 def play(match: str, games: int, nodes: int, seed: int) -> None:
     odds, name = match.split(":")
-    known: ConfigMapping = {"Opponent Model": True, "UCI_Opponent": f"none {rating(name)} human Opponent"}
-    dice = random.Random(seed)
-    with side(name) as opponent, zermelo(Limit(), {}) as plain, zermelo(Limit(), known) as modelling:
-        off, on = Timed(plain), Timed(modelling)
-        for giver in itertools.islice(itertools.cycle(chess.COLORS), games):
-            start = opening(odds, giver, rating(name), dice)
-            equal = on.allowed / on.seconds * off.seconds / off.moves if on.moves else FIRST_SHARE * nodes
-            for player, allowed in ((off, nodes), (on, round(equal))):
-                ours = Side(player.engine, Limit(nodes=allowed))
-                player.results.append(half_points(start.copy(), giver, ours, opponent, Adjudicator(None, None)) / 2)
-    for label, player in (("off", off), ("on", on)):
-        counts = "+{} ={} -{}".format(*map(player.results.count, (1, 0.5, 0)))
-        print(
-            f"{match} {label:>3}: {counts}  {fmean(player.results):.1%}, {1000 * player.seconds / player.moves:.1f} ms"
-        )
+    elo, rng = int(name.removeprefix("sf")), random.Random(seed)
+    command, depth = ("stockfish", stockfish_depth(elo)) if name.startswith("sf") else ("zermelo", 99)
+    off, on = OddsGiver({}), OddsGiver({"Opponent Model": True, "UCI_Opponent": f"none {elo} human Opponent"})
+    with off.engine, on.engine, simple_engine(command, {"UCI_LimitStrength": "true", "UCI_Elo": str(elo)}) as opponent:
+        for colour in itertools.islice(itertools.cycle(chess.COLORS), games):
+            start = opening(odds, colour, elo, rng)
+            equal = on.nodes / on.seconds * off.seconds / off.moves if on.moves else FIRST_SHARE * nodes
+            off.play(start.copy(), colour, nodes, opponent, depth)
+            on.play(start.copy(), colour, round(equal), opponent, depth)
+    for label, giver in (("off", off), ("on", on)):
+        counts = "+{} ={} -{}".format(*map(giver.results.count, (1, 0.5, 0)))
+        print(f"{match} {label:>3}: {counts}  {fmean(giver.results):.1%}, {1000 * giver.seconds / giver.moves:.1f} ms")
     (with_model, one), (without, other) = on.elo(), off.elo()
-    print(f"{match}: {with_model - without:+.0f} ± {1.96 * math.hypot(one, other):.0f} Elo", flush=True)
+    print(f"{match}: {with_model - without:+.0f} ± {Z_95 * math.hypot(one, other):.0f} Elo", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("matches", nargs="*", default=MATCHES)
+    parser.add_argument("matches", nargs="*", default=["queen:1800", "queen:2200"])
     parser.add_argument("--games", type=int, default=100, help="with the model, and as many without")
     parser.add_argument("--nodes", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=1, help="of the openings")
