@@ -1,7 +1,7 @@
-"""The model's arithmetic: from a position's inputs and a rating to the chance of each legal move.
+"""The model's forward pass: from a position and a rating to the chance of each legal move.
 
-The position's inputs and the rating are summed into a picture of the scene. Each move's inputs are summed too; the
-scene shifts that sum and weighs it, and one more layer turns it into the move's appeal. Softmax makes chances of those.
+The rows of the position's features and of the rating are summed into an embedding, and so are those of each move. The
+position's embedding shifts and gates the move's, and a hidden layer turns that into a logit. Softmax gives the chances.
 """
 
 cimport cython
@@ -12,17 +12,16 @@ from libc.string cimport memcpy
 from engine._eval cimport Evaluator
 from engine.board._board cimport Board
 from engine.board._movegen cimport count_moves
-from engine.board.types cimport MAX_MOVES
-from engine.human._inputs cimport MOVE_FACTS, POSITION_FACTS, describe_move, describe_position
-from engine.human.scene cimport Scene, take_in
+from engine.human._features cimport ACTIVE_MOVE_FEATURES, ACTIVE_POSITION_FEATURES, move_features, position_features
+from engine.human.root cimport Root, analyse_root
 
-from engine.human.file import rating_terms
+from engine.human.file import rating_features
 from engine.human.repertoire import with_repertoire
 
 
 cdef enum:
-    WIDEST = 512  # `file.MAX_WIDTH`
-    REACH_BELOW = 400  # the trend from strong players to weak is carried on this far below the lowest rating learnt
+    MAX_WIDTH = 512  # `file.MAX_WIDTH`
+    EXTRAPOLATION = 400  # the trend from strong players to weak continues this far below the lowest rating learnt
 
 cdef struct Matrix:  # as in the file
     const char* rows
@@ -39,7 +38,7 @@ cdef struct Matrices:  # in the file's order
     Matrix output
 
 cdef struct Layer:
-    float units[WIDEST]
+    float units[MAX_WIDTH]
 
 
 cdef inline void fill(Layer* layer, Matrix matrix, float number) noexcept:
@@ -48,33 +47,40 @@ cdef inline void fill(Layer* layer, Matrix matrix, float number) noexcept:
         layer.units[unit] = number
 
 
-cdef inline void add_row(Layer* layer, Matrix matrix, int row, float times) noexcept:
+cdef inline void add_row(Layer* layer, Matrix matrix, int row, float factor) noexcept:
     cdef const char* start = matrix.rows + row * (sizeof(float) + matrix.width)
     cdef const int8_t* numbers = <const int8_t*>(start + sizeof(float))
     cdef float scale
     cdef int unit
     memcpy(&scale, start, sizeof(float))
-    scale *= times
+    scale *= factor
     for unit in range(matrix.width):
         layer.units[unit] += scale * numbers[unit]
 
 
-cdef float appeal(const Matrices* weights, const uint16_t* inputs, const Layer* shift, const Layer* gate) noexcept:
-    cdef Layer seen = shift[0], hidden, output
+cdef float move_logit(const Matrices* weights, const uint16_t* active, const Layer* shift, const Layer* gate) noexcept:
+    cdef Layer embedding = shift[0], hidden, output
     cdef int index
     cdef float total = 0
-    for index in range(MOVE_FACTS):
-        add_row(&seen, weights.move, inputs[index], 1)
+    for index in range(ACTIVE_MOVE_FEATURES):
+        add_row(&embedding, weights.move, active[index], 1)
     fill(&hidden, weights.hidden, 0)
     fill(&output, weights.output, 0)
     add_row(&hidden, weights.hidden_bias, 0, 1)
     add_row(&output, weights.output, 0, 1)
     for index in range(weights.move.width):
-        if seen.units[index] > 0:
-            add_row(&hidden, weights.hidden, index, seen.units[index] * gate.units[index])
+        if embedding.units[index] > 0:
+            add_row(&hidden, weights.hidden, index, embedding.units[index] * gate.units[index])
     for index in range(weights.hidden.width):
         total += max(hidden.units[index], 0) * output.units[index]
     return total
+
+
+cdef dict softmax(dict logits):
+    highest = max(logits.values())
+    odds = {move: exp(logit - highest) for move, logit in logits.items()}
+    total = sum(odds.values())
+    return {move: share / total for move, share in odds.items()}
 
 
 @cython.final
@@ -96,42 +102,37 @@ cdef class Model:
             start += rows * (sizeof(float) + width)
 
     def chances(self, Board board not None, rating):
-        """Each legal move's chance, likeliest first. A rating out of reach counts as the nearest within it."""
+        """Each legal move's chance, likeliest first. A rating out of range counts as the nearest within it."""
         if not count_moves(board.now()):
             return {}
-        cdef Scene scene
-        cdef uint16_t inputs[MOVE_FACTS]
-        cdef float appeals[MAX_MOVES]
+        cdef Root root
+        cdef uint16_t features[ACTIVE_MOVE_FEATURES]
         cdef Layer shift, gate
         cdef int index
-        cdef double most = -1e30, total = 0
-        rating = max(self.ratings[0] - REACH_BELOW, min(rating, self.ratings[1]))
-        take_in(&scene, &self.evaluator.accumulators, board.now(), board.length - 1)
-        self.size_up(&scene, board.first_ply + board.length - 1, rating_terms(rating), &shift, &gate)
-        for index in range(scene.count):
-            describe_move(&scene, &scene.candidates[index], inputs)
-            appeals[index] = appeal(&self.weights, inputs, &shift, &gate)
-            most = max(most, appeals[index])
-        for index in range(scene.count):
-            total += exp(appeals[index] - most)
-        chances = {scene.candidates[index].move: exp(appeals[index] - most) / total for index in range(scene.count)}
-        chances = with_repertoire(self.repertoire, board, rating, chances)
+        rating = max(self.ratings[0] - EXTRAPOLATION, min(rating, self.ratings[1]))
+        analyse_root(&root, &self.evaluator.accumulators, board.now(), board.length - 1)
+        self.embed_position(&root, board.first_ply + board.length - 1, rating_features(rating), &shift, &gate)
+        logits = {}
+        for index in range(root.count):
+            move_features(&root, &root.candidates[index], features)
+            logits[root.candidates[index].move] = move_logit(&self.weights, features, &shift, &gate)
+        chances = with_repertoire(self.repertoire, board, rating, softmax(logits))
         return {move: chances[move] for move in sorted(chances, key=chances.get, reverse=True)}
 
-    cdef void size_up(self, const Scene* scene, int ply, tuple terms, Layer* shift, Layer* gate) except *:
+    cdef void embed_position(self, const Root* root, int ply, tuple of_rating, Layer* shift, Layer* gate) except *:
         cdef const Matrices* weights = &self.weights
-        cdef uint16_t inputs[POSITION_FACTS]
-        cdef Layer picture
+        cdef uint16_t features[ACTIVE_POSITION_FEATURES]
+        cdef Layer embedding
         cdef int index
-        describe_position(scene, ply, inputs)
-        fill(&picture, weights.position, 0)
-        for index, term in enumerate(terms):
-            add_row(&picture, weights.rating, index, term)
-        for index in range(POSITION_FACTS):
-            add_row(&picture, weights.position, inputs[index], 1)
+        position_features(root, ply, features)
+        fill(&embedding, weights.position, 0)
+        for index, value in enumerate(of_rating):
+            add_row(&embedding, weights.rating, index, value)
+        for index in range(ACTIVE_POSITION_FEATURES):
+            add_row(&embedding, weights.position, features[index], 1)
         fill(shift, weights.shift, 0)
         fill(gate, weights.gate, 1)
         for index in range(weights.position.width):
-            if picture.units[index] > 0:
-                add_row(shift, weights.shift, index, picture.units[index])
-                add_row(gate, weights.gate, index, picture.units[index])
+            if embedding.units[index] > 0:
+                add_row(shift, weights.shift, index, embedding.units[index])
+                add_row(gate, weights.gate, index, embedding.units[index])

@@ -1,7 +1,7 @@
-"""Play at a rating: draw a move as a person of that rating would, and let a search veto it as often as they would.
+"""Play at a rating: sample a move from the model of people, and reject bad moves as often as such a player would.
 
-The model sees only a few plies, so its draws walk into deeper tactics that a strong player avoids. Each move's chance
-is therefore multiplied by exp(-care * loss), where the loss is what a short search says that the move costs.
+The model sees only a few plies, so its samples fall for deeper tactics that a strong player avoids. Each move's chance
+is therefore multiplied by exp(-loss_weight * loss), where the loss is what a short search says that the move costs.
 """
 
 import bisect
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.board import Board
 from engine.eval.nnue._network import Network
-from engine.human.people import points
+from engine.human.utility import utility
 from engine.threads.lines import PvLine
 from engine.threads.pool import ThreadPool
 from engine.threads.request import Request
@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 
 class Level(NamedTuple):
-    temperature: float  # above 1, unlikely moves are drawn more often than the model has them
-    care: float  # for each percentage point of winning chances
-    nodes: float  # for the search that finds the best move, and at most for each that weighs another
+    temperature: float  # above 1, unlikely moves are sampled more often than the model says
+    loss_weight: float  # for each point of `utility`
+    nodes: float  # for the search that finds the best move, and at best_key for each that checks another
 
 
-# Calibrated by tools/human/levels.py and tools/human/level_errors.py. Ratings between two rows are interpolated.
+# Calibrated by tools/human/level_errors.py, and by matches. Ratings between two rows are interpolated.
 LEVELS = {
     400: Level(1.2, 0.0, 100),
     800: Level(1.05, 0.0, 100),
@@ -41,14 +41,14 @@ LEVELS = {
 LOWEST_ELO, HIGHEST_ELO = min(LEVELS), max(LEVELS)
 DEFAULT_ELO = 1500
 
-# An obvious move is always made: no move is drawn whose chance is below LEAST_CHANCE * likeliest ** OBVIOUSNESS.
-LEAST_CHANCE, OBVIOUSNESS = 0.1, 8
-GLARING = 3.0  # a move whose loss times the care reaches this is never played
-MOST_WEIGHED = 5
+# An obvious move is always made: no move is sampled whose chance is below LEAST_CHANCE * likeliest ** CUTOFF_EXPONENT.
+LEAST_CHANCE, CUTOFF_EXPONENT = 0.1, 8
+MAX_PENALTY = 3.0  # a move whose weighted loss reaches this is never played
+MOST_MOVES_CHECKED = 5
 # In the first plies a move that costs under this many points counts as free, so that the openings are people's.
-OPENING_PLIES, OPENING_LEEWAY = 8, 4.0
-# From this rating a player has learnt to mate a bare king, which takes no less than this much thought.
-KNOWS_THE_MATES = 1200
+OPENING_PLIES, OPENING_MARGIN = 8, 4.0
+# From this rating a player has learnt to mate a bare king, which takes this many nodes.
+BASIC_MATES_ELO = 1200
 MATING_NODES = 20_000
 TABLE_MEGABYTES = 8
 SEED = 1913
@@ -70,14 +70,14 @@ class LimitedPlayer:
 
     def __init__(self, network: Network) -> None:
         self.pool = ThreadPool(network, TABLE_MEGABYTES)
-        self._repeatable = random.Random(SEED)
-        self._unforeseeable = random.Random()
+        self._seeded_rng = random.Random(SEED)
+        self._unseeded_rng = random.Random()
 
     def choose(self, request: Request, model: "Model", elo: int) -> PvLine:
         """The line that begins with the level's move. The caller's limits still hold, so the clock is never overrun."""
         board, level = request.board, level_at(elo)
         series = Series(self.pool, request, patience=inf)
-        if elo >= KNOWS_THE_MATES and _faces_bare_king(board):
+        if elo >= BASIC_MATES_ELO and _faces_bare_king(board):
             return series.search(board, request.root_moves, nodes=MATING_NODES)[0]
         chances = model.chances(board, elo)
         if request.root_moves is not None:
@@ -85,25 +85,25 @@ class LimitedPlayer:
         best = series.search(board, request.root_moves, nodes=round(level.nodes))[0]
         if len(chances) < 2:
             return best
-        urges = _urges(chances, level, self._unforeseeable if request.timed else self._repeatable)
-        chosen, most = best, urges.pop(best.moves[0], -inf)
-        leeway = OPENING_LEEWAY if board.ply < OPENING_PLIES else 0
-        # A loss only lowers an urge, so no move needs a search unless its urge is above the best so far.
-        for move in sorted(urges, key=urges.__getitem__, reverse=True)[:MOST_WEIGHED]:
-            if urges[move] <= most:
+        keys = _sampling_keys(chances, level, self._unseeded_rng if request.timed else self._seeded_rng)
+        chosen, best_key = best, keys.pop(best.moves[0], -inf)
+        margin = OPENING_MARGIN if board.ply < OPENING_PLIES else 0
+        # A loss only lowers a key, so no move needs a search unless its key is above the best so far.
+        for move in sorted(keys, key=keys.__getitem__, reverse=True)[:MOST_MOVES_CHECKED]:
+            if keys[move] <= best_key:
                 break
             line = series.search(board, [move], depth=best.depth, nodes=round(level.nodes))[0]
-            doubt = level.care * max(0, points(best.score) - points(line.score) - leeway)
-            if doubt < GLARING and urges[move] - doubt > most:
-                chosen, most = line, urges[move] - doubt
+            penalty = level.loss_weight * max(0, utility(best.score) - utility(line.score) - margin)
+            if penalty < MAX_PENALTY and keys[move] - penalty > best_key:
+                chosen, best_key = line, keys[move] - penalty
         return series.totalled(chosen)
 
 
-def _urges(chances: dict[int, float], level: Level, dice: random.Random) -> dict[int, float]:
-    """Logarithms of the chances plus Gumbel noise: taking the highest is the same as drawing by the chances."""
-    least = LEAST_CHANCE * max(chances.values()) ** OBVIOUSNESS
+def _sampling_keys(chances: dict[int, float], level: Level, rng: random.Random) -> dict[int, float]:
+    """Log chances plus Gumbel noise: taking the highest key is the same as sampling by the chances."""
+    least = LEAST_CHANCE * max(chances.values()) ** CUTOFF_EXPONENT
     return {
-        move: log(chance) / level.temperature - log(dice.expovariate(1) or 1)
+        move: log(chance) / level.temperature - log(rng.expovariate(1) or 1)
         for move, chance in chances.items()
         if chance >= least
     }

@@ -1,10 +1,10 @@
-"""Playing the person, not only the board: expectimax over the replies that someone of their rating would choose.
+"""The opponent model: expectimax over the replies that a person of a given rating would choose.
 
-A search scores a few candidates, as if each met its best reply. Shorter searches then say how much worse than that each
-likely reply is, and the candidate is worth the mean, weighted by the replies' chances. Taking only differences from the
-short searches keeps their misjudgements of a whole position out of the choice.
+A search scores a few candidate moves by minimax. Shorter searches then say how much each likely reply loses beside the
+best reply, and a candidate's value is the mean, weighted by the replies' chances. Only differences are taken from the
+short searches, so an error in their score of the whole position does not affect the choice.
 
-That sees the person's next mistake. For the later ones, all these searches value keeping pieces on when behind.
+That covers the person's next move. To leave room for later mistakes, the side that is behind also avoids exchanges.
 """
 
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from engine.board import Board
 from engine.errors import whole_number
 from engine.human.levels import level_at
-from engine.human.people import points
+from engine.human.utility import utility
 from engine.threads._worker import PROVEN_SCORE
 from engine.threads.lines import PvLine
 from engine.threads.pool import ThreadPool
@@ -28,19 +28,19 @@ if TYPE_CHECKING:
 CANDIDATES = 4
 MOST_REPLIES, LEAST_CHANCE = 8, 0.02
 # The shares of the move's time or nodes that may be gone after each step. The rest gives the choice its minimax score.
-SOUNDED, BEST_FOUND, OTHERS_FOUND, REPLIES_SEARCHED, CHECKED = 0.06, 0.55, 0.67, 0.82, 0.97
+PROBED, BEST_FOUND, OTHERS_FOUND, REPLIES_SEARCHED, CHECKED = 0.06, 0.55, 0.67, 0.82, 0.97
 # With fewer for the move, the replies get about two plies, and the traps seen so cost as much as they bring.
-NODES_TO_GAMBLE = 40_000
-# Deep searches bear out half of what the short ones promise, and a gamble scores this many points less than it seemed.
-TRUST, DOUBT = 0.5, 2.0
-PLIES_SPARED = 2  # how much less deep than the best move's search a gamble's check may be
+NODES_FOR_TRAPS = 40_000
+# Deep searches confirm half of the gain that the short ones expect, and find a trap worse by this many points.
+GAIN_WEIGHT, REQUIRED_GAIN = 0.5, 2.0
+DEPTH_MARGIN = 2  # how much less deep than the best move's search a trap's search may be
 # In centipawns. From WINNING up minimax plays alone. Below it, a move may be worse than the best by a small risk, and
 # by a share of what Zermelo is already behind.
 WINNING = 100
 SMALL_RISK, SHARE_OF_DEFICIT = 30, 0.25
-# The worth of keeping pieces, in the search's units, for each whole pawn behind. Searches share the table's entries
-# only at the same worth, so it rises in steps. Twice as much gives away more than it wins back.
-KEEPING_STEP, MOST_STEPS = 10, 4
+# The bonus for keeping pieces, in the search's units, for each whole pawn behind. Searches share the table's entries
+# only at the same bonus, so it rises in steps. Twice as much gives away more than it wins back.
+PIECE_BONUS, MOST_PAWNS_BEHIND = 10, 4
 PIECE_UNITS = (0, 3, 3, 5, 9)
 
 
@@ -58,23 +58,23 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
     if len(moves) < 2 or request.lines > 1 or request.mate is not None:
         return None
     series = Series(pool, request, patience=1)
-    sounding = series.search(board, moves, until=SOUNDED, report=request.on_lines)[0]
+    probe = series.search(board, moves, until=PROBED, report=request.on_lines)[0]
     if series.spent:
-        return series.totalled(sounding)
-    if sounding.centipawns >= WINNING:
-        return _by_minimax(series, request, moves, sounding)
-    keeping = KEEPING_STEP * min(max(0, -sounding.centipawns) // 100, MOST_STEPS)
-    series.keep_pieces(keeping)
-    hurried = request.depth is None and sounding.nodes < SOUNDED * NODES_TO_GAMBLE
-    until = CHECKED if hurried else BEST_FOUND
-    chosen = series.search(board, moves, until=until, report=None if keeping else request.on_lines)[0]
-    lead = centipawns(chosen.score - keeping * _piece_units(board))
-    if not hurried:
+        return series.totalled(probe)
+    if probe.centipawns >= WINNING:
+        return _by_minimax(series, request, moves, probe)
+    bonus = PIECE_BONUS * min(max(0, -probe.centipawns) // 100, MOST_PAWNS_BEHIND)
+    series.keep_pieces(bonus)
+    too_short = request.depth is None and probe.nodes < PROBED * NODES_FOR_TRAPS
+    until = CHECKED if too_short else BEST_FOUND
+    chosen = series.search(board, moves, until=until, report=None if bonus else request.on_lines)[0]
+    lead = centipawns(chosen.score - bonus * _piece_units(board))
+    if not too_short:
         if lead >= WINNING:
             return _by_minimax(series, request, moves, chosen)
         least = chosen.centipawns - SMALL_RISK + SHARE_OF_DEFICIT * min(lead, 0)
-        chosen = _best_gamble(series, board, moves, chosen, least, model, rating)
-    if keeping:
+        chosen = _best_by_expectimax(series, board, moves, chosen, least, model, rating)
+    if bonus:
         series.keep_pieces(0)
         chosen = series.search(board, chosen.moves[:1], depth=chosen.depth)[0]
     return series.totalled(chosen)
@@ -96,51 +96,51 @@ def _piece_units(board: Board) -> int:
     return sum(units * (kind & ours).bit_count() for units, kind in zip(PIECE_UNITS, kinds, strict=False))
 
 
-def _best_gamble(
+def _best_by_expectimax(
     series: Series, board: Board, moves: list[int], best: PvLine, least: float, model: "Model", rating: int
 ) -> PvLine:
-    """Of the best line and the others that score at least so many centipawns, the one that promises most."""
+    """Of the best line and the others that score at least so many centipawns, the one of highest expected utility."""
 
-    def is_affordable(line: PvLine) -> bool:
+    def is_within_risk(line: PvLine) -> bool:
         return line.bound != "upper" and line.centipawns >= least
 
     moves = [move for move in moves if move != best.moves[0]]
     others = series.search(board, moves, depth=best.depth, lines=CANDIDATES - 1, until=OTHERS_FOUND)
     # They were searched less deeply, and what seems better than the best is not.
-    others = [line._replace(score=min(line.score, best.score)) for line in others if is_affordable(line)]
+    others = [line._replace(score=min(line.score, best.score)) for line in others if is_within_risk(line)]
     if not others or series.spent:
         return best
-    plain, *gambles = (_Gamble(board, line, model, rating) for line in [best, *others])
+    plain, *candidates = (_Candidate(board, line, model, rating) for line in [best, *others])
     for depth in range(1, max(2, best.depth)):
-        if not _search_replies(series, [plain, *gambles], depth):
+        if not _search_replies(series, [plain, *candidates], depth):
             break
-    chosen, most = best, plain.worth() + DOUBT
-    for gamble in sorted(gambles, key=_Gamble.worth, reverse=True):
-        if gamble.worth() <= most or series.spent:
+    chosen, most = best, plain.expected_utility() + REQUIRED_GAIN
+    for candidate in sorted(candidates, key=_Candidate.expected_utility, reverse=True):
+        if candidate.expected_utility() <= most or series.spent:
             break
-        # Only a move that promises more is worth the time that a true score takes.
-        line = series.search(board, gamble.line.moves[:1], depth=best.depth, until=CHECKED)[0]
-        if line.depth >= best.depth - PLIES_SPARED and is_affordable(line):
-            gamble.line = line._replace(score=min(line.score, best.score))
-            if gamble.worth() > most:
-                chosen, most = gamble.line, gamble.worth()
+        # Only a move with a higher expected utility is worth a deep search.
+        line = series.search(board, candidate.line.moves[:1], depth=best.depth, until=CHECKED)[0]
+        if line.depth >= best.depth - DEPTH_MARGIN and is_within_risk(line):
+            candidate.line = line._replace(score=min(line.score, best.score))
+            if candidate.expected_utility() > most:
+                chosen, most = candidate.line, candidate.expected_utility()
     return chosen
 
 
-def _search_replies(series: Series, gambles: "list[_Gamble]", depth: int) -> bool:
+def _search_replies(series: Series, candidates: "list[_Candidate]", depth: int) -> bool:
     """To the same depth for all, or for none if a limit cuts it short."""
     found = []
-    for gamble in gambles:
-        replies = gamble.replies
-        found.append(series.to_depth(gamble.board, replies, depth, REPLIES_SEARCHED) if replies else [])
+    for candidate in candidates:
+        replies = candidate.replies
+        found.append(series.to_depth(candidate.board, replies, depth, REPLIES_SEARCHED) if replies else [])
         if replies and not found[-1]:
             return False
-    for gamble, answers in zip(gambles, found, strict=True):
-        gamble.answers = answers
+    for candidate, reply_lines in zip(candidates, found, strict=True):
+        candidate.reply_lines = reply_lines
     return True
 
 
-class _Gamble:
+class _Candidate:
     """A candidate, with the person to choose a reply."""
 
     def __init__(self, board: Board, line: PvLine, model: "Model", rating: int) -> None:
@@ -149,27 +149,27 @@ class _Gamble:
         self.board.push(line.moves[0])
         chances = {} if self.board.ending() else model.chances(self.board, rating)
         least = min(LEAST_CHANCE, max(chances.values(), default=0))
-        self.replies = dict(islice(((move, odds) for move, odds in chances.items() if odds >= least), MOST_REPLIES))
+        self.replies = {move: chance for move, chance in islice(chances.items(), MOST_REPLIES) if chance >= least}
         if chances and len(line.moves) > 1:
             self.replies.setdefault(line.moves[1], chances[line.moves[1]])
-        self.answers: list[PvLine] = []  # a line for each reply, the person's best first
-        self._care = level_at(rating).care
+        self.reply_lines: list[PvLine] = []  # a line for each reply, the person's best first
+        self._loss_weight = level_at(rating).loss_weight
 
-    def worth(self) -> float:
-        """The mean of `people.points` over the replies. As with a level, one that loses much is less likely."""
-        sure = points(self.line.score)
-        if not self.answers:
-            return sure
+    def expected_utility(self) -> float:
+        """The mean of `utility` over the replies. As with a level, one that loses much is less likely."""
+        minimax = utility(self.line.score)
+        if not self.reply_lines:
+            return minimax
         total = weights = 0.0
-        for answer in self.answers:
-            after = points(self._score(answer, self.answers[0]))
-            weight = self.replies[answer.moves[0]] * exp(-self._care * max(0, after - sure))
+        for reply in self.reply_lines:
+            after = utility(self._score(reply, self.reply_lines[0]))
+            weight = self.replies[reply.moves[0]] * exp(-self._loss_weight * max(0, after - minimax))
             total += weight * after
             weights += weight
-        return sure + TRUST * (total / weights - sure)
+        return minimax + GAIN_WEIGHT * (total / weights - minimax)
 
-    def _score(self, answer: PvLine, best: PvLine) -> int:
+    def _score(self, reply: PvLine, best: PvLine) -> int:
         """Zermelo's, after a reply. A mate cannot be subtracted from, so with one the score stands as found."""
-        if max(abs(line.score) for line in (self.line, answer, best)) >= PROVEN_SCORE:
-            return self.line.score if answer.moves[0] in self.line.moves[1:2] else -answer.score
-        return self.line.score + best.score - answer.score
+        if max(abs(line.score) for line in (self.line, reply, best)) >= PROVEN_SCORE:
+            return self.line.score if reply.moves[0] in self.line.moves[1:2] else -reply.score
+        return self.line.score + best.score - reply.score

@@ -1,6 +1,6 @@
 """People's openings, which they play from memory: how often each move was played in the positions that recur.
 
-No look at the board foresees a fashion, so there the counts speak, and the network's chances are only their prior.
+The board does not show which openings are popular, so the counts decide, with the network's chances as their prior.
 """
 
 import struct
@@ -12,9 +12,9 @@ from engine.board import Board
 # A game counts toward the two ratings on either side of its player's, and more toward the nearer.
 RATINGS = range(600, 2601, 400)
 KEY_BYTES = 8
-# A position's key, a move's two squares as text, and its count at each rating. A repertoire is a sorted row of these.
+# A position's key, a move's two squares as text, and its count at each rating. A repertoire is a sorted array of these.
 ENTRY = struct.Struct(f"<{KEY_BYTES}s4s{len(RATINGS)}f")
-PRIOR_GAMES = 12  # the games that the network's opinion is worth
+PRIOR_GAMES = 12  # the network's chances count as this many games
 
 
 def key_of(board: Board) -> bytes:

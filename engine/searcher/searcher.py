@@ -1,11 +1,13 @@
 """The core with its options: all that UCI and the Python API have in common."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from engine._eval import Evaluator
 from engine.errors import InputError, quoted
 from engine.eval.nnue.loading import load_network, usable_kernel
+from engine.files import file_stamp
 from engine.human.levels import LimitedPlayer
 from engine.human.opponent import person_rating, play_against
 from engine.human.people import load_model
@@ -25,6 +27,7 @@ Notify = Callable[[str], object]
 
 # A book move is searched only to give it a score and a reply to ponder on.
 BOOK_DEPTH = 6
+FILE_OPTIONS = ("EvalFile", "HumanFile", "BookFile", "SyzygyPath")
 
 
 class Searcher:
@@ -40,6 +43,7 @@ class Searcher:
         self.options = listed_options()
         self.values = {name: option.default for name, option in self.options.items()}  # changed by `set_option` only
         self._spellings = {spelling(name): option for name, option in self.options.items()}
+        self._stamps: dict[str, object] = dict.fromkeys(self.options, ())  # of the files, as they were loaded
         self._kernel = usable_kernel(self.complain)
         self._network = load_network("", self._kernel)
         self.pool = ThreadPool(self._network)
@@ -47,7 +51,6 @@ class Searcher:
         self._tablebases: Tablebases | None = None
         self._limited: LimitedPlayer | None = None
         self._people: Model | None = None
-        self._opponent_rating: int | None = None
 
     @property
     def evaluator(self) -> Evaluator:
@@ -82,11 +85,16 @@ class Searcher:
         """Set an option from text or from a value of its type. On InputError the old value stays."""
         option = self.option(name)
         parsed = option.parse(value)
+        stamps = _stamps(option.name, parsed)
         try:
             self._apply(option.name, parsed)
         except MemoryError:
             raise InputError(f"there is not enough memory to set {option.name} to {parsed}") from None
-        self.values[option.name] = parsed
+        self.values[option.name], self._stamps[option.name] = parsed, stamps
+
+    def holds(self, name: str, value: Value) -> bool:
+        """Whether setting this would change nothing. A button always acts, and a file may have been written again."""
+        return value is not None and (value, _stamps(name, value)) == (self.values[name], self._stamps[name])
 
     def _apply(self, name: str, value: Value) -> None:
         match name, value:
@@ -103,10 +111,8 @@ class Searcher:
                 self._limited = None
             case "Opponent Model", True:
                 self._people = self.people
-            case "UCI_Opponent", str(description):
-                self._opponent_rating = person_rating(description)
             case "HumanFile", str(path):
-                self._people = load_model(path, self._kernel) if path else None
+                self._people = load_model(path, self._kernel) if path or self._people else None
             case "Use NNUE", bool(wanted):
                 self.pool.set_network(self._network if wanted else None)
             case "EvalFile", str(path):
@@ -185,14 +191,14 @@ class Searcher:
         return found
 
     def _play(self, request: Request) -> list[PvLine]:
-        """Who chooses the move of a game. Each takes a request and returns lines, and may search a narrowed copy."""
+        """The first that applies chooses the move: the book, a level, the opponent model, or the search."""
         quiet = request._replace(lines=1, on_lines=None, on_move=None) if self._book or self._limited else request
         if self._book and (move := self._book_move(self._book, request)):
             return self.pool.search(quiet._replace(depth=min(quiet.depth or BOOK_DEPTH, BOOK_DEPTH), root_moves=[move]))
         if self._limited:
             return [self._limited.choose(quiet, self.people, cast(int, self.values["UCI_Elo"]))]
-        in_tables = self._tablebases and self._tablebases.covers(request.board)
-        rating = self._opponent_rating if self.values["Opponent Model"] and not in_tables else None
+        use_model = self.values["Opponent Model"] and not (self._tablebases and self._tablebases.covers(request.board))
+        rating = person_rating(str(self.values["UCI_Opponent"])) if use_model else None
         if rating and (line := play_against(self.pool, request, self.people, rating)):
             return [line]
         return self._at_full_strength(request)
@@ -212,13 +218,8 @@ class Searcher:
         return lines
 
     def _book_move(self, book: "Book", request: Request) -> int | None:
-        """Asking for several lines, for a mate or for certain moves is analysis too."""
-        if (
-            not self.values["OwnBook"]
-            or request.lines > 1
-            or request.mate is not None
-            or request.root_moves is not None
-        ):
+        is_analysis = request.lines > 1 or request.mate is not None or request.root_moves is not None
+        if is_analysis or not self.values["OwnBook"]:
             return None
         try:
             move = book.choose(request.board)
@@ -228,3 +229,11 @@ class Searcher:
         if move:
             self.notify(f"book move {request.board.move_text(move)}")
         return move
+
+
+def _stamps(name: str, value: Value) -> tuple[object, ...]:
+    """One for each file or folder that an option's value names."""
+    if name not in FILE_OPTIONS or not value:
+        return ()
+    paths = str(value).split(os.pathsep) if name == "SyzygyPath" else [str(value)]
+    return tuple(file_stamp(os.path.expanduser(path.strip())) for path in paths)

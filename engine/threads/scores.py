@@ -22,8 +22,8 @@ class Curve(NamedTuple):
 
 
 # Zermelo against itself, in the search's units, from `zermelo train chances`. It sets the scale: EVEN_CHANCE is +1.00.
-EVEN_CHANCE = 216
-SELF_PLAY = Curve(EVEN_CHANCE, spread=27.06, spread_for_each_man=3.79)
+EVEN_CHANCE, SPREAD, SPREAD_FOR_EACH_MAN = 216, 27.06, 3.79
+SELF_PLAY = Curve(EVEN_CHANCE, SPREAD, SPREAD_FOR_EACH_MAN)
 # People, who lose many positions that an engine would hold, in centipawns, from `zermelo train curve`. A draw counts as
 # half a win and half a loss, so `win` is the expected share of the point.
 PEOPLE_SLOPE = 0.00565

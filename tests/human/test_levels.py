@@ -5,7 +5,7 @@ import pytest
 from chess.engine import INFO_ALL, Limit
 
 import zermelo
-from engine.human.levels import HIGHEST_ELO, LOWEST_ELO, MOST_WEIGHED, level_at
+from engine.human.levels import HIGHEST_ELO, LOWEST_ELO, MOST_MOVES_CHECKED, level_at
 
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9"
 
@@ -29,7 +29,7 @@ def played_out(board, white, black):
 def test_a_higher_rating_never_sees_less_or_errs_more():
     levels = [level_at(elo) for elo in range(LOWEST_ELO, HIGHEST_ELO + 1, 10)]
     for low, high in itertools.pairwise(levels):
-        assert low.nodes <= high.nodes and low.care <= high.care and low.temperature >= high.temperature
+        assert low.nodes <= high.nodes and low.loss_weight <= high.loss_weight and low.temperature >= high.temperature
 
 
 @pytest.mark.parametrize(("strong", "weak"), [(1200, 400), (1800, 1200)])
@@ -87,7 +87,7 @@ def test_more_time_buys_no_more_thought_and_a_flag_about_to_fall_cuts_it_short()
             engine.play(chess.Board(MIDDLEGAME), limit, info=INFO_ALL).info["nodes"]
             for limit in (Limit(time=3600), Limit(white_clock=0.005))
         )
-    assert level_at(HIGHEST_ELO).nodes <= calm <= (1 + MOST_WEIGHED) * level_at(HIGHEST_ELO).nodes
+    assert level_at(HIGHEST_ELO).nodes <= calm <= (1 + MOST_MOVES_CHECKED) * level_at(HIGHEST_ELO).nodes
     assert hurried < 5000
 
 

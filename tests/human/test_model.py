@@ -10,7 +10,9 @@ import pytest
 
 import zermelo
 from engine.errors import InputError
-from engine.human.file import DEFAULT_PATH, PREFIX, read_model
+from engine.files import PREFIX
+from engine.human.file import read_model
+from engine.human.people import DEFAULT_PATH
 
 ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 d4 exd4"
 
@@ -28,15 +30,15 @@ def by_san(board, elo):
 
 @pytest.mark.parametrize("chess960", [False, True])
 def test_every_legal_move_gets_a_chance_and_they_add_up(chess960):
-    dice = random.Random(14)
+    rng = random.Random(14)
     for _ in range(3):
-        board = chess.Board.from_chess960_pos(dice.randrange(960)) if chess960 else chess.Board()
+        board = chess.Board.from_chess960_pos(rng.randrange(960)) if chess960 else chess.Board()
         while board.ply() < 200 and not board.is_game_over():
-            chances = zermelo.human_moves(board, dice.randint(1, 4000))
+            chances = zermelo.human_moves(board, rng.randint(1, 4000))
             assert set(chances) == set(board.legal_moves)
             assert sum(chances.values()) == pytest.approx(1)
             assert list(chances.values()) == sorted(chances.values(), reverse=True)
-            board.push(dice.choice(list(chances)))
+            board.push(rng.choice(list(chances)))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def resealed(data):
     ("spoil", "cause"),
     [
         (lambda data: b"", "empty"),
-        (lambda data: b"1. e4 e5 2. Nf3 Nc6 *", "not a file that"),
+        (lambda data: b"1. e4 e5 2. Nf3 Nc6 *", "not a model of people"),
         (lambda data: data[:8] + b"\x09" + data[9:], "format version 9"),
         (lambda data: data[:-1], "cut short"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),

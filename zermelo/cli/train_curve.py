@@ -1,68 +1,71 @@
-"""`zermelo train curve`: fits the curve that turns scores into people's winning chances."""
+"""`zermelo train curve` and `train chances`: fit the curves that turn scores into winning chances."""
 
 import json
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from zermelo.cli.options import MAX_SPIN, Cluster, Jobs, Json, Nodes, Options, engine_options, from_one_to, search_limit
-from zermelo.cli.output import print_json, progress, say, warn
-from zermelo.cli.own_engine import checked_options
-from zermelo.formats.output import check_output, whole_file
-from zermelo.formats.pgn import read_game_texts
-from zermelo.formats.records import Skipped
-from zermelo.jobs import open_executor, stream
-from zermelo.training.curves.people import (
-    FORMAT_VERSION,
-    LEAST_RATING,
-    LIMIT,
-    Observation,
-    fit_curve,
-    is_rated_from,
-    observe,
+from engine.threads.scores import Curve
+from zermelo.cli.options import (
+    MAX_SPIN,
+    Cluster,
+    Encoding,
+    Jobs,
+    Json,
+    Nodes,
+    Options,
+    engine_options,
+    from_one_to,
+    search_limit,
 )
+from zermelo.cli.output import print_json, progress, say
+from zermelo.cli.own_engine import checked_options
+from zermelo.formats.output import check_output, write_whole
+from zermelo.jobs import open_executor
+from zermelo.training.curves.people import FORMAT_VERSION, LEAST_RATING, LIMIT, MOST_GAMES, Sampling, fit_people
+from zermelo.training.curves.wdl import fit_self_play
 
 
 def curve_command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A PGN of people's games, with results and ratings.")],
-    out: Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Write the curve here.")] = None,
-    least_rating: Annotated[
-        int, typer.Option("--least-rating", metavar="ELO", help="Use the games in which both players have this.")
-    ] = LEAST_RATING,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the fit here, as JSON.")] = None,
+    least_rating: Annotated[int, typer.Option(metavar="ELO", help="Both players must have this.")] = LEAST_RATING,
     games: Annotated[
-        int, typer.Option("--games", callback=from_one_to(MAX_SPIN), metavar="N", help="Use at most this many games.")
-    ] = 2000,
+        int, typer.Option(callback=from_one_to(MAX_SPIN), metavar="N", help="The most to use.")
+    ] = MOST_GAMES,
     nodes: Nodes = None,
     option: Options = None,
     jobs: Jobs = 1,
     cluster: Cluster = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Fit the curve behind the review's verdicts: the points that people make from each of our scores."""
     options = checked_options(engine_options(None, None, option))
     if out:
         check_output(out, [file])
-    job = partial(observe, limit=search_limit(None, nodes, None, LIMIT), options=options)
-    texts = islice((text for text in read_game_texts(file) if is_rated_from(text, least_rating)), games)
-    observed: list[Observation] = []
-    used = 0
+    sampling = Sampling(least_rating, games, search_limit(None, nodes, None, LIMIT), options)
     with open_executor(jobs, cluster) as executor, progress("Scoring games") as advance:
-        for result in stream(executor, job, texts):
-            advance()
-            if isinstance(result, Skipped):
-                warn(str(result))
-            elif result:
-                observed += result
-                used += 1
-    curve = fit_curve(observed)
-    fitted = {**curve._asdict(), "least_rating": least_rating, "games": used, "positions": len(observed)}
+        fit = fit_people(file, executor, sampling, encoding, advance)
     if out:
-        with whole_file(out) as written:
-            written.write(json.dumps({"version": FORMAT_VERSION, **fitted}, indent=2) + "\n")
+        write_whole(out, json.dumps({"version": FORMAT_VERSION, **fit}, indent=2).encode() + b"\n")
     if as_json:
-        print_json(fitted)
+        print_json(fit)
     else:
-        say(f"From {len(observed):,} positions of {used:,} games: slope {curve.slope:g}, upsets {curve.upsets:.1%}.")
+        say("From {positions:,} positions of {games:,} games: slope {slope:g}, upsets {upsets:.1%}.".format(**fit))
+
+
+def chances_command(
+    games: Annotated[Path, typer.Argument(help="A PGN of Zermelo against itself, with its scores in the comments.")],
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Fit the curve behind UCI_ShowWDL and the scale of scores, and print its three numbers."""
+    fit = fit_self_play(games, encoding)
+    if as_json:
+        print_json(fit)
+        return
+    say("From {positions:,} positions of {games:,} games:".format(**fit))
+    for name in Curve._fields:
+        say(f"{name.upper()} = {fit[name]:.2f}")

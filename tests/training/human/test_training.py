@@ -17,19 +17,20 @@ from zermelo.cli.app import invoke
 from zermelo.formats.records import Skipped
 from zermelo.training._san import play_words
 from zermelo.training.human import learner as learner_module
+from zermelo.training.human.dataset import Dataset
 from zermelo.training.human.games import read_rated_games
 from zermelo.training.human.learner import Learner
-from zermelo.training.human.lessons import Lessons
 from zermelo.training.human.openings import count_openings
+from zermelo.training.human.trainer import Plan, Training
 
 TAGS = '[WhiteElo "1000"]\n[BlackElo "2000"]\n'
 NETWORK = load_network("", usable_kernel(print))
 
 
-def random_board(dice, plies):
+def random_board(rng, plies):
     board = chess.Board()
     while board.ply() < plies and not board.is_game_over():
-        board.push(dice.choice(list(board.legal_moves)))
+        board.push(rng.choice(list(board.legal_moves)))
     return board
 
 
@@ -39,8 +40,8 @@ def written(path, games):
 
 
 def random_games(path, count, plies):
-    dice = random.Random(3)
-    lines = (chess.Board().variation_san(random_board(dice, plies).move_stack) for _ in range(count))
+    rng = random.Random(3)
+    lines = (chess.Board().variation_san(random_board(rng, plies).move_stack) for _ in range(count))
     return list(read_rated_games(written(path, [f"{TAGS}\n{line} *" for line in lines])))
 
 
@@ -49,9 +50,9 @@ def texts(game):
 
 
 def test_the_quick_reader_of_san_agrees_with_python_chess():
-    dice = random.Random(1)
+    rng = random.Random(1)
     for _ in range(6):
-        moves, board = random_board(dice, 250).move_stack, chess.Board()
+        moves, board = random_board(rng, 250).move_stack, chess.Board()
         played = play_words(Board(), [board.san_and_push(move) for move in moves])
         assert [Board().move_text(move) for move in played] == [move.uci() for move in moves]
 
@@ -86,41 +87,41 @@ def test_a_slip_beside_the_main_line_is_named(tmp_path, caplog):
 
 def test_whole_games_are_held_out_and_other_scales_end_early(tmp_path):
     games = random_games(tmp_path / "games.pgn", 120, 12)
-    lessons, dice = Lessons([games[:80], games[80:]], Evaluator(NETWORK)), np.random.default_rng(0)
-    course, test = lessons.course(None, 1, dice) // 12, lessons.test(1000, dice) // 12
+    dataset, rng = Dataset([games[:80], games[80:]], Evaluator(NETWORK)), np.random.default_rng(0)
+    order, test = dataset.training_order(None, 1, rng) // 12, dataset.test_positions(1000, rng) // 12
     held = {number for number, game in enumerate(games) if game.held_out}
-    assert set(course) == set(range(120)) - held and len(course) == 12 * len(set(course))
+    assert set(order) == set(range(120)) - held and len(order) == 12 * len(set(order))
     assert set(test) == {number for number in held if number < 80} != set()
-    assert max(course[-200:]) < 80 and max(lessons.course(500, 1, dice)) < 80 * 12
+    assert max(order[-200:]) < 80 and max(dataset.training_order(500, 1, rng)) < 80 * 12
 
 
-def test_the_gradient_is_the_slope_of_the_surprise(tmp_path, monkeypatch):
+def test_the_gradient_agrees_with_finite_differences(tmp_path, monkeypatch):
     monkeypatch.setattr(learner_module, "SMALLEST_ERROR", 0)
-    lessons = Lessons([random_games(tmp_path / "games.pgn", 1, 30)], Evaluator(NETWORK))
+    dataset = Dataset([random_games(tmp_path / "games.pgn", 1, 30)], Evaluator(NETWORK))
     learner = Learner(Widths(64, 64, 64), 0, np.random.default_rng(0))
-    (batch,) = lessons.batches(np.arange(30))
-    learner.run(batch, learn=True)
+    (batch,) = dataset.batches(np.arange(30))
+    learner.run(batch, np.random.default_rng(0))
     for name, weights in learner.weights.items():
-        slope = np.linalg.norm(learner.gradients[name])
-        nudge, surprises = 0.002 * learner.gradients[name] / slope, []
+        norm = np.linalg.norm(learner.gradients[name])
+        delta, losses = 0.002 * learner.gradients[name] / norm, []
         for times in (1, -2):
-            weights += times * nudge
-            surprises.append(learner.run(batch, learn=False)[0].surprise)
-        weights += nudge
-        assert (surprises[0] - surprises[1]) / 0.004 == pytest.approx(slope, rel=0.05, abs=0.01), name
+            weights += times * delta
+            losses.append(learner.run(batch)[0].log_loss)
+        weights += delta
+        assert (losses[0] - losses[1]) / 0.004 == pytest.approx(norm, rel=0.05, abs=0.01), name
 
 
 def test_the_engine_computes_what_the_trainer_does(tmp_path):
     (game,) = random_games(tmp_path / "games.pgn", 1, 60)
     learner = Learner(Widths(128, 64, 192), 0, np.random.default_rng(0))
     learner.weights["output"] *= 5
-    model = Model(ModelFile(learner.widths, (1, 4000), "", learner.rounded()), NETWORK)
-    (batch,) = Lessons([[game]], Evaluator(NETWORK)).batches(np.arange(len(game.moves)))
+    model = Model(ModelFile(learner.widths, (1, 4000), "", learner.quantised()), NETWORK)
+    (batch,) = Dataset([[game]], Evaluator(NETWORK)).batches(np.arange(len(game.moves)))
     found = []
     for ply in range(len(game.moves)):
         board = game.board_at(ply)
         found += map(model.chances(board, game.rating_at(ply)).get, board.legal_moves())
-    assert found == pytest.approx(learner.run(batch, learn=False)[1].tolist(), rel=0.08)
+    assert found == pytest.approx(learner.run(batch)[1].tolist(), rel=0.08)
 
 
 def test_the_repertoire_counts_by_rating_and_across_transpositions_but_no_held_out_game(tmp_path):
@@ -157,3 +158,50 @@ def test_games_that_teach_nothing_are_refused(tmp_path, capsys, game, cause):
     pgn, out = written(tmp_path / "games.pgn", [game]), tmp_path / "out.human"
     assert invoke(["train", "human", str(pgn), "--out", str(out)]) == 2
     assert cause in capsys.readouterr().err and not out.exists()
+
+
+class StopError(Exception):
+    pass
+
+
+def stop(positions, accuracy):
+    raise StopError
+
+
+@pytest.fixture
+def club(tmp_path):
+    """Games for three steps of training."""
+    games = [f"{TAGS}\n1. {first} e5 2. Nh3 Nc6 *" for first in ("e4", "d4", "c4", "b4")] * 140
+    return written(tmp_path / "club.pgn", games)
+
+
+def test_a_stopped_run_goes_on_to_the_same_model(club, tmp_path, capsys):
+    whole, resumed = tmp_path / "whole.human", tmp_path / "resumed.human"
+    Training([[club]], whole, Plan()).run()
+    with pytest.raises(StopError):
+        Training([[club]], resumed, Plan()).run(stop)
+    assert not resumed.exists()
+    assert invoke(["train", "human", str(club.rename(tmp_path / "moved.pgn")), "--out", str(resumed)]) == 0
+    assert "going on after 1,024" in capsys.readouterr().err
+    assert resumed.read_bytes() == whole.read_bytes() and not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_a_checkpoint_of_other_games_or_flags_or_with_a_flipped_bit_is_refused_and_kept(club, tmp_path, capsys):
+    out, checkpoint = tmp_path / "club.human", tmp_path / "club.human.checkpoint"
+    with pytest.raises(StopError):
+        Training([[club]], out, Plan()).run(stop)
+    other = written(tmp_path / "other.pgn", [club.read_text().replace('"1000"', '"1001"', 1)])
+    for words, cause in [
+        ([other], "the games was"),
+        ([club, "--other-scale", other], "the games was"),
+        ([club, "--seed", "5"], "--seed was 0 and is now 5"),
+        ([club, "--passes", "2"], "--passes was 1 and is now 2"),
+    ]:
+        assert invoke(["train", "human", *map(str, words), "--out", str(out)]) == 2
+        assert cause in capsys.readouterr().err
+    damaged = bytearray(checkpoint.read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    checkpoint.write_bytes(damaged)
+    assert invoke(["train", "human", str(club), "--out", str(out)]) == 2
+    assert "not a whole checkpoint" in capsys.readouterr().err
+    assert checkpoint.read_bytes() == damaged and not out.exists()

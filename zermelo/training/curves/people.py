@@ -1,23 +1,31 @@
 """Fitting `scores.PEOPLE`: how many points people go on to make from a position that we give a certain score."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 from chess.engine import ConfigMapping, Limit
 
-from engine.errors import InputError
+from engine.errors import InputError, whole_number
+from engine.human.file import HIGHEST_RATING
 from engine.threads.scores import Curve
 from zermelo.api import Engine
 from zermelo.api.history import searchable
 from zermelo.display.chances import LARGEST_CENTIPAWNS, WHITE_POINTS
-from zermelo.formats.pgn import parse_game
+from zermelo.formats.pgn import parse_game, read_game_texts
 from zermelo.formats.pgn_tokens import GameText
 from zermelo.formats.records import Skipped
+from zermelo.formats.text import FilePath
+from zermelo.jobs import stream
 from zermelo.training.curves.fit import Floats, likeliest, log_chances, win_chances
 
 # Lichess fitted its curve, and so the thresholds of the verdicts, to rapid games of players rated this or more.
 LEAST_RATING = 2300
+MOST_GAMES = 2000
 LIMIT = Limit(nodes=10_000)
 # Neighbouring positions say the same. The step is odd, so that both sides come to move.
 PLY_STEP = 7
@@ -37,6 +45,15 @@ class PeopleFit(NamedTuple):
     upsets: float
 
 
+class Sampling(NamedTuple):
+    """Which games are used, and how their positions are scored."""
+
+    least_rating: int
+    most_games: int
+    limit: Limit
+    options: ConfigMapping
+
+
 class Observation(NamedTuple):
     """Both from White's side."""
 
@@ -44,9 +61,30 @@ class Observation(NamedTuple):
     points: float
 
 
+def fit_people(
+    path: FilePath,
+    executor: Executor,
+    sampling: Sampling,
+    encoding: str | None = None,
+    on_game: Callable[[], object] = lambda: None,
+) -> dict[str, float]:
+    """Score a PGN's games and fit the curve. Gives the fit, the rating, and the counts of games and positions."""
+    least_rating, most_games, limit, options = sampling
+    texts = (text for text in read_game_texts(path, encoding=encoding) if is_rated_from(text, least_rating))
+    games = []
+    for result in stream(executor, partial(observe, limit=limit, options=options), islice(texts, most_games)):
+        on_game()
+        if isinstance(result, Skipped):
+            logging.getLogger(__name__).warning("%s", result)
+        elif result:
+            games.append(result)
+    fit = fit_curve(chain.from_iterable(games))
+    return {**fit._asdict(), "least_rating": least_rating, "games": len(games), "positions": sum(map(len, games))}
+
+
 def is_rated_from(text: GameText, least_rating: int) -> bool:
-    ratings = (text.tags.get(tag, "") for tag in ("WhiteElo", "BlackElo"))
-    return all((int(rating) if rating.isdecimal() and len(rating) < 5 else 0) >= least_rating for rating in ratings)
+    ratings = (whole_number(text.tags.get(tag, "").strip()) or 0 for tag in ("WhiteElo", "BlackElo"))
+    return all(least_rating <= (rating if rating <= HIGHEST_RATING else 0) for rating in ratings)
 
 
 def observe(text: GameText, limit: Limit, options: ConfigMapping) -> list[Observation] | Skipped:

@@ -1,13 +1,18 @@
 """Fitting `scores.SELF_PLAY` to games whose comments give the engine's scores."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import chess.pgn
 import numpy as np
 
 from engine.threads.scores import Curve, from_centipawns
 from zermelo.formats.comments import comments_of
+from zermelo.formats.pgn import read_games
+from zermelo.formats.records import Skipped
+from zermelo.formats.text import FilePath
 from zermelo.training.curves.fit import Floats, likeliest, log_chances, win_chances
 
 # As match runners write it: pawns for the mover, and the depth.
@@ -17,6 +22,18 @@ LARGEST_PAWNS = 4.0  # beyond this the result is certain, and says nothing of th
 FIRST_GUESS = (250.0, 80.0, 0.0)
 FIRST_STEPS = (64.0, 32.0, 1.0)
 MOST_PIECES = 32
+
+
+def fit_self_play(path: FilePath, encoding: str | None = None) -> dict[str, float]:
+    """The curve's parameters for a PGN, and the counts of games and positions."""
+    games = []
+    for record in read_games(path, encoding=encoding):
+        if isinstance(record, Skipped):
+            logging.getLogger(__name__).warning("%s", record)
+        else:
+            games.append(list(observations(record.game)))
+    curve = fit_chances(chain.from_iterable(games))
+    return {**curve._asdict(), "games": len(games), "positions": sum(map(len, games))}
 
 
 def observations(game: chess.pgn.Game) -> Iterator[tuple[int, int, int]]:

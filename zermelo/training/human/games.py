@@ -1,13 +1,14 @@
 """Rated games from PGN, reduced to what the model learns from."""
 
+import logging
 import re
 import zlib
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.board import START_FEN, Board
-from engine.errors import InputError, quoted
+from engine.errors import InputError, quoted, whole_number
 from engine.human.file import HIGHEST_RATING
 from zermelo.formats.pgn import read_game_texts
 from zermelo.formats.pgn_tokens import GameText
@@ -20,7 +21,8 @@ HELD_OUT_ONE_IN = 20
 SPEEDS = {"bullet": 180, "blitz": 480, "rapid": 1500}
 EXPECTED_MOVES = 40
 _TIME_CONTROL = re.compile(r"([0-9]{1,6})(?:\+([0-9]{1,6}))?")
-_RATING = re.compile(r"[0-9]{1,4}")
+MOST_SKIPS_NAMED = 20
+_log = logging.getLogger(__name__)
 
 
 class RatedGame(NamedTuple):
@@ -46,8 +48,21 @@ class RatedGame(NamedTuple):
         return board
 
 
-def read_rated_games(path: FilePath) -> Iterator[RatedGame | Skipped]:
-    return at_least_one(map(_rated_game, read_game_texts(path)), str(path), "games")
+def read_rated_games(path: FilePath, encoding: str | None = None) -> Iterator[RatedGame | Skipped]:
+    return at_least_one(map(_rated_game, read_game_texts(path, encoding=encoding)), str(path), "games")
+
+
+def load_games(paths: Iterable[FilePath], encoding: str | None = None) -> tuple[list[RatedGame], int]:
+    """The files' rated games, and the number of those skipped. The first few of these are logged with their causes."""
+    games, skipped = [], 0
+    for game in (game for path in paths for game in read_rated_games(path, encoding)):
+        if not isinstance(game, Skipped):
+            games.append(game)
+        elif (skipped := skipped + 1) <= MOST_SKIPS_NAMED:
+            _log.warning("%s", game)
+    if skipped > MOST_SKIPS_NAMED:
+        _log.warning("%s more games were skipped", f"{skipped - MOST_SKIPS_NAMED:,}")
+    return games, skipped
 
 
 def _rated_game(text: GameText) -> RatedGame | Skipped:
@@ -62,10 +77,10 @@ def _rated_game(text: GameText) -> RatedGame | Skipped:
 def _rating(tags: dict[str, str], name: str) -> int:
     if name not in tags:
         raise InputError(f"it has no {name} tag")
-    text = tags[name].strip()
-    if not _RATING.fullmatch(text) or not 0 < int(text) <= HIGHEST_RATING:
-        raise InputError(f"{name} is {quoted(text)}, not a rating from 1 to {HIGHEST_RATING}")
-    return int(text)
+    rating = whole_number(tags[name].strip()) or 0
+    if not 0 < rating <= HIGHEST_RATING:
+        raise InputError(f"{name} is {quoted(tags[name])}, not a rating from 1 to {HIGHEST_RATING}")
+    return rating
 
 
 def _speed(time_control: str) -> str:

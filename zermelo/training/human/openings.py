@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from engine.board import START_FEN, Board
-from engine.human.file import MOST_ENTRIES
 from engine.human.repertoire import ENTRY, key_of, shares_of
 from zermelo.training.human.games import RatedGame
 
 FEWEST_GAMES = 10  # that must reach a position
 PLIES = 24
+MOST_ENTRIES = 50_000
 
 
 def count_openings(games: Iterable[RatedGame]) -> bytes:
-    """Of the games that begin as usual and are not held out. If there are too many moves, the later ones are left."""
+    """Of the games that begin as usual and are not held out. If there are too many moves, the later are dropped."""
     usual = [game for game in games if game.fen == START_FEN and not game.chess960 and not game.held_out]
     counts: dict[tuple[bytes, bytes], np.ndarray] = {}
     for board, move, ratings in _choices(usual):

@@ -1,30 +1,123 @@
-"""Fitting the model. Inputs are worked out as they are needed, so memory holds little more than the games' moves."""
+"""Training the model. Features are computed as they are needed, so memory holds little more than the games' moves."""
 
-from collections.abc import Iterator
-from functools import reduce
+import logging
+import math
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from zermelo.training.human.learner import Fit, Integers, Learner
-from zermelo.training.human.lessons import Lessons
+from engine._eval import Evaluator
+from engine.errors import InputError
+from engine.eval.nnue.loading import load_network, usable_kernel
+from engine.human.file import CREDIT_BYTES, ModelFile, Widths
+from zermelo.formats.output import check_output, write_whole
+from zermelo.jobs.dependencies import this_build
+from zermelo.training.checkpoint import load_checkpoint, save_checkpoint
+from zermelo.training.human.dataset import Dataset
+from zermelo.training.human.games import load_games
+from zermelo.training.human.learner import Learner, Totals
+from zermelo.training.human.openings import count_openings
+from zermelo.training.optimiser import Optimiser
 
-STEP_POSITIONS = 1024
-RATE = 0.0025
+WIDTHS = Widths(position=256, move=128, hidden=64)
+OPTIMISER = Optimiser(rate=0.003, beta2=0.995, epsilon=1e-6, decay=0.05, pull=0, limit=math.inf)
 WARM_UP_STEPS = 15
-COOLING = 0.5  # the last share of the course, over which the rate falls to nothing
+STEP_POSITIONS = 1024
+TESTED_POSITIONS = 20_000
+RECENT_STEPS = 100  # over which the accuracy so far is taken
+CHECKPOINT_SECONDS = 60
 
 
-def train(learner: Learner, lessons: Lessons, course: Integers, dice: np.random.Generator) -> Iterator[Fit]:
-    """Take one step after another, and yield the fit on each step's positions before they were learnt."""
-    for start in range(0, len(course), STEP_POSITIONS):
-        positions = course[start : start + STEP_POSITIONS]
-        # All at once, since the evaluation's weights and the model's would drive each other from the cache.
-        batches = list(lessons.batches(positions, dice))
-        fit = reduce(Fit.plus, (learner.run(batch, learn=True)[0] for batch in batches))
-        left = 1 - start / len(course)
-        learner.step(RATE * min((1 + start / STEP_POSITIONS) / WARM_UP_STEPS, 1, left / COOLING))
-        yield fit
+class Plan(NamedTuple):
+    positions: int | None = None  # the most to learn from
+    passes: int = 1
+    seed: int = 0
+    credit: str = ""
 
 
-def measure(learner: Learner, lessons: Lessons, positions: Integers) -> Fit:
-    return reduce(Fit.plus, (learner.run(batch, learn=False)[0] for batch in lessons.batches(positions)), Fit())
+class Report(NamedTuple):
+    games: int
+    skipped: int
+    positions: int
+    held_out_positions: int
+    held_out_foreseen: float | None  # the share in which the likeliest move was played
+
+
+class Training:
+    """A run that ends in the file `out`. If one was stopped, this goes on from `out.checkpoint`, to the same result.
+
+    Each of `scales` is the PGN files whose ratings share a scale. The model gets the first scale.
+    """
+
+    def __init__(self, scales: Sequence[Sequence[Path]], out: Path, plan: Plan, encoding: str | None = None) -> None:
+        if len(plan.credit.encode(errors="replace")) > CREDIT_BYTES or not plan.credit.isprintable():
+            raise InputError(f"the credit is one line of at most {CREDIT_BYTES} bytes")
+        check_output(out, [path for paths in scales for path in paths])
+        self._out, self._plan = out, plan
+        games, self._skipped = zip(*(load_games(paths, encoding) for paths in scales), strict=True)
+        self._dataset = Dataset(games, Evaluator(load_network("", usable_kernel(logging.getLogger(__name__).warning))))
+        self._rng = np.random.default_rng(plan.seed)
+        self._learner = Learner(WIDTHS, self._dataset.pool_features, self._rng)
+        self._order = self._dataset.training_order(plan.positions, plan.passes, self._rng)
+        self.positions, self.done = len(self._order), 0
+        # The games count as they were read, since a pipe cannot be read again.
+        self._depends_on: dict[str, object] = {
+            "Zermelo": this_build(),
+            "the games": ", ".join(f"{len(part):,} (checksum {zlib.crc32(repr(part).encode()):08x})" for part in games),
+            **{f"--{name}": getattr(plan, name) for name in ("positions", "passes", "seed")},
+        }
+        self._checkpoint = out.with_name(out.name + ".checkpoint")
+        self._updating = False
+        if self._checkpoint.exists():
+            saved = load_checkpoint(self._checkpoint, self._depends_on)
+            self.done = int(saved["done"])
+            for name, array in self._arrays().items():
+                array[:] = saved[name]
+
+    def run(self, on_step: Callable[[int, float], object] = lambda positions, accuracy: None) -> Report:
+        """Train, write the model, and test it. `on_step` is told each step's size and the recent accuracy."""
+        dataset, recent, saved = self._dataset, deque[Totals](maxlen=RECENT_STEPS), time.monotonic()
+        try:
+            while self.done < self.positions:
+                recent.append(self._step())
+                totals = Totals.of(list(recent))
+                on_step(recent[-1].positions, totals.correct / totals.positions)
+                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                    self._save()
+                    saved = time.monotonic()
+            weights, repertoire = self._learner.quantised(), count_openings(dataset.main_pool())
+            model = ModelFile(WIDTHS, dataset.ratings(), self._plan.credit, weights, repertoire)
+            write_whole(self._out, model.encode())
+        except BaseException:
+            self._save()
+            raise
+        self._checkpoint.unlink(missing_ok=True)
+        batches = dataset.batches(dataset.test_positions(TESTED_POSITIONS, self._rng))
+        tested, _, correct = Totals.of([self._learner.run(batch)[0] for batch in batches])
+        accuracy = correct / tested if tested else None
+        return Report(len(dataset.games), sum(self._skipped), self.positions, tested, accuracy)
+
+    def _step(self) -> Totals:
+        step = self.done // STEP_POSITIONS
+        rng = np.random.default_rng([self._plan.seed, step + 1])  # of its own, so that a run can go on from any step
+        # All at once, since the evaluation's weights and the model's would evict each other from the cache.
+        batches = list(self._dataset.batches(self._order[self.done :][:STEP_POSITIONS], rng))
+        totals = Totals.of([self._learner.run(batch, rng)[0] for batch in batches])
+        self._updating = True
+        self._learner.update(OPTIMISER.at(step, math.ceil(self.positions / STEP_POSITIONS), WARM_UP_STEPS))
+        self.done += totals.positions
+        self._updating = False
+        return totals
+
+    def _arrays(self) -> dict[str, Any]:
+        return self._learner.weights | {f"{name}_moments": moments for name, moments in self._learner.moments.items()}
+
+    def _save(self) -> None:
+        """Not in the middle of an update, nor beside a device such as /dev/null."""
+        if self.done and not self._updating and (self._out.is_file() or not self._out.exists()):
+            save_checkpoint(self._checkpoint, self._depends_on, {"done": self.done, **self._arrays()})

@@ -1,4 +1,4 @@
-"""What the side to move can do on the spot: win material, give check, or mate."""
+"""What the side to move can do in one move: win material, give check, or mate."""
 
 from engine.board._bitboards cimport attacks_of, geometry
 from engine.board._movegen cimport count_moves, legal_moves
@@ -28,21 +28,21 @@ from engine.board.types cimport (
 
 
 cdef enum:
-    EVEN_EXCHANGE = 4  # the level of SEE that wins and loses nothing
-    EXCHANGE_LEVELS = 9
+    EVEN_EXCHANGE = 4  # the bucket of SEE that wins and loses nothing
+    SEE_BUCKETS = 9
     GAINS = 6  # no sound capture, an even one, or one that nets 1, 2, 3 or 5 pawns
 
-cdef struct Prospects:
+cdef struct Tactics:
     Move capture  # the one that nets most, or NO_MOVE if all lose
     int gain
-    Bitboard prey  # the squares on which a capture wins material
+    Bitboard hanging  # the squares on which a capture wins material
     int safe_checks
     bint mates
     int mobility
 
 
-cdef inline int exchange_level(const Position* position, Move move) noexcept nogil:
-    """Static exchange evaluation (SEE) in steps: -5, -3, -2, -1, 0, 1, 2, 3 and 5 pawns."""
+cdef inline int see_bucket(const Position* position, Move move) noexcept nogil:
+    """Static exchange evaluation (SEE) in buckets: -5, -3, -2, -1, 0, 1, 2, 3 and 5 pawns."""
     if not see_reaches(position, move, 0):
         if see_reaches(position, move, -200):
             return 2 + see_reaches(position, move, -100)
@@ -54,7 +54,7 @@ cdef inline int exchange_level(const Position* position, Move move) noexcept nog
     return 5 + see_reaches(position, move, 200)
 
 
-cdef inline Bitboard reach_of(int kind, int colour, int square, Bitboard occupied) noexcept nogil:
+cdef inline Bitboard piece_attacks(int kind, int colour, int square, Bitboard occupied) noexcept nogil:
     return geometry.pawn[colour][square] if kind == PAWN else attacks_of(kind, square, occupied)
 
 
@@ -62,7 +62,7 @@ cdef inline void find_checking_squares(const Position* position, Bitboard* squar
     """For each kind of piece, the squares from which it would check the side that is not to move."""
     cdef int them = position.turn ^ 1, kind
     for kind in range(KING):
-        squares[kind] = reach_of(kind, them, king_square(position, them), occupancy(position))
+        squares[kind] = piece_attacks(kind, them, king_square(position, them), occupancy(position))
     squares[KING] = 0
 
 
@@ -71,20 +71,20 @@ cdef inline bint checks_directly(const Position* position, Move move, const Bitb
     return squares[kind] & bit(target_of(move)) != 0
 
 
-cdef inline Prospects prospects_of(const Position* position) noexcept nogil:
+cdef inline Tactics tactics_of(const Position* position) noexcept nogil:
     cdef Move moves[MAX_MOVES]
     cdef Bitboard checking[6]
     cdef Position after
-    cdef Prospects found = Prospects(NO_MOVE, 0, 0, 0, False, legal_moves(position, moves))
+    cdef Tactics found = Tactics(NO_MOVE, 0, 0, 0, False, legal_moves(position, moves))
     cdef int index, gain
     cdef Move move
     find_checking_squares(position, checking)
     for index in range(found.mobility):
         move = moves[index]
         if is_noisy(position, move):
-            gain = exchange_level(position, move) - EVEN_EXCHANGE + 1
+            gain = see_bucket(position, move) - EVEN_EXCHANGE + 1
             if gain > 1:
-                found.prey |= bit(target_of(move))
+                found.hanging |= bit(target_of(move))
             if gain > found.gain:
                 found.capture, found.gain = move, gain
         if checks_directly(position, move, checking) and see_reaches(position, move, 0):
@@ -94,11 +94,11 @@ cdef inline Prospects prospects_of(const Position* position) noexcept nogil:
     return found
 
 
-cdef inline Prospects threats_of(const Position* position) noexcept nogil:
-    """The prospects of the side that is not to move, were the other to pass. A side in check cannot."""
+cdef inline Tactics threats_of(const Position* position) noexcept nogil:
+    """The tactics of the side that is not to move, were the other to pass. A side in check cannot."""
     cdef Position passed
     if not position.checkers:
         make_null_move(position, &passed)
-        return prospects_of(&passed)
-    cdef Prospects found = Prospects(NO_MOVE, 0, 0, 0, False, 0)
+        return tactics_of(&passed)
+    cdef Tactics found = Tactics(NO_MOVE, 0, 0, 0, False, 0)
     return found

@@ -1,2 +1,0 @@
-POSITION_INPUTS: int
-MOVE_INPUTS: int
