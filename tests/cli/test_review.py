@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
-from zermelo.formats.tactics import read_problems
+from zermelo.formats.epd.tactics import read_problems
 from zermelo.review.verdicts import FAULT_MARKS
 
 GAMES = f"""[White "Anna \x1b[2J[bold]"]
@@ -96,6 +97,28 @@ def test_ctrl_c_leaves_no_half_written_page(tmp_path):
         terminal.type("\x03")
         assert terminal.exit_status() == 130
     assert [path.name for path in tmp_path.iterdir()] == ["games.pgn"]
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_cut_archive_gives_the_games_before_the_cut(review, jobs):
+    packed = gzip.compress(f"{SCHOLARS_MATE}\n\n{SCHOLARS_MATE}\n\n{OPERA}".encode(), compresslevel=0)
+    Path("cut.pgn.gz").write_bytes(packed[:-100])
+    status, output, errors = review("cut.pgn.gz", "--json", "--pgn", "out.pgn", "--html", "out.html", "--jobs", jobs)
+    assert (status, json.loads(output)["reviewed"], Path("out.pgn").read_text().count("[Event ")) == (1, 2, 2)
+    assert Path("out.html").read_text().count('class="game"') == 2
+    assert "cut.pgn.gz is cut short" in errors
+
+
+def test_an_encoding_can_be_named_and_results_count_as_people_type_them(review):
+    results = ["\N{VULGAR FRACTION ONE HALF}-\N{VULGAR FRACTION ONE HALF}", "1:0", "0 - 1", "0.5-0.5", "1\N{EN DASH}0"]
+    games = "".join(f'[White "Ren\u00e9 \u0160ulc"]\n[Result "{result}"]\n\n1. e4\n\n' for result in results)
+    Path("games.pgn").write_text(games, encoding="utf-16-be")
+    player = json.loads(review("games.pgn", "--encoding", "utf-16-be", "--player", "ren\u00e9 \u0161ulc", "--json")[1])[
+        "player"
+    ]
+    assert (player["wins"], player["draws"], player["losses"]) == (2, 2, 1)
+    Path("games.pgn").write_text('[White "Таль"]\n\n1. e4 *', encoding="cp1251")
+    assert "Таль - Black" in review("games.pgn", "--encoding", "cp1251")[1]
 
 
 def test_two_jobs_give_what_one_gives(review):

@@ -3,9 +3,10 @@ import io
 import chess.pgn
 from chess.engine import Limit, Mate
 
-from zermelo.formats.comments import comments_of
-from zermelo.formats.pgn import read_game_texts
-from zermelo.review.job import review_text
+from zermelo.formats.pgn import read_games
+from zermelo.formats.pgn.comments import comments_of
+from zermelo.review.annotation import annotated_pgn
+from zermelo.review.batch import review_game
 
 ANNOTATED = """[White "Anna"]
 [Annotator "Her trainer"]
@@ -17,7 +18,11 @@ ANNOTATED = """[White "Anna"]
 def annotated(text, folder):
     path = folder / "game.pgn"
     path.write_text(text)
-    return review_text(next(read_game_texts(path)), Limit(depth=3), {}).annotated_pgn
+    game = next(read_games(path)).game
+    given = str(game)
+    text = annotated_pgn(review_game(game, Limit(depth=3)))
+    assert str(game) == given
+    return text
 
 
 def nodes_of(text):

@@ -1,13 +1,13 @@
 import chess
 import pytest
-from chess.engine import Cp, Limit, Mate
+from chess.engine import Cp, Mate, PovScore
 
 from engine.errors import InputError
-from zermelo.formats.pgn import read_game_texts
-from zermelo.review.job import review_text
+from zermelo.formats.pgn import parse_game, read_game_texts
+from zermelo.review.evaluation import Evaluation, GameAnalysis
 from zermelo.review.player import PHASES, PlayerTally, games_of, phase_of
 from zermelo.review.player_summary import player_summary
-from zermelo.review.report import Findings, Opinion
+from zermelo.review.report import ReviewedGame
 
 GAMES = """[White "Bela"] [Black "ÄNNA  Berg"] [Result "1-0"]
 1. e4 e5 {[%clk 0:06:00]} 2. Bc4 Nc6 {[%clk 0:05:00]} 3. Qh5 Nf6 {[%clk 0:00:20]} 4. Qxf7# 1-0
@@ -23,13 +23,17 @@ GAMES = """[White "Bela"] [Black "ÄNNA  Berg"] [Result "1-0"]
 """
 
 
-def opinion(score, uci=""):
-    return Opinion(score, tuple(map(chess.Move.from_uci, uci.split())))
+LEVEL = Cp(0), ""
+UNTIL_THE_MATE = (*[LEVEL] * 5, (Cp(0), "g7g6"), (Mate(1), "h5f7"))
+SCORES_AND_LINES = [(*UNTIL_THE_MATE, (Mate(0), "")), (*UNTIL_THE_MATE, LEVEL), (LEVEL,) * 4]
 
 
-LEVEL = opinion(Cp(0))
-UNTIL_THE_MATE = (*[LEVEL] * 5, opinion(Cp(0), "g7g6"), opinion(Mate(1), "h5f7"))
-OPINIONS = [(*UNTIL_THE_MATE, opinion(Mate(0))), (*UNTIL_THE_MATE, LEVEL), (LEVEL,) * 4]
+def reviewed(text, scores_and_lines):
+    evaluations = tuple(
+        Evaluation(PovScore(score, ply % 2 == 0), tuple(map(chess.Move.from_uci, line.split())))
+        for ply, (score, line) in enumerate(scores_and_lines)
+    )
+    return ReviewedGame.of(parse_game(text).game, GameAnalysis(evaluations, 0), text.number)
 
 
 @pytest.fixture
@@ -41,8 +45,8 @@ def texts(tmp_path):
 @pytest.fixture
 def report(texts):
     tally = PlayerTally("änna berg")
-    for text, opinions in zip(games_of("änna berg", texts, "games.pgn"), OPINIONS, strict=True):
-        tally.add(review_text(text, Limit(), {}, known=Findings(opinions, 0)))
+    for text, scores in zip(games_of("änna berg", texts, "games.pgn"), SCORES_AND_LINES, strict=True):
+        tally.add(reviewed(text, scores))
     return tally.report()
 
 
@@ -63,6 +67,21 @@ def test_time_left_counts_only_moves_that_have_a_clock(report):
     rows = columns(report["time_left"], "name", "games", "moves", "blunders")
     assert rows == [("5 min or more", 1, 2, 0), ("Under 30 s", 1, 1, 1)]
     assert report["time_left"][0]["accuracy"] == 100 > report["time_left"][1]["accuracy"]
+
+
+@pytest.mark.parametrize(
+    ("control", "counts"),
+    [
+        *((control, False) for control in ("1/259200", "1/86400", "1/1209600", "1/30", "-", "10/864000", "86400+0")),
+        *((control, False) for control in ("172800+86400", "10/50d", "3 days per move", "Correspondence")),
+        *((control, True) for control in ("600", "180+2", "40/7200:3600", "40/5400+30:1800+30", "*180", "G/90", "?")),
+    ],
+)
+def test_time_left_counts_only_a_clock_for_the_game(texts, control, counts):
+    texts[0].tags["TimeControl"] = control
+    tally = PlayerTally("änna berg")
+    tally.add(reviewed(texts[0], SCORES_AND_LINES[0]))
+    assert [row["name"] for row in tally.report()["time_left"]] == (["5 min or more", "Under 30 s"] if counts else [])
 
 
 def test_themes_and_won_positions_link_to_the_players_own_moves(report):

@@ -5,10 +5,11 @@ import re
 
 import chess
 import pytest
-from chess.engine import Cp, Mate
+from chess.engine import Cp, Mate, PovScore
 from hypothesis import given, settings, strategies
 
 from tests.display.games import board_after
+from zermelo.review.evaluation import Evaluation
 from zermelo.review.positional import WORDS
 from zermelo.review.reasons import find_reason
 from zermelo.review.tactics import THEME_NAMES
@@ -16,10 +17,19 @@ from zermelo.review.tactics import THEME_NAMES
 LEVEL, LOST, WON = Cp(0), Cp(-500), Cp(500)
 
 
+def reason_of(board, move, before, after, better, reply):
+    """The scores are the mover's."""
+    best, following = (
+        Evaluation(PovScore(before, board.turn), better),
+        Evaluation(PovScore(-after, not board.turn), reply),
+    )
+    return find_reason(board, move, best, following)
+
+
 def reason(fen, played, better, before=LEVEL, after=LOST, earlier=""):
     board = board_after(earlier, fen)
     move, *reply = board_after(played, board.fen()).move_stack
-    found = find_reason(board, move, before, after, board_after(better, board.fen()).move_stack, reply)
+    found = reason_of(board, move, before, after, board_after(better, board.fen()).move_stack, reply)
     return found and (found.text, *found.themes)
 
 
@@ -115,20 +125,20 @@ def test_without_a_tactic_the_terms_say_what_got_worse_or_nothing_is_said():
 @settings(max_examples=60)
 @given(strategies.integers(0, 10_000))
 def test_whatever_the_lines_a_reason_is_one_sentence_of_legal_moves_and_real_pieces(seed):
-    dice = random.Random(seed)
+    rng = random.Random(seed)
 
     def wander(board, plies):
         board = board.copy()
         while plies and (moves := list(board.legal_moves)):
-            board.push(dice.choice([move for move in moves if board.is_capture(move) and dice.random() < 0.3] or moves))
+            board.push(rng.choice([move for move in moves if board.is_capture(move) and rng.random() < 0.3] or moves))
             plies -= 1
         return board
 
-    board = wander(chess.Board(), dice.randint(0, 100))
+    board = wander(chess.Board(), rng.randint(0, 100))
     if board.is_game_over():
         return
-    played, better = (wander(board, dice.randint(1, 10)).move_stack[board.ply() :] for _ in range(2))
-    found = find_reason(board, played[0], WON, LOST, better, played[1:])
+    played, better = (wander(board, rng.randint(1, 10)).move_stack[board.ply() :] for _ in range(2))
+    found = reason_of(board, played[0], WON, LOST, better, played[1:])
     if found:
         assert re.fullmatch(r"[A-Z][^.]+\.", found.text)
         assert set(found.themes) <= set(THEME_NAMES)

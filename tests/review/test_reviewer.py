@@ -8,15 +8,20 @@ from hypothesis import given, strategies
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from zermelo.api import Engine
 from zermelo.display.chances import chance_lost
-from zermelo.review.report import Opinion
+from zermelo.review.evaluation import Evaluation
+from zermelo.review.report import GameReport
 from zermelo.review.reviewer import Reviewer, try_move
 
 FIRST_LOOK = Limit(nodes=100)
 
 
+def report_on(board, reviewer):
+    return GameReport.of(board.root(), board.move_stack, reviewer.analyse(board.root(), board.move_stack))
+
+
 def review(board, depth=4):
     with Engine() as engine:
-        report = Reviewer(engine, Limit(depth=depth)).review(board.root(), board.move_stack)
+        report = report_on(board, Reviewer(engine, Limit(depth=depth)))
     return {f"{before.fullmove_number}.{before.san(move.move)}": move for before, move in report.replay()}
 
 
@@ -35,7 +40,7 @@ class Scripted:
         return {"score": score, "pv": [board.parse_san(san)]}
 
     def review(self, movetext):
-        return Reviewer(self, FIRST_LOOK).review(chess.Board(), board_after(movetext).move_stack).moves
+        return report_on(board_after(movetext), Reviewer(self, FIRST_LOOK)).moves
 
 
 def edge_move(ply):
@@ -65,11 +70,11 @@ def test_a_sacrifice_is_credited_with_a_point_that_only_the_game_shows():
 @given(strategies.integers(0, 10_000))
 def test_whatever_the_engine_says_blame_rests_on_second_looks_and_the_scores_join_up(seed):
     played = ["e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5", "c3", "Nf6", "d4"]
-    dice = random.Random(seed)
+    rng = random.Random(seed)
 
     def opinion(ply, look):
-        agrees = look != "others" and dice.random() < 0.5
-        return dice.choice([0, 30, -30, 90, -90, 400, -400]), played[ply] if agrees else edge_move(ply)
+        agrees = look != "others" and rng.random() < 0.5
+        return rng.choice([0, 30, -30, 90, -90, 400, -400]), played[ply] if agrees else edge_move(ply)
 
     engine = Scripted(opinion)
     moves = engine.review(" ".join(played[:-1]))
@@ -106,9 +111,9 @@ def test_stalemating_a_lone_king_is_a_blunder():
 
 def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_again():
     engine = Scripted(lambda ply, look: (0, edge_move(ply)))
-    known = Opinion(Cp(400), (chess.Move.from_uci("d2d4"),))
+    known = Evaluation(PovScore(Cp(400), chess.WHITE), (chess.Move.from_uci("d2d4"),))
     report = try_move(engine, chess.Board(), chess.Move.from_uci("e2e4"), FIRST_LOOK, known=known)
-    assert (report.verdict, report.better) == ("blunder", known.moves)
+    assert (report.verdict, report.better) == ("blunder", known.pv)
     assert engine.searches == [(1, "first"), (1, "second")]
 
 

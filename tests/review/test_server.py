@@ -1,10 +1,7 @@
 import http.client
 import json
-import os
 import re
-import signal
 import socket
-import subprocess
 
 import chess
 import psutil
@@ -12,8 +9,8 @@ import pytest
 
 from tests.browser import PHONE, is_on_screen, on_both_screens, texts, touch
 from tests.display.games import SCHOLARS_MATE, board_after
-from tests.processes import PATIENCE_SECONDS, ZERMELO
-from tests.review.pages import faint_text, pieces_of, pieces_on
+from tests.processes import PATIENCE_SECONDS
+from tests.review.pages import faint_text, pieces_of, pieces_on, served, type_move, wait_for
 from zermelo.cli.app import invoke
 
 GAMES = f"""[White "Scholar"]
@@ -28,26 +25,13 @@ GAMES = f"""[White "Scholar"]
 1. h3 {{[%clk 0:00:20]}} Ra1+ 1/2-1/2
 """
 BEFORE_THE_BLUNDER = "e4 e5 Bc4 Nc6 Qh5"
-START = {"fen": chess.STARTING_FEN, "chess960": False, "moves": ""}
+START = {"game": 1, "moves": ""}
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served")
-    (folder / "games.pgn").write_text(GAMES)
-    command = [*ZERMELO, "review", folder / "games.pgn", "--depth", "4", "--player", "ann <b>", "--serve"]
-    environment = os.environ | {"XDG_STATE_HOME": str(folder)}
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as run:
-        try:
-            run.port = int(re.search(r"http://127.0.0.1:(\d+)/", run.stderr.readline())[1])
-            yield run
-            run.send_signal(signal.SIGINT)
-            assert "Traceback" not in run.communicate(timeout=PATIENCE_SECONDS)[1]
-            assert run.returncode == 0
-        finally:
-            run.kill()
+    with served(GAMES, tmp_path_factory.mktemp("served"), "--depth", "4", "--player", "ann <b>") as run:
+        yield run
 
 
 @pytest.fixture
@@ -57,10 +41,11 @@ def origin(server):
 
 @pytest.fixture
 def ask(server):
-    def ask(path, body=None, **headers):
+    def ask(path, body=None, token=server.token, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE_SECONDS)
         headers = {"Content-Type": "application/json"} | {key.replace("_", "-"): text for key, text in headers.items()}
-        connection.request("GET" if body is None else "POST", path, None if body is None else json.dumps(body), headers)
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        connection.request("GET" if body is None else "POST", f"{path}?token={token}" if token else path, data, headers)
         with connection.getresponse() as response:
             return response.status, response.read().decode()
 
@@ -95,18 +80,9 @@ def move(page, device):
     return move
 
 
-def type_move(page, text):
-    page.fill("#typed", text)
-    page.keyboard.press("Enter")
-
-
-def wait_for(page, selector, text):
-    page.locator(selector, has_text=text).wait_for()
-
-
 @on_both_screens
-def test_a_move_by_click_drag_or_keyboard_gets_a_verdict_a_reason_and_the_reply(page, origin, move):
-    page.goto(f"{origin}/#game=1&ply=5")
+def test_a_move_by_click_drag_or_keyboard_gets_a_verdict_a_reason_and_the_reply(page, server, move):
+    page.goto(f"{server.address}#game=1&ply=5")
     move("a7")
     page.locator(".target").nth(1).wait_for()
     move("a6")
@@ -123,12 +99,12 @@ def test_a_move_by_click_drag_or_keyboard_gets_a_verdict_a_reason_and_the_reply(
     page.click("#leave")
     assert pieces_on(page) == pieces_of(board_after(BEFORE_THE_BLUNDER))
     move("g8", "f6")
-    page.wait_for_url("**/#game=1&ply=6")
+    page.wait_for_url(f"{server.address}#game=1&ply=6")
 
 
 @on_both_screens
-def test_a_king_castles_and_a_pawn_asks_what_to_become(page, origin, move):
-    page.goto(f"{origin}/#game=2&ply=0")
+def test_a_king_castles_and_a_pawn_asks_what_to_become(page, server, move):
+    page.goto(f"{server.address}#game=2&ply=0")
     move("e1", "h1")
     wait_for(page, "#verdict h2", "1. O-O")
     page.click("#back")
@@ -138,8 +114,8 @@ def test_a_king_castles_and_a_pawn_asks_what_to_become(page, origin, move):
 
 
 @on_both_screens
-def test_practice_hides_the_answer_and_takes_any_move_that_is_good_enough(page, origin, move):
-    page.goto(f"{origin}/#game=1&ply=6")
+def test_practice_hides_the_answer_and_takes_any_move_that_is_good_enough(page, server, move):
+    page.goto(f"{server.address}#game=1&ply=6")
     best = page.locator(".line.better button").first.inner_text().split()[-1]
     page.click("#practise")
     page.reload()
@@ -164,8 +140,8 @@ def test_practice_hides_the_answer_and_takes_any_move_that_is_good_enough(page, 
 
 
 @on_both_screens
-def test_the_players_report_has_counts_plots_and_links_to_its_games(page, origin, device):
-    page.goto(origin)
+def test_the_players_report_has_counts_plots_and_links_to_its_games(page, server, device):
+    page.goto(server.address)
     assert page.inner_text("#report h1") == "Ann <b>: 2 games"
     assert texts(page, "#by-colour .few small") == ["1 game: +0 =1 \N{MINUS SIGN}0", "1 game: +0 =0 \N{MINUS SIGN}1"]
     lost = page.locator("#by-colour .bar:has(.lost)")
@@ -183,9 +159,9 @@ def test_the_players_report_has_counts_plots_and_links_to_its_games(page, origin
     assert page.is_visible("#by-opening [open] a")
 
 
-def test_a_stopped_server_is_named(page, origin):
-    page.goto(f"{origin}/#game=1")
-    page.route("**/try", lambda route: route.abort())
+def test_a_stopped_server_is_named(page, server):
+    page.goto(f"{server.address}#game=1")
+    page.route("**/try?*", lambda route: route.abort())
     type_move(page, "d4")
     wait_for(page, "#status", "still running?")
 
@@ -214,18 +190,53 @@ def test_it_serves_no_files(ask, path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"fen": "8/8/8/8/8/8/4P3/4K3 w - - 0 1"}, "king"),
-        ({"fen": None}, "'fen'"),
+        ({"game": 3}, "no game"),
+        ({"game": None}, "'game'"),
+        ({"game": True}, "'game'"),
+        ({"move": "\ud800"}, "move"),
         ({"moves": "e2e5"}, "illegal"),
         ({"moves": "0000 " * 20_001}, "more than 20,000 moves"),
         ({"move": "0000"}, "cannot pass"),
-        ({"known": []}, "'line'"),
-        ({"known": {"cp": 0, "line": ""}}, "line of best play"),
     ],
 )
 def test_a_bad_request_is_told_why(ask, change, cause):
     status, answer = ask("/try", START | {"move": "e4"} | change)
     assert (status, cause in json.loads(answer)["error"]) == (400, True)
+
+
+@pytest.mark.parametrize("path", ["/try", "/moves"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"[" * 200_000,
+        b'{"a":' * 30_000,
+        b"[" * 99_999 + b"]" * 99_999,
+        b"",
+        b"\xff",
+        b"[]",
+        b"null",
+        b"9" * 9999,
+        b'{"game',
+    ],
+    ids=lambda body: repr(body[:8]),
+)
+def test_a_body_that_is_not_the_json_expected_is_a_bad_request(ask, path, body):
+    status, answer = ask(path, body)
+    assert (status, list(json.loads(answer))) == (400, ["error"])
+
+
+def test_a_score_in_a_request_is_ignored(ask):
+    asked = {"game": 1, "moves": BEFORE_THE_BLUNDER, "move": "a6", "known": {"mate": -1, "line": "g7g6"}}
+    assert json.loads(ask("/try", asked)[1])["verdict"] == "blunder"
+
+
+@pytest.mark.parametrize(
+    ("path", "body"), [("/", None), ("/moves", START), ("/try", START | {"move": "e4"}), ("/x", None)]
+)
+def test_nothing_is_answered_without_the_token(ask, server, path, body):
+    for token in None, server.token[:-1], f"{server.token}0", "%C3%A9%FF":
+        status, answer = ask(path, body, token)
+        assert (status, "token" in answer, "Scholar" in answer, server.token in answer) == (403, True, False, False)
 
 
 def test_an_overlong_request_is_refused_unread(ask):

@@ -3,13 +3,13 @@ import math
 import pytest
 from chess.engine import Cp, Mate
 
-from zermelo.display.chances import CURVE
+from engine.threads.scores import PEOPLE_SLOPE
 from zermelo.review.verdicts import judge
 
 
 def at(chance):
     """The score that has this win chance."""
-    return Cp(round(math.log(chance / (100 - chance)) / CURVE["slope"]))
+    return Cp(round(math.log(chance / (100 - chance)) / PEOPLE_SLOPE))
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,7 @@ def test_letting_a_short_mate_go_is_a_fault_but_a_slower_mate_is_not():
     assert judge(Mate(2), at(94)) == "mistake"
     assert judge(Mate(1), Cp(0)) == judge(Mate(1), Mate(-1)) == judge(Mate(2), at(92)) == "blunder"
     assert judge(Mate(1), Mate(4)) == judge(Mate(1), Mate(9)) == judge(Mate(12), Cp(1500)) == "good"
+
+
+def test_a_tablebase_win_is_a_slower_mate():
+    assert judge(Mate(1), Cp(19_950)) == judge(Cp(-19_950), Mate(-2)) == "good"

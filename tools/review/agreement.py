@@ -6,7 +6,6 @@ It passes over games without judgements, and those rated highly enough for the c
 review never sees the judgements. It also counts the faults that get a reason, and what the reasons cost.
 """
 
-import argparse
 import sys
 import time
 from collections import Counter
@@ -14,19 +13,17 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+import typer
 from chess.engine import Limit
 
-from engine.errors import InputError
-from zermelo.api import Engine
-from zermelo.display.chances import CURVE
-from zermelo.formats.pgn import GameRecord, parse_game, read_game_texts
-from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.formats.pgn import GameRecord, GameText, TokenType, parse_game, read_game_texts
 from zermelo.jobs import open_executor, stream
 from zermelo.review.annotation import FAULT_GLYPHS
-from zermelo.review.report import GameReport
-from zermelo.review.reviewer import DEFAULT_LIMIT, Reviewer
+from zermelo.review.batch import review_game
+from zermelo.review.report import GameReport, ReviewedGame
+from zermelo.review.reviewer import DEFAULT_NODES
 from zermelo.review.verdicts import Verdict
-from zermelo.training.curves.people import is_rated_from
+from zermelo.training.curves.people import LEAST_RATING, is_rated_from
 
 KINDS = [Verdict.GOOD, *FAULT_GLYPHS]
 SERIOUS = (Verdict.MISTAKE, Verdict.BLUNDER)
@@ -42,19 +39,16 @@ class Comparison(NamedTuple):
 
 def is_wanted(text: GameText) -> bool:
     is_judged = any(token.type is TokenType.GLYPH for token in text.tokens)
-    return is_judged and not is_rated_from(text, CURVE["least_rating"])
+    return is_judged and not is_rated_from(text, LEAST_RATING)
 
 
 def compare(text: GameText, limit: Limit) -> Comparison:
     record = parse_game(text)
-    if not isinstance(record, GameRecord):
-        raise InputError(str(record))
-    start, moves = record.game.board(), list(record.game.mainline_moves())
+    assert isinstance(record, GameRecord), record
     started = time.process_time()
-    with Engine() as engine:
-        report = Reviewer(engine, limit).review(start, moves)
+    report = review_game(record.game, limit).report
     reviewed = time.process_time()
-    GameReport.of(start, moves, report.findings)
+    ReviewedGame.of(record.game, report.analysis)
     reason_seconds = time.process_time() - reviewed
     theirs = [
         next((verdict for verdict, glyph in FAULT_GLYPHS.items() if glyph in node.nags), Verdict.GOOD)
@@ -89,27 +83,17 @@ def print_reasons(games: list[Comparison]) -> None:
     print(f"Reasons take {reasons:.1f} s of {whole:.1f} s: they add {reasons / (whole - reasons):.1%}.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file")
-    parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--every", type=int, default=500, help="neighbours in a file are often one player's games")
-    parser.add_argument("--nodes", type=int, default=DEFAULT_LIMIT.nodes)
-    parser.add_argument("--jobs", type=int, default=1)
-    arguments = parser.parse_args()
-    spread = islice(read_game_texts(arguments.file), 0, None, arguments.every)
-    texts = islice(filter(is_wanted, spread), arguments.games)
-    with open_executor(arguments.jobs) as executor:
-        games = list(stream(executor, partial(compare, limit=Limit(nodes=arguments.nodes)), texts))
-    if not games:
-        raise InputError(f"{arguments.file} has no game with judgements")
-    print(f"{len(games)} games, {arguments.nodes:,} nodes a position.")
-    print_agreement(games)
-    print_reasons(games)
+def main(file: str, games: int = 100, every: int = 500, nodes: int = DEFAULT_NODES, jobs: int = 1) -> None:
+    """Takes one game in EVERY, since neighbours in a file are often one player's games."""
+    texts = islice(filter(is_wanted, islice(read_game_texts(file), 0, None, every)), games)
+    with open_executor(jobs) as executor:
+        compared = list(stream(executor, partial(compare, limit=Limit(nodes=nodes)), texts))
+    if not compared:
+        sys.exit(f"{file} has no game with judgements")
+    print(f"{len(compared)} games, {nodes:,} nodes a position.")
+    print_agreement(compared)
+    print_reasons(compared)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except InputError as error:
-        sys.exit(str(error))
+    typer.run(main)

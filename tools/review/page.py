@@ -1,32 +1,26 @@
 """How soon the review's page opens with many games in it, and how soon it answers a tried move. Needs Chromium.
 
-    python -m tools.review.page GAMES.pgn [--games N] [--tries N] [--page FILE.html]
+    python -m tools.review.page GAMES.pgn [--games N] [--tries N]
 
 The page repeats the file's first games, with the report on the first one's White. Opening runs from the navigation to
 the first frame drawn. A try runs from sending a random legal move to the frame with its verdict, under `--serve`.
 """
 
-import argparse
-import os
 import re
 import shutil
 import subprocess
-import sys
-import tempfile
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
+import typer
 from chess.engine import Limit
 from playwright.sync_api import Browser, sync_playwright
 
-from zermelo.formats.pgn import GameRecord, read_game_texts, read_games
-from zermelo.formats.pgn_output import game_text
-from zermelo.review.job import review_text
-from zermelo.review.page import PageWriter
-from zermelo.review.player import PlayerTally
-from zermelo.review.report import ReviewedGame
+from tools.review.command import games_in, scratch_folder, start_review
+from zermelo.review.batch import review_game
+from zermelo.review.outputs import Outputs
 
 DISTINCT_GAMES = 8
 NODES = 5000  # enough for lines of full length
@@ -43,17 +37,11 @@ ONE_TRY = f"""async (count) => {{
 
 
 def write_page(file: str, count: int, path: Path) -> None:
-    reviews = (review_text(text, Limit(nodes=NODES), {}) for text in islice(read_game_texts(file), DISTINCT_GAMES))
-    games = [game for game in reviews if isinstance(game, ReviewedGame)]
-    player = games[0].tags["White"]
-    tally = PlayerTally(player)
-    with path.open("w", encoding="utf-8") as stream:
-        page = PageWriter(stream, file, player)
+    games = [review_game(game, Limit(nodes=NODES)) for game in islice(games_in(file), DISTINCT_GAMES)]
+    with Outputs(Path(file), games[0].tag("White"), html=path) as outputs:
         for number, game in enumerate(islice(cycle(games), count), 1):
-            copy = replace(game, source=replace(game.source, number=number))
-            page.add(copy)
-            tally.add(copy)
-        page.finish(tally.report())
+            outputs.add(replace(game, number=number))
+        outputs.finish()
 
 
 def time_opening(browser: Browser, path: Path) -> None:
@@ -67,12 +55,10 @@ def time_opening(browser: Browser, path: Path) -> None:
     print(f"{games} games, {path.stat().st_size / 1e6:.1f} MB: opens in {min(seconds):.2f} to {max(seconds):.2f} s")
 
 
-def time_tries(browser: Browser, file: str, count: int, folder: Path) -> None:
-    first = next(record for record in read_games(file) if isinstance(record, GameRecord))
-    (folder / "game.pgn").write_text(game_text(first.game), encoding="utf-8")
-    command = [sys.executable, "-m", "zermelo", "review", str(folder / "game.pgn"), "--nodes", str(NODES), "--serve"]
-    environment = os.environ | {"XDG_STATE_HOME": str(folder)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as server:
+def time_tries(browser: Browser, folder: Path, count: int) -> None:
+    with start_review(
+        folder, f"--nodes={NODES}", "--serve", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as server:
         try:
             assert server.stderr
             page = browser.new_page()
@@ -83,21 +69,14 @@ def time_tries(browser: Browser, file: str, count: int, folder: Path) -> None:
     print(f"{count} tried moves: answered in a median of {median(seconds):.2f} s, and at most {max(seconds):.2f} s")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file")
-    parser.add_argument("--games", type=int, default=500)
-    parser.add_argument("--tries", type=int, default=40)
-    parser.add_argument("--page", type=Path, help="keep the page here, or open the one that is here")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        path = arguments.page or Path(folder, "review.html")
-        if not path.exists():
-            write_page(arguments.file, arguments.games, path)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        time_opening(browser, path)
-        time_tries(browser, arguments.file, arguments.tries, Path(folder))
+def main(file: str, games: int = 500, tries: int = 40) -> None:
+    with scratch_folder(islice(games_in(file), 1)) as folder:
+        write_page(file, games, folder / "review.html")
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            time_opening(browser, folder / "review.html")
+            time_tries(browser, folder, tries)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

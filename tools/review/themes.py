@@ -6,20 +6,21 @@ A checksum of its name puts each puzzle in one of two parts. The rules were writ
 unseen. Only puzzles rated under 1800 count, and only the themes that a review can name.
 """
 
-import argparse
 import csv
 import lzma
 import zlib
 from collections import Counter
 from functools import partial
+from typing import Literal
 
 import chess
+import typer
 from chess.engine import Limit
 
 from zermelo.api import Engine
 from zermelo.jobs import open_executor, stream
 from zermelo.review.report import MoveReport
-from zermelo.review.reviewer import DEFAULT_LIMIT, try_move
+from zermelo.review.reviewer import DEFAULT_NODES, try_move
 from zermelo.review.tactics import THEME_NAMES
 
 PARTS = ["open", "held-out"]
@@ -36,34 +37,32 @@ def review(row: dict[str, str], limit: Limit) -> MoveReport:
         return try_move(engine, board, board.parse_uci(row["Moves"].split()[0]), limit)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file")
-    parser.add_argument("--puzzles", type=int, default=1000)
-    parser.add_argument("--part", choices=PARTS, default="held-out")
-    parser.add_argument("--nodes", type=int, default=DEFAULT_LIMIT.nodes)
-    parser.add_argument("--jobs", type=int, default=1)
-    arguments = parser.parse_args()
-    with lzma.open(arguments.file, "rt", encoding="utf-8") as file:
-        easy = (row for row in csv.DictReader(file) if int(row["Rating"]) <= HIGHEST_RATING)
-        part = [row for row in easy if PARTS[checksum(row) % len(PARTS)] == arguments.part]
-    rows = sorted(part, key=checksum)[: arguments.puzzles]
+def main(
+    file: str,
+    puzzles: int = 1000,
+    part: Literal["open", "held-out"] = "held-out",
+    nodes: int = DEFAULT_NODES,
+    jobs: int = 1,
+) -> None:
+    with lzma.open(file, "rt", encoding="utf-8") as table:
+        easy = (row for row in csv.DictReader(table) if int(row["Rating"]) <= HIGHEST_RATING)
+        rows = sorted((row for row in easy if PARTS[checksum(row) % len(PARTS)] == part), key=checksum)[:puzzles]
     own, named, both, blameless = (Counter[str]() for _ in range(4))
-    with open_executor(arguments.jobs) as executor:
-        moves = stream(executor, partial(review, limit=Limit(nodes=arguments.nodes)), rows)
+    with open_executor(jobs) as executor:
+        moves = stream(executor, partial(review, limit=Limit(nodes=nodes)), rows)
         for row, move in zip(rows, moves, strict=True):
             theirs, ours = THEME_NAMES.keys() & row["Themes"].split(), set(move.reason.themes if move.reason else ())
             own.update(theirs)
             named.update(ours)
             both.update(theirs & ours)
             blameless.update(() if move.verdict.is_fault else theirs)
-    print(f"{len(rows)} puzzles of the {arguments.part} part, {arguments.nodes:,} nodes a position.")
+    print(f"{len(rows)} puzzles of the {part} part, {nodes:,} nodes a position.")
     print(f"{'theme':18}{'puzzles':>8}{'found':>8}{'named':>8}{'its own':>9}")
-    table = [(theme, own[theme], named[theme], both[theme]) for theme in THEME_NAMES]
-    for theme, puzzles, times, right in [*table, ("all", own.total(), named.total(), both.total())]:
-        print(f"{theme:18}{puzzles:8}{right / max(1, puzzles):8.1%}{times:8}{right / max(1, times):9.1%}")
+    lines = [(theme, own[theme], named[theme], both[theme]) for theme in THEME_NAMES]
+    for theme, tagged, times, right in [*lines, ("all", own.total(), named.total(), both.total())]:
+        print(f"{theme:18}{tagged:8}{right / max(1, tagged):8.1%}{times:8}{right / max(1, times):9.1%}")
     print(f"{blameless.total()} of the themes are on a move that is no fault: it was forced, or mate came anyway.")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

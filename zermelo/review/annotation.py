@@ -5,9 +5,9 @@ import chess.pgn
 
 from engine import __version__
 from zermelo.display.notation import side_name
-from zermelo.formats.comments import add_comment, comments_of, eval_comment, set_comments
-from zermelo.review.openings import Opening
-from zermelo.review.report import GameReport, MoveReport
+from zermelo.formats.pgn import game_text
+from zermelo.formats.pgn.comments import add_comment, comments_of, eval_comment, set_comments
+from zermelo.review.report import MoveReport, ReviewedGame
 from zermelo.review.verdicts import Verdict
 
 SIGNATURE = "Zermelo: "
@@ -24,8 +24,9 @@ def is_ours(comment: str) -> bool:
     return comment.startswith(SIGNATURE)
 
 
-def annotate(game: chess.pgn.Game, report: GameReport, opening: Opening | None) -> None:
-    """Adds scores, verdicts and better lines. The verdicts of an earlier review are replaced, not repeated."""
+def annotated_pgn(reviewed: ReviewedGame) -> str:
+    """The game with scores, verdicts and better lines. The verdicts of an earlier review are replaced, not repeated."""
+    game, report, opening = reviewed.game.accept(chess.pgn.GameBuilder()), reviewed.report, reviewed.opening
     game.headers.setdefault("Annotator", f"Zermelo {__version__}")
     if opening:
         for name, value in (("ECO", opening.eco), ("Opening", opening.name)):
@@ -43,15 +44,16 @@ def annotate(game: chess.pgn.Game, report: GameReport, opening: Opening | None) 
             add_comment(node, eval_comment(move.after))
         if move.verdict.is_fault:
             _blame(node, board, move)
+    return game_text(game)
 
 
-def _opening_words(verdict: Verdict) -> str:
+def _first_words(verdict: Verdict) -> str:
     return f"{SIGNATURE}{verdict.capitalize()}."
 
 
 def _forget_earlier_verdict(node: chess.pgn.ChildNode) -> None:
     for verdict, glyph in FAULT_GLYPHS.items():
-        if any(comment.startswith(_opening_words(verdict)) for comment in comments_of(node)):
+        if any(comment.startswith(_first_words(verdict)) for comment in comments_of(node)):
             node.nags.discard(glyph)
     set_comments(node, [comment for comment in comments_of(node) if not is_ours(comment)])
 
@@ -59,6 +61,6 @@ def _forget_earlier_verdict(node: chess.pgn.ChildNode) -> None:
 def _blame(node: chess.pgn.ChildNode, board: chess.Board, move: MoveReport) -> None:
     if not node.nags & MOVE_GLYPHS:
         node.nags.add(FAULT_GLYPHS[move.verdict])
-    add_comment(node, f"{_opening_words(move.verdict)} {move.advice(board)}")
+    add_comment(node, f"{_first_words(move.verdict)} {move.advice(board)}")
     if not node.parent.has_variation(move.better[0]):
         node.parent.add_line(move.better)

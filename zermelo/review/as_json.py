@@ -1,41 +1,24 @@
-"""Reviews as one JSON object, written game by game."""
+"""A reviewed game as JSON."""
 
-import json
-from typing import TextIO
+from dataclasses import asdict
 
 import chess
 
 from zermelo.display.chances import win_chance
 from zermelo.display.notation import san_line, score_json
-from zermelo.review.player import PlayerReport
 from zermelo.review.report import GameReport, MoveReport, ReviewedGame
 from zermelo.review.verdicts import FAULT_PLURALS
-
-
-class JsonWriter:
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-        self._games = 0
-        stream.write('{"games": [')
-
-    def add(self, game: ReviewedGame) -> None:
-        self._stream.write((", " if self._games else "") + json.dumps(game_json(game)))
-        self._games += 1
-
-    def finish(self, skipped: int, player: PlayerReport | None) -> None:
-        report = f', "player": {json.dumps(player)}' if player else ""
-        self._stream.write(f'], "reviewed": {self._games}, "skipped": {skipped}{report}}}\n')
 
 
 def game_json(game: ReviewedGame) -> dict[str, object]:
     report = game.report
     return {
         "number": game.number,
-        "tags": game.tags,
+        "tags": dict(game.game.headers),
         "opening": game.opening._asdict() if game.opening else None,
         "fen": report.start.fen(),
         **{chess.COLOR_NAMES[colour]: _player_json(report, colour) for colour in chess.COLORS},
-        "nodes": report.findings.nodes,
+        "nodes": report.analysis.nodes,
         "moves": [_move_json(board, move) for board, move in report.replay()],
     }
 
@@ -56,5 +39,5 @@ def _move_json(board: chess.Board, move: MoveReport) -> dict[str, object]:
         "win_chance": win_chance(move.after.white()),
         "loss": move.loss,
         "better": san_line(board, move.better),
-        "reason": move.reason.as_json() if move.reason else None,
+        "reason": asdict(move.reason) if move.reason else None,
     }

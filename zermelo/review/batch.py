@@ -1,36 +1,118 @@
-"""Many games through an executor: each into the journal as it is finished, and out in the file's order."""
+"""Reviewing one game, and all the games of a file."""
 
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
-from zermelo.formats.pgn_tokens import GameText
-from zermelo.formats.records import Skipped
-from zermelo.jobs import stream
-from zermelo.review.journal import Journal
-from zermelo.review.report import Findings, ReviewedGame
+import chess
+import chess.pgn
+from chess.engine import ConfigMapping, Limit
 
-Review = Callable[..., ReviewedGame | Skipped]  # `review_text`, with its settings given
+from zermelo.api.engine import NO_OPTIONS, Engine
+from zermelo.formats.pgn import GameRecord, GameText, parse_game, read_game_texts
+from zermelo.formats.pgn.games import log_warnings
+from zermelo.formats.records import Skipped, at_least_one
+from zermelo.formats.text import name_of
+from zermelo.jobs import open_executor, stream
+from zermelo.review.evaluation import GameAnalysis
+from zermelo.review.journal import ReviewJournal
+from zermelo.review.player import games_of
+from zermelo.review.report import ReviewedGame
+from zermelo.review.reviewer import DEFAULT_LIMIT, Progress, Reviewer
 
+# Counting costs one more reading of the file, which a large file is spared.
+LARGEST_COUNTED_FILE = 5_000_000
 
-def review_all(
-    texts: Iterable[GameText], review: Review, executor: Executor, journal: Journal, *, resume: bool
-) -> Generator[ReviewedGame | Skipped, None, None]:
-    tasks = ((index, text, journal.find(text) if resume else None) for index, text in enumerate(texts))
-    early: dict[int, ReviewedGame | Skipped] = {}
-    due = 0
-    # Taken as completed, so that a game that waits behind a longer one is not lost with it.
-    with closing(stream(executor, partial(_numbered, review), tasks, ordered=False)) as results:
-        for index, was_searched, game in results:
-            if was_searched and isinstance(game, ReviewedGame):
-                journal.keep(game.source, game.report.findings)
-            early[index] = game
-            while due in early:
-                yield early.pop(due)
-                due += 1
+# A game's index, and its start and moves if it needs a search. Moves travel to a worker however many there are.
+_Task = tuple[int, tuple[chess.Board, list[chess.Move]] | None]
 
 
-def _numbered(review: Review, task: tuple[int, GameText, Findings | None]) -> tuple[int, bool, ReviewedGame | Skipped]:
-    index, text, known = task
-    return index, known is None, review(text, known=known)
+def review_game(
+    game: chess.pgn.Game, limit: Limit = DEFAULT_LIMIT, options: ConfigMapping = NO_OPTIONS
+) -> ReviewedGame:
+    """Judges the main line. The game is not changed."""
+    return ReviewedGame.of(game, _analyse(game.board(), list(game.mainline_moves()), limit, options))
+
+
+@dataclass(frozen=True)
+class FileReview:
+    """A review of the games in a PGN file, or of those that `player` played."""
+
+    path: Path
+    limit: Limit = field(default_factory=lambda: DEFAULT_LIMIT)
+    options: ConfigMapping = field(default_factory=dict)
+    player: str | None = None
+    encoding: str | None = None
+
+    def journal(self, *, resume: bool, keep: bool = False, tell: Callable[[str], None] = print) -> ReviewJournal:
+        return ReviewJournal(self.path, self.limit, self.options, self.player, resume=resume, keep=keep, tell=tell)
+
+    def count(self) -> int | None:
+        """None for a pipe or a large file."""
+        is_small = self.path.is_file() and self.path.stat().st_size <= LARGEST_COUNTED_FILE
+        return sum(1 for _ in self._texts()) if is_small else None
+
+    def games(
+        self, journal: ReviewJournal, jobs: int = 1, cluster: str | None = None, advance: Progress = lambda games: None
+    ) -> Generator[ReviewedGame | Skipped, None, None]:
+        """In the file's order. `advance` is told of each game that is done, or with one job of each share of one."""
+        with closing(self._games(journal, jobs, cluster, advance)) as games:
+            yield from at_least_one(games, name_of(self.path), "games")
+
+    def _games(
+        self, journal: ReviewJournal, jobs: int, cluster: str | None, advance: Progress
+    ) -> Generator[ReviewedGame | Skipped, None, None]:
+        read: dict[int, tuple[GameText, GameRecord | Skipped]] = {}
+        analyses: dict[int, GameAnalysis | None] = {}  # of the games that are done, and wait for their turn
+
+        def tasks() -> Iterator[_Task]:
+            for index, text in enumerate(self._texts()):
+                read[index] = text, (record := parse_game(text))
+                if isinstance(record, Skipped):
+                    analyses[index] = None
+                elif known := journal.find(text, record.game):
+                    analyses[index] = known
+                else:
+                    yield index, (record.game.board(), list(record.game.mainline_moves()))
+                    continue
+                yield index, None
+
+        is_here, due = jobs == 1 and cluster is None, 0
+        job = partial(_run, self.limit, dict(self.options), advance if is_here else None)
+        # Taken as completed, so that a game that waits behind a longer one is not lost with it.
+        with open_executor(jobs, cluster) as executor, closing(stream(executor, job, tasks(), ordered=False)) as done:
+            for index, searched in done:
+                advance(0 if searched and is_here else 1)
+                if searched:
+                    analyses[index] = searched
+                    journal.add(read[index][0], searched)
+                while due in analyses:
+                    (_, record), analysis = read.pop(due), analyses.pop(due)
+                    due += 1
+                    log_warnings(record)
+                    if isinstance(record, Skipped):
+                        yield record
+                    elif analysis:
+                        yield ReviewedGame.of(record.game, analysis, record.number)
+
+    def _texts(self) -> Iterator[GameText]:
+        texts = read_game_texts(self.path, encoding=self.encoding)
+        return games_of(self.player, texts, name_of(self.path)) if self.player else texts
+
+
+def _run(
+    limit: Limit, options: ConfigMapping, advance: Progress | None, task: _Task
+) -> tuple[int, GameAnalysis | None]:
+    index, line = task
+    return index, _analyse(*line, limit, options, advance) if line else None
+
+
+def _analyse(
+    start: chess.Board, moves: list[chess.Move], limit: Limit, options: ConfigMapping, advance: Progress | None = None
+) -> GameAnalysis:
+    """Each game gets a fresh engine, so that its review depends neither on the other games nor on the worker."""
+    with Engine() as engine:
+        engine.configure(options)
+        return Reviewer(engine, limit, advance).analyse(start, moves)

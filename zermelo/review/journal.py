@@ -1,102 +1,170 @@
-"""The finished games of reviews that have not ended, kept so that `--resume` need not search them again.
+"""The analyses of a review's finished games, kept so that `--resume` need not search them again.
 
-All reviews share one SQLite file in the user's folder for state: a review may have no output file to lie beside, and
-its input's folder may be read-only. A game is known by its text, so the input may be mended or grow meanwhile. Only
-what the engine found is kept; verdicts and reasons are worked out again from that.
+Journals are in the user's state folder: a review may have no output file to lie beside, and its input's folder may be
+read-only. There is one for each file and settings. A game is known by its text, so the file may be mended or grow.
 """
 
 import hashlib
 import json
+import logging
 import os
+import shlex
 import sqlite3
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
 
-import chess
+import chess.pgn
 import platformdirs
-from chess.engine import Cp, Mate
+from chess.engine import ConfigMapping, Limit
 
 from engine.errors import InputError
-from zermelo.formats.pgn_tokens import GameText
-from zermelo.review.report import Findings, Opinion
+from zermelo.display.notation import counted
+from zermelo.formats.pgn import GameText
+from zermelo.formats.text import name_of
+from zermelo.jobs.dependencies import differences, of_options, this_build
+from zermelo.jobs.journal import Journal, read_dependencies
+from zermelo.review.evaluation import GameAnalysis
 
-FORMAT_VERSION = 1
-PATIENCE_SECONDS = 30  # for another review that is writing
-SCHEMA = f"""
-    PRAGMA auto_vacuum = FULL;
-    CREATE TABLE IF NOT EXISTS games (
-        file TEXT, settings TEXT, game TEXT, findings TEXT, PRIMARY KEY (file, settings, game)
-    );
-    PRAGMA user_version = {FORMAT_VERSION};
-"""
+KEEP = "keep"  # the key of a piece that keeps its journal from being deleted
+SQLITE_NAME = "reviews.sqlite"  # the second release's journal, format 1
+NAME_DIGITS = 16
 
-
-class Journal:
-    """One review's part of the file. If that cannot be used, `warn` is told once, and the review goes on without."""
-
-    def __init__(self, file: str, settings: str, warn: Callable[[str], None]) -> None:
-        self.path = platformdirs.user_state_path("zermelo", appauthor=False) / "reviews.sqlite"
-        self._review = ascii(file), ascii(settings)[1:-1]
-        self._warn = warn
-        self._database: sqlite3.Connection | None = None
-        self._is_usable = True
-
-    def count(self) -> int:
-        return sum(count for (count,) in self._run("SELECT count(*) FROM games WHERE file = ? AND settings = ?"))
-
-    def other_settings(self) -> list[str]:
-        """Those of the file's other unfinished reviews."""
-        return [text for (text,) in self._run("SELECT DISTINCT settings FROM games WHERE file = ? AND settings != ?")]
-
-    def find(self, text: GameText) -> Findings | None:
-        rows = self._run("SELECT findings FROM games WHERE file = ? AND settings = ? AND game = ?", _digest(text))
-        return _decoded(rows[0][0]) if rows else None
-
-    def keep(self, text: GameText, findings: Findings) -> None:
-        self._run("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)", _digest(text), _encoded(findings))
-
-    def clear(self) -> None:
-        self._run("DELETE FROM games WHERE file = ? AND settings = ?")
-
-    def close(self) -> None:
-        if self._database:
-            self._database.close()
-
-    def _run(self, statement: str, *values: str) -> Sequence[Any]:
-        """Each statement is a transaction of its own, so a kill leaves all of a game or nothing."""
-        if self._is_usable and (statement.startswith("INSERT") or os.path.exists(self.path)):
-            try:
-                return (self._database or self._open()).execute(statement, (*self._review, *values)).fetchall()
-            except (OSError, sqlite3.Error, InputError) as error:
-                self._is_usable = False
-                self._warn(f"cannot keep finished games for --resume in {self.path}: {error}")
-        return []
-
-    def _open(self) -> sqlite3.Connection:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._database = sqlite3.connect(self.path, timeout=PATIENCE_SECONDS, isolation_level=None)
-        (version,) = self._database.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise InputError(f"it has format {version}, from a newer Zermelo")
-        if not version:
-            self._database.executescript(SCHEMA)
-        return self._database
+_log = logging.getLogger(__name__)
 
 
-def _digest(text: GameText) -> str:
-    return hashlib.sha256(json.dumps([text.tags, [token.text for token in text.tokens]]).encode()).hexdigest()
+class ReviewJournal:
+    """A context manager. The journal is deleted when the block ends well, unless any run of it has asked to `keep` it.
+
+    `tell` is told what there is to resume. If the journal cannot be used, that is logged, and the review goes on.
+    """
+
+    def __init__(
+        self,
+        file: Path,
+        limit: Limit,
+        options: ConfigMapping,
+        player: str | None,
+        *,
+        resume: bool,
+        keep: bool,
+        tell: Callable[[str], None],
+    ) -> None:
+        flags = {
+            "--depth": limit.depth,
+            "--nodes": limit.nodes,
+            "--time": limit.time,
+            "--player": player and player.lower(),
+        }
+        self._file, self._flags, self._options = file, flags, options
+        self._resume, self._keep, self._tell = resume, keep, tell
+        self._depends_on = {"Zermelo": this_build(), **flags, **of_options(options)}
+        self._state = platformdirs.user_state_path("zermelo", appauthor=False)
+        self._prefix = _digest(os.path.abspath(file))[:NAME_DIGITS]
+        self.path = self._state / "reviews" / f"{self._prefix}-{_digest(self._depends_on)[:NAME_DIGITS]}.journal"
+        self._journal: Journal | None = None
+
+    def __enter__(self) -> Self:
+        with self._guarded():
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Even a new start adds to the file, so that forgetting --resume loses nothing.
+            self._journal = Journal(self.path, self._depends_on, resume=True)
+        others = []
+        if self._resume and not self._game_count():
+            others = [*self._import_sqlite(), *self._other_runs()]
+        if count := self._game_count():
+            games = counted(count, "finished game")
+            self._tell(
+                f"Going on after {games}." if self._resume else f"Starting again; --resume would go on after {games}."
+            )
+        elif others:
+            self._close(is_done=False)
+            raise InputError(
+                f"the review of {name_of(self._file)} is from another run: {', or '.join(others)}; "
+                "give the same to resume it, or leave out --resume to start again"
+            )
+        elif self._resume:
+            self._tell("No finished game of this review was kept, so it starts from the first.")
+        if self._keep:
+            self._add(KEEP, True)
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error is KeyboardInterrupt and (count := self._game_count()):
+            self._tell(f"Stopped after {counted(count, 'finished game')}. To go on, add --resume to the same command.")
+        self._close(is_done=not error)
+
+    def find(self, text: GameText, game: chess.pgn.Game) -> GameAnalysis | None:
+        if not (self._resume and self._journal):
+            return None
+        data = self._journal.get(_game_key(text))
+        return data and GameAnalysis.from_json(data, game.board(), list(game.mainline_moves()))
+
+    def add(self, text: GameText, analysis: GameAnalysis) -> None:
+        self._add(_game_key(text), analysis.as_json())
+
+    def _add(self, key: str, piece: Any) -> None:
+        with self._guarded():
+            if self._journal:
+                self._journal.add(key, piece)
+
+    def _keys(self) -> set[str | int]:
+        return {key for key, _ in self._journal or ()}
+
+    def _game_count(self) -> int:
+        return len(self._keys() - {KEEP})
+
+    def _close(self, *, is_done: bool) -> None:
+        if self._journal:
+            with self._guarded(), closing(self._journal):
+                if not self._game_count() or (is_done and KEEP not in self._keys()):
+                    self._journal.remove()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, InputError) as error:
+            _log.warning("cannot keep finished games for --resume: %s", error)
+            if self._journal:
+                self._journal.close()
+            self._journal = None
+
+    def _other_runs(self) -> Iterator[str]:
+        """How each other review of the file that has a journal differs from this one."""
+        for path in sorted(self.path.parent.glob(f"{self._prefix}-*.journal")):
+            with suppress(OSError, InputError):
+                if (saved := read_dependencies(path)) and (found := differences(saved, self._depends_on)):
+                    yield " and ".join(found)
+
+    def _import_sqlite(self) -> Iterator[str]:
+        """Copies this review's games from format 1, which stays. Yields the settings of the file's other reviews."""
+        if not (path := self._state / SQLITE_NAME).exists():
+            return
+        words = [str(word) for flag in self._flags.items() if flag[1] for word in flag]
+        words += [word for name, value in sorted(self._options.items()) for word in ("--option", f"{name}={value}")]
+        ours, others = ascii(shlex.join(words))[1:-1], set()
+        query = "SELECT settings, game, findings FROM games WHERE file = ?"
+        try:
+            with closing(sqlite3.connect(path)) as database:
+                database.text_factory = lambda text: text.decode(errors="replace")
+                for row in database.execute(query, [ascii(os.path.abspath(self._file))]):
+                    settings, key, findings = map(str, row)
+                    if (flags := settings.rpartition(" in Zermelo ")[0]) != ours:
+                        others.add(f"it was begun with {flags}")
+                        continue
+                    with suppress(ValueError, LookupError, TypeError):  # A damaged game is searched again.
+                        data = json.loads(findings)
+                        self._add(key, {"nodes": data["nodes"], "evaluations": data["opinions"]})
+        except (sqlite3.Error, UnicodeError) as error:
+            _log.warning("cannot read the finished games in %s: %s", path, error)
+        yield from sorted(others)
 
 
-def _encoded(findings: Findings) -> str:
-    """For each position, from the side to move: centipawns, moves to mate, and the line."""
-    opinions = [[each.score.score(), each.score.mate(), " ".join(map(str, each.moves))] for each in findings.opinions]
-    return json.dumps({"nodes": findings.nodes, "opinions": opinions}, separators=(",", ":"))
+def _game_key(text: GameText) -> str:
+    return _digest([text.tags, [token.text for token in text.tokens]])
 
 
-def _decoded(text: str) -> Findings:
-    data = json.loads(text)
-    opinions = (
-        Opinion(Cp(centipawns) if mate is None else Mate(mate), tuple(map(chess.Move.from_uci, line.split())))
-        for centipawns, mate, line in data["opinions"]
-    )
-    return Findings(tuple(opinions), data["nodes"])
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

@@ -33,23 +33,22 @@ class PageWriter:
         self._parts = vars(environment.get_template("page.html").module)
         stream.write(self._parts["opening"](file_name, __version__, chess.svg.PIECES.values()))
 
-    def add(self, game: ReviewedGame) -> None:
-        colour = colour_of(self._player, game.tags) if self._player else None
-        opening = f"{game.opening.eco} {game.opening.name}" if game.opening else ""
+    def add(self, game: ReviewedGame | Skipped) -> None:
+        if isinstance(game, Skipped):
+            self._stream.write(self._parts["skipped"](f"Line {game.place.line}, {game.cause}"))
+            return
+        colour, opening = colour_of(self._player, game.game.headers), str(game.opening or "")
         date = game.tag("Date") or game.tag("UTCDate")
         listing = {
             "number": game.number,
             "label": " · ".join(filter(None, (f"{game.number}. {game.title} {game.tag('Result')}".rstrip(), date))),
             "details": " · ".join(filter(None, (opening, game.tag("Event")))),
             "side": None if colour is None else chess.COLOR_NAMES[colour],
-            "puzzles": [(each.ply, chess.COLOR_NAMES[each.fault.colour]) for each in puzzles_of(game, colour)],
+            "puzzles": [(each.ply, chess.COLOR_NAMES[each.fault.colour]) for each in puzzles_of(game, self._player)],
         }
         if self._player:
             self._titles[game.number] = game.title
         self._stream.write(self._parts["game"](listing, game_data(game) | {"opening": opening}))
-
-    def skip(self, skipped: Skipped) -> None:
-        self._stream.write(self._parts["skipped"](f"Line {skipped.place.line}, {skipped.cause}"))
 
     def finish(self, report: PlayerReport | None = None) -> None:
         self._stream.write(self._parts["closing"](report, self._titles))

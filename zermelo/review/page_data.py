@@ -10,10 +10,8 @@ from chess.engine import PovScore
 
 from zermelo.display.board_view import checked_square, moved_squares
 from zermelo.display.chances import win_chance
-from zermelo.display.notation import score_json, score_text, side_name
-from zermelo.formats.comments import comments_of, starting_comments_of
-from zermelo.formats.pgn import parse_game
-from zermelo.formats.records import Skipped
+from zermelo.display.notation import score_text, side_name
+from zermelo.formats.pgn.comments import comments_of, starting_comments_of
 from zermelo.review.annotation import MOVE_GLYPHS, is_ours
 from zermelo.review.report import MoveReport, ReviewedGame
 from zermelo.review.tactics import THEME_NAMES
@@ -40,19 +38,12 @@ _EMBEDDED_COMMAND = re.compile(r"\[%\w[^\[\]]*\]")
 
 
 def game_data(game: ReviewedGame) -> Data:
-    record = parse_game(game.source)
-    assert not isinstance(record, Skipped)
-    report, tree = game.report, record.game
-    start = {
-        "fen": report.start.fen(),
-        "chess960": report.start.chess960,
-        "pieces": _placement(report.start),
-        "check": checked_square(report.start),
-    }
+    report, tree = game.report, game.game
+    start = {"pieces": _placement(report.start), "check": checked_square(report.start)}
     positions = [start | _evaluation(report.start_score) | _annotations(tree)]
     for node, (board, move) in zip(tree.mainline(), report.replay(), strict=True):
         variations = _variations(board, node.parent.variations[1:])
-        positions.append(_judged_move(board, move, move.verdict.is_fault) | _annotations(node) | variations)
+        positions.append(judged_move(board, move, in_full=move.verdict.is_fault) | _annotations(node) | variations)
     return {
         "title": game.title,
         "occasion": game.occasion,
@@ -63,14 +54,9 @@ def game_data(game: ReviewedGame) -> Data:
     }
 
 
-def tried_move(board: chess.Board, report: MoveReport) -> Data:
-    """The position that it is tried in may have no score yet."""
-    return _judged_move(board, report, with_reply=True) | {"best": _evaluation(report.before)}
-
-
-def _judged_move(board: chess.Board, report: MoveReport, with_reply: bool) -> Data:
-    """`board` is the position before the move."""
-    played, *reply = _line(board, (report.move, *report.reply) if with_reply else (report.move,))
+def judged_move(board: chess.Board, report: MoveReport, *, in_full: bool) -> Data:
+    """`board` is the position before the move. `in_full` adds the reply, and the score that the move is judged by."""
+    played, *reply = _line(board, (report.move, *report.reply) if in_full else (report.move,))
     reason = report.reason
     optional = {
         "mark": report.verdict.mark,
@@ -79,6 +65,7 @@ def _judged_move(board: chess.Board, report: MoveReport, with_reply: bool) -> Da
         "drawback": reason and not reason.missed and reason.text,  # The reason, unless it gives the better move away.
         "better": _line(board, report.better),
         "reply": reply,
+        "best": in_full and _evaluation(report.before),
     }
     return played | _evaluation(report.after) | {"verdict": report.verdict} | _present(optional)
 
@@ -106,8 +93,9 @@ def _player(game: ReviewedGame, colour: chess.Color) -> Data:
 
 
 def _evaluation(score: PovScore) -> Data:
+    """From White's side, and only to be shown."""
     white = score.white()
-    return {"score": score_text(white), "chance": round(win_chance(white), 1), "exact": score_json(score.relative)}
+    return {"score": score_text(white), "whiteChance": win_chance(white)}
 
 
 def _placement(board: chess.Board, squares: chess.Bitboard = chess.BB_ALL) -> dict[chess.Square, str]:

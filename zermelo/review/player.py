@@ -1,6 +1,7 @@
 """One player's report over all their games, as plain data: the terminal, the page and the JSON show the same."""
 
 import difflib
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,9 +12,10 @@ from typing import NamedTuple, TypedDict
 import chess
 
 from engine.errors import InputError, quoted
+from zermelo.clock import LONGEST_SETTING, TimeControl
 from zermelo.display.chances import CERTAIN, WHITE_POINTS, player_accuracy, win_chance
 from zermelo.display.notation import numbered_san, side_name
-from zermelo.formats.pgn_tokens import GameText
+from zermelo.formats.pgn import GameText
 from zermelo.review.report import MoveReport, ReviewedGame
 from zermelo.review.tactics import THEME_NAMES
 from zermelo.review.verdicts import Verdict
@@ -31,6 +33,7 @@ DEVELOPED_RANK = 3  # pieces left on a side's first rank
 LAST_OPENING_MOVE = 15
 # By the least seconds that belong to each.
 TIME_LEFT = {300: "5 min or more", 120: "2 to 5 min", 60: "1 to 2 min", 30: "30 to 60 s", 0: "Under 30 s"}
+_BY_DAYS = re.compile(r"day|daily|corr|unlimited|untimed|\d\s*d\s*(?:$|[+:/])", re.IGNORECASE)
 
 
 class Link(TypedDict):
@@ -84,8 +87,9 @@ class PlayerReport(Totals):
     won_positions: WonPositions
 
 
-def colour_of(name: str, tags: Mapping[str, str]) -> chess.Color | None:
-    return next((side for side in chess.COLORS if _folded(tags.get(side_name(side), "")) == _folded(name)), None)
+def colour_of(name: str | None, tags: Mapping[str, str]) -> chess.Color | None:
+    sides = (side for side in chess.COLORS if name and _folded(tags.get(side_name(side), "")) == _folded(name))
+    return next(sides, None)
 
 
 def _folded(name: str) -> str:
@@ -127,6 +131,20 @@ def phase_of(board: chess.Board) -> int:
     at_home = board.occupied_co[chess.WHITE] & chess.BB_RANK_1, board.occupied_co[chess.BLACK] & chess.BB_RANK_8
     is_developed = min(rank.bit_count() for rank in at_home) <= DEVELOPED_RANK
     return int(pieces <= MIDDLEGAME_PIECES or is_developed or board.fullmove_number > LAST_OPENING_MOVE)
+
+
+def has_game_clock(time_control: str) -> bool:
+    """Whether `[%clk]` is the time left in a game played at one sitting, by the `TimeControl` tag.
+
+    It is not without a clock, with a time for each move, or with days to think. An unknown control may be either.
+    """
+    if time_control.strip() == "-" or _BY_DAYS.search(time_control):
+        return False
+    try:
+        first_period = TimeControl.parse(time_control.partition(":")[0])
+    except InputError:
+        return True
+    return first_period.moves != 1 and max(first_period.base, first_period.increment) < LONGEST_SETTING
 
 
 class _OwnMove(NamedTuple):
@@ -198,10 +216,10 @@ class PlayerTally:
         self._won = WonPositions(games=0, not_won=[])
 
     def add(self, game: ReviewedGame) -> None:
-        colour = colour_of(self._name, game.tags)
+        colour = colour_of(self._name, game.game.headers)
         if colour is None:
             return
-        self._name = game.tags[side_name(colour)]  # as the file spells it
+        self._name = game.game.headers[side_name(colour)]  # as the file spells it
         white_points = WHITE_POINTS.get(game.tag("Result"))
         points = white_points if white_points is None or colour == chess.WHITE else 1 - white_points
         moves = list(_own_moves(game, colour))
@@ -255,10 +273,12 @@ def _occurrences(row: ThemeRow) -> int:
 
 def _own_moves(game: ReviewedGame, colour: chess.Color) -> Iterator[_OwnMove]:
     phase = 0  # never goes back, though a pawn promotes
-    moves = zip(game.report.replay(), game.report.weights, game.clocks, strict=True)
-    for ply, ((board, move), weight, seconds) in enumerate(moves, 1):
+    is_timed = has_game_clock(game.game.headers.get("TimeControl", "?"))
+    moves = zip(game.report.replay(), game.report.weights, game.game.mainline(), strict=True)
+    for ply, ((board, move), weight, node) in enumerate(moves, 1):
         phase = max(phase, phase_of(board))
         if move.colour == colour:
             link = Link(game=game.number, ply=ply, move=numbered_san(board, move.move))
+            seconds = node.clock() if is_timed else None
             spans = (name for least, name in TIME_LEFT.items() if seconds is not None and seconds >= least)
             yield _OwnMove(move, weight, link, PHASES[phase], next(spans, None))

@@ -1,14 +1,14 @@
 """A game's faults as positions to solve, for practice on the page and as PGN."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 import chess
 import chess.pgn
 
 from zermelo.display.notation import side_name
-from zermelo.formats.comments import add_comment
-from zermelo.formats.pgn_output import game_text
+from zermelo.formats.pgn import game_text
+from zermelo.formats.pgn.comments import add_comment
 from zermelo.review.annotation import FAULT_GLYPHS
 from zermelo.review.material import Continuation
 from zermelo.review.player import colour_of
@@ -23,30 +23,24 @@ class Puzzle(NamedTuple):
     fault: MoveReport
 
 
-def puzzles_of(game: ReviewedGame, colour: chess.Color | None = None) -> Iterator[Puzzle]:
-    """One side's faults, or both sides'. Before any pawn has moved there is nothing to solve."""
+def puzzles_of(game: ReviewedGame, player: str | None) -> Iterator[Puzzle]:
+    """One player's faults, or both sides'. Before any pawn has moved there is nothing to solve."""
+    colour = colour_of(player, game.game.headers)
     for ply, (board, move) in enumerate(game.report.replay()):
         if move.verdict.is_fault and colour in (None, move.colour) and board.pawns != chess.BB_RANK_2 | chess.BB_RANK_7:
             yield Puzzle(ply, board.copy(stack=False), move)
 
 
-class PuzzleWriter:
+def puzzles_pgn(game: ReviewedGame, player: str | None) -> str:
     """One PGN game for each puzzle: the solution is its main line, and the move that was played a variation."""
-
-    def __init__(self, stream: TextIO, player: str | None) -> None:
-        self._stream = stream
-        self._player = player
-
-    def add(self, game: ReviewedGame) -> None:
-        for puzzle in puzzles_of(game, colour_of(self._player, game.tags) if self._player else None):
-            self._stream.write(game_text(_as_game(game, puzzle)))
+    return "".join(game_text(_as_game(game, puzzle)) for puzzle in puzzles_of(game, player))
 
 
 def _as_game(source: ReviewedGame, puzzle: Puzzle) -> chess.pgn.Game:
     board, fault = puzzle.board, puzzle.fault
     game = chess.pgn.Game()
     game.setup(board)
-    game.headers.update({name: source.tags[name] for name in ("Site", "Date", "White", "Black") if name in source.tags})
+    game.headers.update({name: source.game.headers.get(name, "?") for name in ("Site", "Date", "White", "Black")})
     game.headers["Event"] = f"Game {source.number}, move {board.fullmove_number}"
     game.headers["Orientation"] = chess.COLOR_NAMES[board.turn]
     add_comment(game, f"{side_name(board.turn)} to move. Find a better move than {board.san(fault.move)}.")

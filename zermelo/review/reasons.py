@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import chess
+from chess import Termination
 from chess.engine import Cp, Score
 
+from zermelo.api.history import outcome
+from zermelo.review.evaluation import Evaluation, positions_of
 from zermelo.review.material import VALUES, Capture, Continuation, Gain, captured, value_at
 from zermelo.review.positional import what_worsens
 from zermelo.review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
@@ -24,6 +27,14 @@ MATE_CENTIPAWNS = 100_000
 WINS_ONLY_MATERIAL = ("fork", "skewer", "trappedPiece")
 STILL_AHEAD = Cp(100)
 TRADE_PLIES = 6  # in which a capture is answered, if it is part of a trade
+DRAW_RULES = {
+    Termination.STALEMATE: "stalemate",
+    Termination.INSUFFICIENT_MATERIAL: "insufficient material",
+    Termination.THREEFOLD_REPETITION: "threefold repetition",
+    Termination.FIVEFOLD_REPETITION: "fivefold repetition",
+    Termination.FIFTY_MOVES: "the fifty-move rule",
+    Termination.SEVENTYFIVE_MOVES: "the seventy-five-move rule",
+}
 
 
 @dataclass(frozen=True)
@@ -32,46 +43,35 @@ class Reason:
     themes: tuple[str, ...] = ()
     missed: bool = False  # it tells of the better line, and not of the reply
 
-    def as_json(self) -> dict[str, object]:
-        return {"text": self.text, "themes": list(self.themes), "missed": self.missed}
 
-
-def find_reason(
-    board: chess.Board,
-    move: chess.Move,
-    before: Score,
-    after: Score,
-    better: Sequence[chess.Move],
-    reply: Sequence[chess.Move],
-) -> Reason | None:
-    """`board` is the position before the move, with the move that led to it, if any. Scores are the mover's."""
-    fault = _Fault(board, move, before, after, better, reply)
+def find_reason(board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> Reason | None:
+    """`board` is the position before the move, with its history. The evaluations are from before and after the move."""
+    fault = _Fault(board, move, best, reply)
     # The first piece to fall says more than a mate that is far off.
-    return fault.mate(SHORT_MATE) or fault.draw() or fault.material() or fault.mate(math.inf) or fault.position()
+    return (
+        fault.draw_allowed()
+        or fault.mate(SHORT_MATE)
+        or fault.material()
+        or fault.draw_missed()
+        or fault.mate(math.inf)
+        or fault.position()
+    )
 
 
 class _Fault:
-    def __init__(
-        self,
-        board: chess.Board,
-        move: chess.Move,
-        before: Score,
-        after: Score,
-        better: Sequence[chess.Move],
-        reply: Sequence[chess.Move],
-    ) -> None:
-        self._board, self._before, self._after = board, before, after
+    def __init__(self, board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> None:
+        self._board, self._before, self._after = board, best.score.pov(board.turn), reply.score.pov(board.turn)
         following = board.copy(stack=False)
         following.push(move)
-        self.allowed, self.missed = Continuation(following, reply), Continuation(board, better)
-        self._played = Continuation(board, (move, *reply))
+        self.allowed, self.missed = Continuation(following, reply.pv), Continuation(board, best.pv)
+        self._played = Continuation(board, (move, *reply.pv))
         self._taken = captured(board, move)
         # What the move took is set against what it loses by taking, and against what the better move takes.
         debt = Capture(move.to_square, self._taken) if self._taken else None
         if debt and self.allowed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
-            self.allowed = Continuation(following, reply, debt)
+            self.allowed = Continuation(following, reply.pv, debt)
         if debt and self.missed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
-            self.missed = Continuation(board, better, debt)
+            self.missed = Continuation(board, best.pv, debt)
 
     def mate(self, longest: float) -> Reason | None:
         if 0 < (moves := _moves_to_mate(-self._after)) <= longest and not _moves_to_mate(-self._before):
@@ -82,17 +82,22 @@ class _Fault:
             return Reason(f"Misses {name} with {self.missed.sans(1)}{clause}.", themes, missed=True)
         return None
 
-    def draw(self) -> Reason | None:
-        boards = self.allowed.boards
-        if boards[0].is_stalemate():
-            return Reason("Gives stalemate.")
-        if self._after != Cp(0) or not self.allowed.moves:
+    def draw_allowed(self) -> Reason | None:
+        if self._after != Cp(0):
             return None
-        if boards[-1].is_stalemate():
-            return Reason(f"Allows {self.allowed.sans(len(boards))}, with stalemate.")
-        checked = [board.board_fen() for board in boards[1::2] if board.is_check()]
-        if len(set(checked)) < len(checked) == len(boards[1::2]):
+        plies, rule = _draw_in(self._board, self._played.moves)
+        if plies == 1:
+            return Reason("Gives stalemate." if rule == "stalemate" else f"Draws by {rule}.")
+        replies = self.allowed.boards[1::2]
+        checks = [board.board_fen() for board in replies if board.is_check()]
+        if len(set(checks)) < len(checks) == len(replies):
             return Reason(f"Allows {self.allowed.sans(1)}, with perpetual check.")
+        return Reason(f"Allows {self.allowed.sans(plies - 1)}, with {_draw_by(rule)}.") if plies else None
+
+    def draw_missed(self) -> Reason | None:
+        plies, rule = _draw_in(self._board, self.missed.moves)
+        if plies and self._before == Cp(0):
+            return Reason(f"Misses {self.missed.sans(plies)}, with {_draw_by(rule)}.", missed=True)
         return None
 
     def material(self) -> Reason | None:
@@ -134,6 +139,18 @@ class _Fault:
         else:
             words = _combination(line, gain, found)
         return Reason(f"Misses {words}.", _themes(found), missed=True)
+
+
+def _draw_in(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[int, str]:
+    """After how many of the moves a rule first draws the game, and which rule. 0 if none does."""
+    for plies, ending in enumerate(map(outcome, positions_of(board, moves)[1:]), 1):
+        if ending and ending.winner is None:
+            return plies, DRAW_RULES[ending.termination]
+    return 0, ""
+
+
+def _draw_by(rule: str) -> str:
+    return rule if rule == "stalemate" else f"a draw by {rule}"
 
 
 def _moves_to_mate(score: Score) -> int:

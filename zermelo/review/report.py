@@ -1,4 +1,4 @@
-"""What a review found, as plain data that travels between processes."""
+"""A review's results: the verdicts on a move, on a line of moves, and on a game with its tags."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,38 +6,15 @@ from functools import cached_property
 from itertools import pairwise
 
 import chess
-from chess.engine import Mate, PovScore, Score
+import chess.pgn
+from chess.engine import PovScore
 
 from zermelo.display.chances import chance_lost, move_weights, player_accuracy, win_chance
 from zermelo.display.notation import side_name
-from zermelo.formats.pgn_tokens import GameText
-from zermelo.review.openings import Opening
+from zermelo.review.evaluation import Evaluation, GameAnalysis, positions_of
+from zermelo.review.openings import Opening, opening_of
 from zermelo.review.reasons import Reason, find_reason
-from zermelo.review.verdicts import Verdict, judge
-
-LONGEST_LINE = 10  # plies
-
-
-@dataclass(frozen=True)
-class Opinion:
-    """Best play from a position, and its score for the side to move."""
-
-    score: Score
-    moves: tuple[chess.Move, ...] = ()
-
-    def preceded_by(self, move: chess.Move) -> "Opinion":
-        """The same opinion, seen from the position before `move`."""
-        mate = self.score.mate()
-        score = Mate(1 - mate) if mate is not None and mate <= 0 else -self.score
-        return Opinion(score, (move, *self.moves)[:LONGEST_LINE])
-
-
-@dataclass(frozen=True)
-class Findings:
-    """All that a game's searches found: an opinion on each position. The rest of a review follows from it."""
-
-    opinions: tuple[Opinion, ...]
-    nodes: int
+from zermelo.review.verdicts import Verdict, judge, with_theory
 
 
 @dataclass(frozen=True)
@@ -47,33 +24,30 @@ class MoveReport:
     verdict: Verdict
     before: PovScore
     after: PovScore
+    loss: float  # the points of win chance that the move gave away
     better: tuple[chess.Move, ...]  # the line to prefer; empty if there is none
     reply: tuple[chess.Move, ...]  # best play after the move
-    reason: Reason | None = None  # of a fault, if one can be told
+    reason: Reason | None  # of a fault, if one can be told
 
     @classmethod
-    def of(cls, board: chess.Board, move: chess.Move, opinion: Opinion, following: Opinion) -> "MoveReport":
-        """From the opinions on the positions before and after the move."""
-        before, after = opinion.score, -following.score
+    def of(
+        cls, board: chess.Board, next_board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation
+    ) -> "MoveReport":
+        """From the positions before and after the move, and their evaluations."""
+        mover, reply = board.turn, reply.on_arrival(next_board)
+        loss = 0.0
         better: tuple[chess.Move, ...] = ()
         if not move:
             verdict = Verdict.NULL
         elif board.legal_moves.count() == 1:
             verdict = Verdict.FORCED
-        elif opinion.moves[:1] in ((), (move,)):
+        elif best.pv[:1] in ((), (move,)):
             verdict = Verdict.BEST
         else:
-            verdict, better = judge(before, after), opinion.moves
-        reason = find_reason(board, move, before, after, better, following.moves) if verdict.is_fault else None
-        scores = PovScore(before, board.turn), PovScore(after, board.turn)
-        return cls(move, board.turn, verdict, *scores, better, following.moves, reason)
-
-    @property
-    def loss(self) -> float:
-        """The points of win chance that the move gave away."""
-        if not self.better:
-            return 0.0
-        return max(0.0, chance_lost(self.before.pov(self.colour), self.after.pov(self.colour)))
+            scores = with_theory(best.score, board).pov(mover), with_theory(reply.score, next_board).pov(mover)
+            verdict, loss, better = judge(*scores), max(0.0, chance_lost(*scores)), best.pv
+        reason = find_reason(board, move, best, reply) if verdict.is_fault else None
+        return cls(move, mover, verdict, best.score, reply.score, loss, better, reply.pv, reason)
 
     def advice(self, board: chess.Board) -> str:
         """A sentence or two on a fault, and nothing on any other move. `board` is the position before it."""
@@ -87,17 +61,18 @@ class MoveReport:
 @dataclass(frozen=True)
 class GameReport:
     start: chess.Board
-    start_score: PovScore
     moves: tuple[MoveReport, ...]
-    findings: Findings
+    analysis: GameAnalysis
 
     @classmethod
-    def of(cls, start: chess.Board, moves: Sequence[chess.Move], findings: Findings) -> "GameReport":
-        board, reports = start.copy(stack=1), []
-        for move, opinions in zip(moves, pairwise(findings.opinions), strict=True):
-            reports.append(MoveReport.of(board, move, *opinions))
-            board.push(move)
-        return cls(start.copy(stack=False), PovScore(findings.opinions[0].score, start.turn), tuple(reports), findings)
+    def of(cls, start: chess.Board, moves: Sequence[chess.Move], analysis: GameAnalysis) -> "GameReport":
+        plies = zip(pairwise(positions_of(start, moves)), moves, pairwise(analysis.evaluations), strict=True)
+        reports = tuple(MoveReport.of(*boards, move, *evaluations) for boards, move, evaluations in plies)
+        return cls(start.copy(stack=False), reports, analysis)
+
+    @property
+    def start_score(self) -> PovScore:
+        return self.analysis.evaluations[0].score
 
     @cached_property
     def weights(self) -> list[float]:
@@ -123,24 +98,23 @@ class GameReport:
 
 @dataclass(frozen=True)
 class ReviewedGame:
-    """A game's report, with what its file said of it."""
+    """A game as it was given, and its report."""
 
-    source: GameText
-    tags: dict[str, str]
-    clocks: tuple[float | None, ...]  # the mover's seconds after each move
-    slips: tuple[str, ...]
-    opening: Opening | None
+    game: chess.pgn.Game
     report: GameReport
-    annotated_pgn: str
+    number: int  # in its file, from 1
 
-    @property
-    def number(self) -> int:
-        """In the file, from 1."""
-        return self.source.number
+    @classmethod
+    def of(cls, game: chess.pgn.Game, analysis: GameAnalysis, number: int = 1) -> "ReviewedGame":
+        return cls(game, GameReport.of(game.board(), list(game.mainline_moves()), analysis), number)
+
+    @cached_property
+    def opening(self) -> Opening | None:
+        return opening_of(self.report.start, self.game.mainline_moves())
 
     def tag(self, name: str) -> str:
         """Empty where the file has no such tag, or only PGN's question marks."""
-        value = self.tags.get(name, "")
+        value = self.game.headers.get(name, "")
         return value.replace(".??", "") if value.strip("?.*- ") else ""
 
     def player(self, colour: chess.Color) -> str:

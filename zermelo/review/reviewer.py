@@ -1,144 +1,142 @@
-"""Searches the positions of a game until every accusation rests on a second, deeper look.
+"""Backward analysis of one game, with a deeper search on both sides of each move that looks like a fault.
 
-The game is read backwards, so each position is scored with hindsight: it is worth at least what the move played turned
-out to be worth. That is how a sacrifice is credited with a point that lies beyond the search's horizon.
+The game is searched from its end, and scores are backed up along it: a position is worth at least what the move played
+turned out to be worth. That is how a sacrifice is credited with a point that lies beyond the search's horizon.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import chess
-from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate
+from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate, PovScore
 
 from zermelo.api import Engine
-from zermelo.api.history import outcome, searchable
-from zermelo.review.report import LONGEST_LINE, Findings, GameReport, MoveReport, Opinion
-from zermelo.review.verdicts import judge
+from zermelo.api.history import outcome
+from zermelo.review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
+from zermelo.review.report import GameReport, MoveReport
+from zermelo.review.verdicts import judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
-DEFAULT_LIMIT = Limit(nodes=75_000)
-TRY_LIMIT = Limit(nodes=12_000)  # second looks take up to 14 times this, which must fit in half a second
-SECOND_LOOK_FACTOR = 4
-SECOND_LOOK_PLIES = 4
+DEFAULT_NODES = 75_000
+DEFAULT_LIMIT = Limit(nodes=DEFAULT_NODES)
+TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, which must fit in half a second
+DEEPER_FACTOR = 4
+DEEPER_PLIES = 4
+
+Progress = Callable[[float], None]
 
 
 @dataclass
-class Step:
+class _Node:
     """One position of the game, and what is known of it so far."""
 
     board: chess.Board
     played: chess.Move | None  # None in the last position
-    searched: Opinion  # the engine's own
-    believed: Opinion  # the same, corrected by hindsight
-    looked_twice: bool = False
-    tried_others: bool = False
+    searched: Evaluation  # the engine's own
+    backed_up: Evaluation  # the same, corrected by how the game went on
+    is_deep: bool = False
+    searched_others: bool = False
 
     @property
     def engine_agrees(self) -> bool:
-        return self.searched.moves[:1] == (self.played,)
+        return self.searched.pv[:1] == (self.played,)
 
+    def as_played(self, child: "_Node") -> Evaluation:
+        assert self.played is not None
+        return child.backed_up.on_arrival(child.board).preceded_by(self.played, self.board.turn)
 
-def deeper(limit: Limit) -> Limit:
-    return replace(
-        limit,
-        nodes=limit.nodes and limit.nodes * SECOND_LOOK_FACTOR,
-        time=limit.time and limit.time * SECOND_LOOK_FACTOR,
-        depth=limit.depth and limit.depth + SECOND_LOOK_PLIES,
-    )
+    def is_in_doubt(self, child: "_Node") -> bool:
+        """Whether the move looks like a fault, or a deep search is about to be overruled by a shallow one."""
+        if not self.played:
+            return False
+        expected = with_theory(self.searched.score, self.board).pov(self.board.turn)
+        seen = with_theory(self.as_played(child).score, child.board).pov(self.board.turn)
+        return judge(expected, seen).is_fault or (self.is_deep and not child.is_deep and judge(seen, expected).is_fault)
 
-
-def positions_of(start: chess.Board, moves: Sequence[chess.Move]) -> list[chess.Board]:
-    board = searchable(start)
-    positions = [searchable(board)]
-    for move in moves:
-        board.push(move)
-        positions.append(searchable(board))
-    return positions
+    def back_up(self, child: "_Node") -> None:
+        self.backed_up = self.searched
+        if self.played and (child.is_deep or not self.is_deep):
+            played, mover = self.as_played(child), self.board.turn
+            if self.engine_agrees or played.score.pov(mover) >= self.searched.score.pov(mover):
+                self.backed_up = played
 
 
 class Reviewer:
-    """Reviews one game. `on_progress` is told the share of its positions that have been searched."""
+    """Analyses one game. After each position, `advance` is told what share of the game that was."""
 
-    def __init__(self, engine: Engine, limit: Limit, on_progress: Callable[[float], None] | None = None) -> None:
+    def __init__(self, engine: Engine, limit: Limit, advance: Progress | None = None) -> None:
         self._engine = engine
         self._limit = limit
-        self._on_progress = on_progress
+        self._deeper = replace(
+            limit,
+            nodes=limit.nodes and limit.nodes * DEEPER_FACTOR,
+            time=limit.time and limit.time * DEEPER_FACTOR,
+            depth=limit.depth and limit.depth + DEEPER_PLIES,
+        )
+        self._advance = advance
         self._nodes = 0
 
-    def review(self, start: chess.Board, moves: Sequence[chess.Move], known: Opinion | None = None) -> GameReport:
-        """`known` is a settled opinion of the start, which is then not searched."""
+    def analyse(self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None) -> GameAnalysis:
+        """`known` is a final evaluation of the start, which is then not searched."""
         positions = positions_of(start, moves)
-        steps: list[Step] = []  # from the last position to the first
+        path: list[_Node] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
             if known and board is positions[0]:
-                steps.append(Step(board, played, known, known, looked_twice=True, tried_others=True))
+                path.append(_Node(board, played, known, known, is_deep=True, searched_others=True))
             else:
-                opinion = self._search(board, played, self._limit)
-                steps.append(Step(board, played, opinion, opinion))
-            self._settle(steps)
-            if self._on_progress:
-                self._on_progress(len(steps) / len(positions))
-        return GameReport.of(start, moves, Findings(tuple(step.believed for step in reversed(steps)), self._nodes))
+                evaluation = self._search(board, played, self._limit)
+                path.append(_Node(board, played, evaluation, evaluation))
+            self._reconcile(path)
+            if self._advance:
+                self._advance(1 / len(positions))
+        return GameAnalysis(tuple(node.backed_up for node in reversed(path)), self._nodes)
 
-    def _settle(self, steps: list[Step]) -> None:
-        """Reconciles the newest step with those after it. A second look at one of them reopens its own move."""
-        index = len(steps) - 1
-        while 0 < index < len(steps):
-            step, following = steps[index], steps[index - 1]
-            if not _in_doubt(step, following):
-                step.believed = _with_hindsight(step, following)
-                index += 1
-            elif not following.looked_twice:
-                self._look_again(following)
+    def _reconcile(self, path: list[_Node]) -> None:
+        """Makes the newest node agree with those after it. A deeper search of one of them reopens its own move."""
+        index = len(path) - 1
+        while 0 < index < len(path):
+            node, child = path[index], path[index - 1]
+            is_in_doubt = node.is_in_doubt(child)
+            if is_in_doubt and not child.is_deep:
+                self._search_deeper(child)
                 index = max(1, index - 1)
-            elif not step.looked_twice:
-                self._look_again(step)
+            elif is_in_doubt and not node.is_deep:
+                self._search_deeper(node)
             else:
-                self._try_others(step)
-                step.believed = _with_hindsight(step, following)
+                if is_in_doubt:
+                    self._search_others(node)
+                node.back_up(child)
                 index += 1
 
-    def _look_again(self, step: Step) -> None:
-        step.searched = step.believed = self._search(step.board, step.played, deeper(self._limit))
-        step.looked_twice = True
+    def _search_deeper(self, node: _Node) -> None:
+        node.searched = node.backed_up = self._search(node.board, node.played, self._deeper)
+        node.is_deep = True
 
-    def _try_others(self, step: Step) -> None:
+    def _search_others(self, node: _Node) -> None:
         """The engine would have played the same move, and the game shows it wrong: asks what else there was."""
-        others = [move for move in step.board.legal_moves if move != step.played]
-        if step.engine_agrees and others and not step.tried_others:
-            step.searched = self._search(step.board, step.played, deeper(self._limit), others)
-            step.tried_others = True
+        others = [move for move in node.board.legal_moves if move != node.played]
+        if node.engine_agrees and others and not node.searched_others:
+            node.searched = self._search(node.board, node.played, self._deeper, others)
+            node.searched_others = True
 
     def _search(
         self, board: chess.Board, played: chess.Move | None, limit: Limit, among: list[chess.Move] | None = None
-    ) -> Opinion:
-        # A draw that the players did not claim is no end.
+    ) -> Evaluation:
+        # Where a draw was not claimed, the next move still needs a search to be judged by.
         if (played is None or not any(board.legal_moves)) and (ending := outcome(board)):
-            return Opinion(Cp(0) if ending.winner is None else Mate(0))
+            return Evaluation(PovScore(Cp(0) if ending.winner is None else Mate(0), board.turn))
         info = self._engine.analyse(board, limit, info=INFO_BASIC | INFO_SCORE | INFO_PV, root_moves=among)
         self._nodes += info.get("nodes", 0)
-        return Opinion(info["score"].relative, tuple(info.get("pv", [])[:LONGEST_LINE]))
-
-
-def _in_doubt(step: Step, following: Step) -> bool:
-    """Whether the move looks like a fault, or a second look is about to be overruled by a first."""
-    if not step.played:
-        return False
-    expected, seen = step.searched.score, following.believed.preceded_by(step.played).score
-    if judge(expected, seen).is_fault:
-        return True
-    return step.looked_twice and not following.looked_twice and judge(seen, expected).is_fault
-
-
-def _with_hindsight(step: Step, following: Step) -> Opinion:
-    if not step.played or (step.looked_twice and not following.looked_twice):
-        return step.searched
-    played = following.believed.preceded_by(step.played)
-    return played if step.engine_agrees or played.score >= step.searched.score else step.searched
+        # However short the search was, a side that can claim a draw with its move is not worse.
+        if info["score"].relative < Cp(0) and board.can_claim_draw():
+            for move in among or board.legal_moves:
+                if outcome(positions_of(board, [move])[1]):
+                    return Evaluation(PovScore(Cp(0), board.turn), (move,))
+        return Evaluation(info["score"], tuple(info.get("pv", [])[:LONGEST_LINE]))
 
 
 def try_move(
-    engine: Engine, board: chess.Board, move: chess.Move, limit: Limit = TRY_LIMIT, *, known: Opinion | None = None
+    engine: Engine, board: chess.Board, move: chess.Move, limit: Limit = TRY_LIMIT, *, known: Evaluation | None = None
 ) -> MoveReport:
     """The verdict on one move, with its reason and the reply: a review of a game of one move."""
-    return Reviewer(engine, limit).review(board, [move], known).moves[0]
+    return GameReport.of(board, [move], Reviewer(engine, limit).analyse(board, [move], known)).moves[0]

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from chess.engine import Cp, Score
+import chess
+from chess.engine import Cp, PovScore, Score
 
 from zermelo.display.chances import chance_lost, win_chance
 
@@ -17,6 +18,11 @@ SHORT_MATE = 5  # moves
 # and at ten. The first is given here as the chance that its curve makes of it, since our pawns are worth more.
 DECIDED_CHANCE = 92.9
 OVERWHELMING = Cp(1000)
+# From here on a score is a forced mate whose length is unknown: the engine's rule for a bare king, or a tablebase win.
+KNOWN_WIN = Cp(1800)
+# With this few pieces, or against a bare king, the engine's bitbases and rules give only a won position such a score.
+SOLVED_PIECES = 4
+SOLVED_WIN = Cp(200)
 
 
 class Verdict(StrEnum):
@@ -45,6 +51,15 @@ FAULT_MARKS = {Verdict.INACCURACY: "?!", Verdict.MISTAKE: "?", Verdict.BLUNDER: 
 FAULT_PLURALS = {Verdict.INACCURACY: "Inaccuracies", Verdict.MISTAKE: "Mistakes", Verdict.BLUNDER: "Blunders"}
 
 
+def with_theory(score: PovScore, board: chess.Board) -> PovScore:
+    """The score to judge by: an ending that is known to be won counts as a forced mate, whatever its material."""
+    for side in chess.COLORS:
+        is_solved = board.occupied.bit_count() <= SOLVED_PIECES or board.occupied_co[not side].bit_count() == 1
+        if is_solved and SOLVED_WIN <= score.pov(side) < KNOWN_WIN:
+            return PovScore(KNOWN_WIN, side)
+    return score
+
+
 def _has_short_mate(score: Score) -> bool:
     mate = score.mate()
     return mate is not None and score > Cp(0) and mate <= SHORT_MATE
@@ -52,7 +67,7 @@ def _has_short_mate(score: Score) -> bool:
 
 def _mate_verdict(without_mate: Score) -> Verdict:
     """On a move that allows or misses a mate, from the mating side's score in the position that has none."""
-    if without_mate.is_mate() and without_mate > Cp(0):
+    if without_mate >= KNOWN_WIN:
         return Verdict.GOOD
     if without_mate >= OVERWHELMING:
         return Verdict.INACCURACY

@@ -76,10 +76,10 @@ function drawBoard() {
     isBlamed && badge(at),
     picked?.targets?.map(target),
   );
-  const { chance } = scoredBy(at);
+  const { whiteChance } = scoredBy(at);
   byId("bar").classList.toggle("flipped", state.flipped);
-  byId("bar").classList.toggle("unknown", chance === undefined || Boolean(state.practice?.isHidden));
-  byId("bar").firstElementChild.style.height = `${chance ?? 50}%`;
+  byId("bar").classList.toggle("unknown", whiteChance === undefined || Boolean(state.practice?.isHidden));
+  byId("bar").firstElementChild.style.height = `${whiteChance ?? 50}%`;
 }
 
 function drawPlayer(strip, side) {

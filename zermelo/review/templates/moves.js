@@ -6,10 +6,10 @@ const graphX = (ply) => (100 * ply) / Math.max(1, lastPly());
 
 function drawGraph() {
   const positions = state.game.positions;
-  const points = positions.map((position, ply) => `L${graphX(ply)} ${100 - position.chance}`);
+  const points = positions.map((position, ply) => `L${graphX(ply)} ${100 - position.whiteChance}`);
   byId("area").setAttribute("d", `M0 100${points.join("")}H100V100z`);
-  refill(byId("dots"), positions.filter(isFault).map(({ ply, chance, verdict }) =>
-    html("div", { class: `dot ${verdict}`, style: `left: ${graphX(ply)}%; top: clamp(5px, ${100 - chance}%, 100% - 5px)` })));
+  refill(byId("dots"), positions.filter(isFault).map(({ ply, whiteChance, verdict }) =>
+    html("div", { class: `dot ${verdict}`, style: `left: ${graphX(ply)}%; top: clamp(5px, ${100 - whiteChance}%, 100% - 5px)` })));
 }
 
 function listenToGraph() {

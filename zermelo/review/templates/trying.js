@@ -1,4 +1,4 @@
-// The reader's own moves, by click, drag or keyboard. The server knows the rules and has the engine.
+// The reader's own moves, by click, drag or keyboard. The server knows the rules and the scores, and has the engine.
 
 const DRAG_THRESHOLD = 5; // pixels
 const STOPPED = "The engine does not answer. Is zermelo review --serve still running?";
@@ -6,9 +6,10 @@ const STOPPED = "The engine does not answer. Is zermelo review --serve still run
 const say = (words) => (byId("status").textContent = words);
 
 async function ask(what, position, more = {}) {
-  const [{ fen, chess960 }, ...path] = pathTo(position);
-  const body = JSON.stringify({ fen, chess960, moves: path.map((move) => move.uci).join(" "), ...more });
-  const response = await fetch(what, { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => null);
+  const moves = pathTo(position).slice(1).map((move) => move.uci).join(" ");
+  const body = JSON.stringify({ game: state.game.listing.number, moves, ...more });
+  // The page's own query holds the server's token.
+  const response = await fetch(what + location.search, { method: "POST", headers: { "Content-Type": "application/json" }, body }).catch(() => null);
   if (!response) throw new Error(STOPPED);
   const answer = await response.json().catch(() => ({ error: response.statusText }));
   if (answer.error) throw new Error(answer.error);
@@ -24,17 +25,11 @@ async function legalMoves(position) {
   }
 }
 
-// What the review found in a position of the game: it looked deeper than a quick answer can.
-function knownAt({ kind, next, exact }) {
-  if (kind !== "game" || !next || next.verdict === "null") return null;
-  return { ...exact, line: (next.better ?? [next]).map((move) => move.uci).join(" ") };
-}
-
 async function tryMove(text) {
   const from = state.at;
   say("Thinking…");
   try {
-    const answer = await ask("try", from, { move: text, known: knownAt(from) });
+    const answer = await ask("try", from, { move: text });
     if (state.at !== from) return;
     byId("typed").value = "";
     go(triedFrom(from, answer));
@@ -45,15 +40,10 @@ async function tryMove(text) {
   }
 }
 
-// The review's verdict stands on the move of the game.
 function triedFrom(from, answer) {
   const played = from.kind === "game" && from.next?.uci === answer.uci && from.next;
   if (played && !state.practice) return played;
-  if (played) {
-    const { verdict, mark, advice, drawback, themes, score, chance } = played;
-    const reply = played.reply?.map(({ san, uci, squares, pieces, check }) => ({ san, uci, squares, pieces, check }));
-    Object.assign(answer, { verdict, mark, advice, drawback, themes, score, chance, reply, isOfGame: true });
-  }
+  answer.isOfGame = Boolean(played);
   link([answer], from, { kind: "tried", ply: from.ply });
   answer.next = answer.reply?.[0];
   if (from === state.practice?.position && !isFault(answer)) state.practice.solve();

@@ -31,10 +31,10 @@ const betterLine = (judged) => engineLine(judged.better, isFault(judged) ? "Bett
 
 function chancesText(position) {
   const scored = scoredBy(position), judged = position.owner ?? position;
-  if (scored.chance === undefined) return null;
+  if (scored.whiteChance === undefined) return null;
   const side = judged.previous ? mover(judged) : "white";
-  const percent = ({ chance }) => `${Math.round(side === "white" ? chance : 100 - chance)}%`;
-  const fall = isFault(position) ? `${percent(position.best ?? position.previous)} → ` : "";
+  const percent = ({ whiteChance }) => `${Math.round(side === "white" ? whiteChance : 100 - whiteChance)}%`;
+  const fall = isFault(position) ? `${percent(position.best)} → ` : "";
   return html("p", { class: "faint" }, `${capital(side)}'s winning chances: ${fall}${percent(scored)}`);
 }
 
