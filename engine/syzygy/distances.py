@@ -4,25 +4,37 @@ A move's distance is the number of plies, itself included, to the next capture, 
 positive if the move wins, negative if it loses and 0 if it draws, and beyond 100 if the fifty-move rule intervenes.
 """
 
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from engine.board import FIFTY_MOVE_PLIES, Board
 
 # While the counter would stay below this, any move with the same result will do. Stored distances may be a ply short.
-COMFORTABLE = 90
+SAFE_PLIES = 90
 
 
 class Distances(NamedTuple):
     of_move: dict[int, int]
-    exact: bool  # if not, some come from `rough_distance`
+    exact: bool  # if not, some come from `rough_distances`
 
 
-def rough_distance(result: int, zeroes: bool) -> int:
-    """The least distance that a move can have, from its result alone: 2 for a win down to -2 for a loss."""
-    if not result:
-        return 0
-    plies = (1 if zeroes else 2) + (FIFTY_MOVE_PLIES if abs(result) == 1 else 0)
-    return plies if result > 0 else -plies
+def positions_after(board: Board, moves: Iterable[int]) -> Iterator[tuple[int, Board]]:
+    """Each move and the position that it leads to, on one board that is valid until the next."""
+    after = board.copy()
+    for move in moves:
+        after.push(move)
+        yield move, after
+        after.pop()
+
+
+def rough_distances(board: Board, moves: Iterable[int], probe_wdl: Callable[[Board], int]) -> dict[int, int]:
+    """The least distance that each move can have, from results alone: 2 for a win down to -2 for a loss."""
+    distances = {}
+    for move, after in positions_after(board, moves):
+        result, zeroes = -probe_wdl(after), not after.halfmove_clock or after.ending() == "checkmate"
+        plies = (1 if zeroes else 2) + (FIFTY_MOVE_PLIES if abs(result) == 1 else 0)
+        distances[move] = result and (plies if result > 0 else -plies)
+    return distances
 
 
 def result_of(distance: int, halfmove_clock: int) -> int:
@@ -42,28 +54,21 @@ def partly_known(known: dict[int, int], rough: dict[int, int], halfmove_clock: i
 
 def with_repetitions(board: Board, distances: dict[int, int]) -> dict[int, int]:
     """The tables know nothing of the game, in which a move may end it by bringing a position for the third time."""
-    after = board.copy()
-    corrected = {}
-    for move, distance in distances.items():
-        after.push(move)
-        corrected[move] = 0 if after.occurrences() >= 3 else distance
-        after.pop()
-    return corrected
+    return {
+        move: 0 if after.occurrences() >= 3 else distances[move] for move, after in positions_after(board, distances)
+    }
 
 
-def merits(board: Board, distances: dict[int, int]) -> dict[int, tuple[int, int]]:
-    """A key for each move, greater for a better one. The search may choose freely among moves with the greatest."""
-    clock = board.halfmove_clock
-    # A search that has begun to go round in circles is led by the shortest way from then on.
-    lost_its_way = _has_repeated(board)
+def root_ranks(board: Board, distances: dict[int, int]) -> dict[int, tuple[int, int]]:
+    """A rank for each move, greater for a better one. The search may choose freely among moves with the greatest."""
+    clock, has_repeated = board.halfmove_clock, _has_repeated(board)
 
-    def merit(distance: int) -> tuple[int, int]:
-        comfortable = abs(distance) + clock <= COMFORTABLE
-        if distance > 0:
-            return result_of(distance, clock), 0 if comfortable and not lost_its_way else -distance
-        return result_of(distance, clock), 0 if comfortable else -distance
+    def rank(distance: int) -> tuple[int, int]:
+        # After a repetition, the winner takes the shortest way.
+        is_free = abs(distance) + clock <= SAFE_PLIES and not (distance > 0 and has_repeated)
+        return result_of(distance, clock), 0 if is_free else -distance
 
-    return {move: merit(distance) for move, distance in distances.items()}
+    return {move: rank(distance) for move, distance in distances.items()}
 
 
 def _has_repeated(board: Board) -> bool:

@@ -2,16 +2,14 @@
 
 import struct
 from collections.abc import Callable, Collection
+from functools import partial
 
 import chess
 import chess.syzygy
 
 from engine.board import Board
-from engine.syzygy.distances import Distances, partly_known, rough_distance
+from engine.syzygy.distances import Distances, partly_known, positions_after, rough_distances
 from engine.syzygy.folders import Survey
-
-# What a missing table, or a file that has changed since it was checked, raises.
-_FAILURES = (LookupError, OSError, ValueError, struct.error)
 
 
 class OutOfTime(Exception):
@@ -35,42 +33,31 @@ class Fallback:
         for path in survey.files.values():
             self._tables.add_file(path)
 
-    def distances(self, board: Board, moves: Collection[int], is_late: Callable[[], bool]) -> Distances | None:
-        """None if a table is missing. Raises OutOfTime if not even the results of the moves were found in time."""
-        judge = _WatchedBoard(board.fen())
-        judge.is_late = is_late
-        played = {move: chess.Move.from_uci(board.move_text(move)) for move in moves}
+    def distances(self, board: Board, moves: Collection[int], is_late: Callable[[], bool]) -> Distances:
+        """Raises LookupError if a table is missing, and OutOfTime if not even the moves' results were found in time."""
+
+        def probe(table: Callable[[chess.Board], int], position: Board) -> int:
+            watched = _WatchedBoard(position.fen())
+            watched.is_late = is_late
+            if is_late():
+                raise OutOfTime
+            try:
+                return table(watched)
+            except (OSError, ValueError, struct.error) as error:  # The file has changed since it was checked.
+                raise LookupError from error
+
+        rough, known = rough_distances(board, moves, partial(probe, self._tables.probe_wdl)), {}
+        # Wins first, and of those the ones that leave the fewest replies, which are likeliest to be the shortest.
+        order = {move: (rough[move] <= 0, len(after.legal_moves())) for move, after in positions_after(board, moves)}
         try:
-            rough = {move: self._rough_distance(judge, played[move]) for move in moves}
-        except _FAILURES:
-            return None
-        known = {}
-        try:
-            # Wins first, and of those the ones that leave the fewest replies, which are likeliest to be the shortest.
-            for move in sorted(moves, key=lambda move: (rough[move] <= 0, _count_replies(board, move))):
-                known[move] = self._distance(judge, played[move], rough[move])
+            for move, after in positions_after(board, sorted(moves, key=order.__getitem__)):
+                if rough[move] and after.halfmove_clock and after.ending() != "checkmate":
+                    plies = abs(probe(self._tables.probe_dtz, after)) + 1
+                    known[move] = plies if rough[move] > 0 else -plies
+                else:
+                    known[move] = rough[move]
         except OutOfTime:
             return partly_known(known, rough, board.halfmove_clock)
-        except _FAILURES:
+        except LookupError:
             return Distances(rough, exact=False)
         return Distances(known, exact=True)
-
-    def _rough_distance(self, board: chess.Board, move: chess.Move) -> int:
-        board.push(move)
-        distance = rough_distance(-self._tables.probe_wdl(board), not board.halfmove_clock or board.is_checkmate())
-        board.pop()
-        return distance
-
-    def _distance(self, board: chess.Board, move: chess.Move, rough: int) -> int:
-        if not rough or board.is_zeroing(move):
-            return rough
-        board.push(move)
-        plies = 1 if board.is_checkmate() else abs(self._tables.probe_dtz(board)) + 1
-        board.pop()
-        return plies if rough > 0 else -plies
-
-
-def _count_replies(board: Board, move: int) -> int:
-    after = board.copy()
-    after.push(move)
-    return len(after.legal_moves())

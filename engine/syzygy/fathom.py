@@ -6,12 +6,14 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from ctypes import c_bool, c_uint, c_void_p
+from itertools import takewhile
 
 import chess
 
 from engine.board import Board
-from engine.syzygy.distances import Distances, rough_distance
+from engine.syzygy.distances import Distances, rough_distances
 from engine.syzygy.folders import Survey
 from engine.syzygy.layout import WDL
 from engine.threads.spawn import process_lock
@@ -57,16 +59,10 @@ def _load_library() -> ctypes.CDLL:
         try:
             library = ctypes.CDLL(name)
             boards = [ctypes.c_uint64] * 8
-            library.tb_init.argtypes, library.tb_init.restype = [ctypes.c_char_p], ctypes.c_bool
-            library.tb_probe_wdl_impl.argtypes = [*boards, ctypes.c_uint, ctypes.c_bool]
-            library.tb_probe_root_impl.argtypes = [
-                *boards,
-                ctypes.c_uint,
-                ctypes.c_uint,
-                ctypes.c_bool,
-                ctypes.c_void_p,
-            ]
-            library.tb_probe_wdl_impl.restype = library.tb_probe_root_impl.restype = ctypes.c_uint
+            library.tb_init.argtypes, library.tb_init.restype = [ctypes.c_char_p], c_bool
+            library.tb_probe_wdl_impl.argtypes = [*boards, c_uint, c_bool]
+            library.tb_probe_root_impl.argtypes = [*boards, c_uint, c_uint, c_bool, c_void_p]
+            library.tb_probe_wdl_impl.restype = library.tb_probe_root_impl.restype = c_uint
         except (OSError, AttributeError):
             continue
         return library
@@ -93,12 +89,13 @@ class Fathom:
             started = library.tb_init(path)
         if not started:
             raise Unavailable("libfathom did not start")
-        self.piece_count = ctypes.c_uint.in_dll(library, "TB_LARGEST").value
-        self.probe_address = ctypes.cast(library.tb_probe_wdl_impl, ctypes.c_void_p).value or 0
+        self.piece_count = c_uint.in_dll(library, "TB_LARGEST").value
+        self.probe_address = ctypes.cast(library.tb_probe_wdl_impl, c_void_p).value or 0
         # A table is set up by its first probe, and Debian's build takes no lock for that: so no search may be first.
         for name in survey.tables(WDL):
             if len(name) - 1 <= self.piece_count:
-                self._result(_quiet_position(name))
+                with contextlib.suppress(LookupError):
+                    self._probe_wdl(_quiet_position(name))
 
     def _safe_path(self, survey: Survey) -> str:
         """The library takes folders, and prints or crashes on a damaged file. So it gets links to the sound ones."""
@@ -113,39 +110,28 @@ class Fathom:
             raise Unavailable(f"the damaged files cannot be hidden from libfathom: {error.strerror}") from None
         return links
 
-    def distances(self, board: Board, moves: Collection[int]) -> Distances | None:
-        """None if a table is missing."""
-        results = (ctypes.c_uint * MAX_RESULTS)()
+    def distances(self, board: Board, moves: Collection[int], is_late: Callable[[], bool]) -> Distances:
+        """Raises LookupError if a table is missing. It is too quick to need `is_late`."""
+        results = (c_uint * MAX_RESULTS)()
         with _lock:
             best = self._library.tb_probe_root_impl(
                 *_pieces(board), board.halfmove_clock, board.en_passant or 0, board.white_to_move, results
             )
         if best == FAILED:
-            return self._rough_distances(board.copy(), moves)
+            return Distances(rough_distances(board, moves, self._probe_wdl), exact=False)
         found = {}
-        for result in results:
-            if result == FAILED:
-                break
+        for result in takewhile(lambda result: result != FAILED, results):
             outcome, target, origin, promotion, plies = (result >> shift & mask for shift, mask in RESULT_FIELDS)
             text = chess.SQUARE_NAMES[origin] + chess.SQUARE_NAMES[target] + PROMOTIONS[promotion]
             found[board.parse_move(text)] = plies * (1 if outcome > DRAW else -1)
         return Distances({move: found[move] for move in moves}, exact=True)
 
-    def _rough_distances(self, board: Board, moves: Collection[int]) -> Distances | None:
-        found = {}
-        for move in moves:
-            board.push(move)
-            result = self._result(board)
-            if result is None:
-                return None
-            found[move] = rough_distance(-result, not board.halfmove_clock or board.ending() == "checkmate")
-            board.pop()
-        return Distances(found, exact=False)
-
-    def _result(self, board: Board) -> int | None:
+    def _probe_wdl(self, board: Board) -> int:
         """From 2 for a win down to -2."""
         outcome: int = self._library.tb_probe_wdl_impl(*_pieces(board), board.en_passant or 0, board.white_to_move)
-        return None if outcome == FAILED else outcome - DRAW
+        if outcome == FAILED:
+            raise LookupError
+        return outcome - DRAW
 
 
 def _pieces(board: Board) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from chess.syzygy import calc_key, normalize_tablename
 
 from engine.board import Board
 from engine.search._clock import prelude_seconds
-from engine.syzygy.distances import Distances, merits, result_of, with_repetitions
+from engine.syzygy.distances import Distances, result_of, root_ranks, with_repetitions
 from engine.syzygy.fallback import Fallback, OutOfTime
 from engine.syzygy.fathom import Fathom, Unavailable, open_fathom
 from engine.syzygy.folders import Survey
@@ -56,30 +56,27 @@ class Tablebases:
             if distances is None:
                 return pool.search(request)
             root = _Root(request.board, distances)
-            report = on_lines and (lambda found: on_lines(root.judge(found)))
-            return root.judge(pool.search(request._replace(root_moves=root.best_moves(request.lines), on_lines=report)))
+            report = on_lines and (lambda found: on_lines(root.rescore(found)))
+            narrowed = request._replace(root_moves=root.best_moves(request.lines), on_lines=report)
+            return root.rescore(pool.search(narrowed))
         finally:
             pool.tablebase = None
 
     def _probe_root(self, request: Request) -> Distances | None:
         board, control = request.board, request.control
-        if not self.covers(board):
-            return None
         moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
-        if not moves:
+        if not (moves and self.covers(board)):
             return None
-        if isinstance(self._prober, Fathom):
-            distances = self._prober.distances(board, moves)
-        else:
-            allowed = prelude_seconds(request) - OPENING_SECONDS
-            try:
-                distances = self._prober.distances(board, moves, lambda: control.stopped or control.seconds >= allowed)
-            except OutOfTime:
-                return None
-        if distances is None and (material := _material(board)) not in self._uncovered:
-            self._uncovered.add(material)
-            self._notify(f"Syzygy: {material} or a table that it leads to is missing, so it is searched instead")
-        return distances
+        allowed = prelude_seconds(request) - OPENING_SECONDS
+        try:
+            return self._prober.distances(board, moves, lambda: control.stopped or control.seconds >= allowed)
+        except OutOfTime:
+            pass
+        except LookupError:
+            if (material := normalize_tablename(calc_key(chess.Board(board.fen())))) not in self._uncovered:
+                self._uncovered.add(material)
+                self._notify(f"Syzygy: {material} or a table that it leads to is missing, so it is searched instead")
+        return None
 
 
 class _Root:
@@ -89,16 +86,16 @@ class _Root:
         self._halfmove_clock = board.halfmove_clock
         self._exact = distances.exact
         self._distances = with_repetitions(board, distances.of_move)
-        self._merits = merits(board, self._distances)
+        self._ranks = root_ranks(board, self._distances)
 
     def best_moves(self, lines: int) -> set[int]:
         """All that are as good as any, and the next best too if more lines are wanted."""
-        ranked = sorted(self._merits, key=self._merits.__getitem__, reverse=True)
-        return {*ranked[:lines], *(move for move in ranked if self._merits[move] == self._merits[ranked[0]])}
+        ranked = sorted(self._ranks, key=self._ranks.__getitem__, reverse=True)
+        return {*ranked[:lines], *(move for move in ranked if self._ranks[move] == self._ranks[ranked[0]])}
 
-    def judge(self, lines: list[PvLine]) -> list[PvLine]:
+    def rescore(self, lines: list[PvLine]) -> list[PvLine]:
         scored = [self._scored(line) for line in lines]
-        return sorted(scored, key=lambda line: (self._merits[line.moves[0]], line.score), reverse=True)
+        return sorted(scored, key=lambda line: (self._ranks[line.moves[0]], line.score), reverse=True)
 
     def _scored(self, line: PvLine) -> PvLine:
         """A mate that the search has found says more than the tables do."""
@@ -109,7 +106,3 @@ class _Root:
             return line
         size = SLOWEST_MATE_SCORE - 1 - abs(distance) if decisive else 0
         return line._replace(score=size if distance > 0 else -size, bound=None)
-
-
-def _material(board: Board) -> str:
-    return normalize_tablename(calc_key(chess.Board(board.fen())))

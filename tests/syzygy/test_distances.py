@@ -1,7 +1,7 @@
 import pytest
 
 from engine.board import Board
-from engine.syzygy.distances import merits, partly_known, with_repetitions
+from engine.syzygy.distances import partly_known, root_ranks, with_repetitions
 
 
 def game(clock, moves=""):
@@ -12,7 +12,7 @@ def game(clock, moves=""):
 
 
 def best(board, distances):
-    keys = merits(board, {distance: distance for distance in distances})
+    keys = root_ranks(board, {distance: distance for distance in distances})
     return {distance for distance, key in keys.items() if key == max(keys.values())}
 
 
@@ -36,7 +36,7 @@ def test_the_moves_kept_are_those_that_the_fifty_move_rule_leaves(clock, distanc
 @pytest.mark.parametrize(("clock", "kept"), [(0, {"a", "b"}), (77, {"b"}), (90, {"c"})])
 def test_when_time_runs_out_a_known_win_is_preferred_to_a_likely_one(clock, kept):
     distances = partly_known({"a": 21, "b": 19}, {"a": 2, "b": 2, "c": 2, "d": 0}, clock)
-    keys = merits(game(clock), distances.of_move)
+    keys = root_ranks(game(clock), distances.of_move)
     assert {move for move, key in keys.items() if key == max(keys.values())} == kept
 
 

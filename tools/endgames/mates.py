@@ -4,15 +4,16 @@ python -m tools.endgames.mates FILE.epd --longest 4
 python -m tools.endgames.mates FILE.epd --shortest 5 --longest 8 --sample 40 --peer stockfish
 """
 
-import argparse
 import random
 import re
 import sys
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Annotated
 
 import chess
+import typer
 from chess.engine import Limit, SimpleEngine
 
 
@@ -29,30 +30,28 @@ def ask(engine: SimpleEngine, board: chess.Board, moves: int, seconds: float) ->
     return info["score"].relative.mate(), time.perf_counter() - started
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--shortest", type=int, default=1)
-    parser.add_argument("--longest", type=int, default=4)
-    parser.add_argument("--sample", type=int, help="so many, seeded, of those in which the side to move mates")
-    parser.add_argument("--seconds", type=float, default=5)
-    parser.add_argument("--peer", action="append", default=[])
-    arguments = parser.parse_args()
-    chosen = problems(arguments.file, arguments.shortest, arguments.longest)
-    if arguments.sample:
-        chosen = random.Random(1).sample([problem for problem in chosen if problem[1] > 0], arguments.sample)
-    commands = {"Zermelo": [sys.executable, "-m", "engine"], **{peer: [peer] for peer in arguments.peer}}
-    for name, command in commands.items():
+def main(
+    file: Path,
+    shortest: int = 1,
+    longest: int = 4,
+    sample: Annotated[int, typer.Option(help="So many, seeded, of those in which the side to move mates.")] = 0,
+    seconds: float = 5,
+    peer: list[str] | None = None,
+) -> None:
+    chosen = problems(file, shortest, longest)
+    if sample:
+        chosen = random.Random(1).sample([problem for problem in chosen if problem[1] > 0], sample)
+    for name, command in {"Zermelo": [sys.executable, "-m", "engine"], **{name: [name] for name in peer or ()}}.items():
         solved: Counter[int] = Counter()
         times, too_soon = [], 0
         with SimpleEngine.popen_uci(command) as engine:
             for board, moves in chosen:
-                claimed, seconds = ask(engine, board, abs(moves), arguments.seconds)
+                claimed, taken = ask(engine, board, abs(moves), seconds)
                 solved[abs(moves)] += claimed == moves
-                times.append(seconds)
+                times.append(taken)
                 too_soon += claimed is not None and abs(claimed) < abs(moves)
-                if not arguments.sample and abs(moves) > 1:
-                    sooner, _ = ask(engine, board, abs(moves) - 1, arguments.seconds)
+                if not sample and abs(moves) > 1:
+                    sooner, _ = ask(engine, board, abs(moves) - 1, seconds)
                     too_soon += sooner is not None and abs(sooner) < abs(moves)
         totals = Counter(abs(moves) for _, moves in chosen)
         by_length = ", ".join(f"#{moves} {solved[moves]}/{totals[moves]}" for moves in sorted(totals))
@@ -63,4 +62,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

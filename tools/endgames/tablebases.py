@@ -7,13 +7,13 @@ For each position that the tables cover, the move played must keep the result. T
 against the longest defence, with the fifty-move counter set so that it and DTZ add up to 96. It exits with 1 on a miss.
 """
 
-import argparse
 import sys
 from pathlib import Path
 
 import chess
 import chess.engine
 import chess.syzygy
+import typer
 
 DTZ_PLUS_COUNTER = 96
 WIN = 2
@@ -63,28 +63,23 @@ def tally(what: str, boards: list[chess.Board], passed: list[bool]) -> bool:
     return all(passed)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder")
-    parser.add_argument("positions", type=Path)
-    parser.add_argument("--time", type=float, default=0.02, help="seconds a move")
-    parser.add_argument("--endings", type=int, default=20, help="wins to play out")
-    arguments = parser.parse_args()
-    boards = [chess.Board.from_epd(line)[0] for line in arguments.positions.read_text().splitlines() if line.strip()]
+def main(folder: str, positions: Path, time: float = 0.02, endings: int = 20) -> None:
+    """TIME is the seconds for a move, and ENDINGS the number of wins to play out."""
+    boards = [chess.Board.from_epd(line)[0] for line in positions.read_text().splitlines() if line.strip()]
     with (
-        chess.syzygy.open_tablebase(arguments.folder) as tables,
+        chess.syzygy.open_tablebase(folder) as tables,
         chess.engine.SimpleEngine.popen_uci([sys.executable, "-m", "engine"]) as engine,
     ):
-        engine.configure({"SyzygyPath": arguments.folder})
-        trial = Trial(engine, tables, arguments.time)
+        engine.configure({"SyzygyPath": folder})
+        trial = Trial(engine, tables, time)
         covered = [board for board in boards if tables.get_dtz(board) is not None and any(board.legal_moves)]
         kept = tally("kept", covered, [trial.keeps_result(board) for board in covered])
         wins = [board for board in covered if tables.probe_wdl(board) == WIN]
-        wins = sorted(wins, key=tables.probe_dtz, reverse=True)[: arguments.endings]
+        wins = sorted(wins, key=tables.probe_dtz, reverse=True)[:endings]
         converted = tally("converted", wins, [trial.converts(board) for board in wins])
     print(f"the longest move took {trial.longest_seconds * 1000:.0f} ms")
     sys.exit(not (kept and converted))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -28,7 +28,7 @@ def play(
     position: Annotated[
         list[str] | None, typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both.")
     ] = None,
-    elo: Annotated[int | None, typer.Option(metavar="N", help="The level, from 400. Full strength without.")] = None,
+    elo: Annotated[int | None, typer.Option(metavar="N", help="The level, from 400. Default: full strength.")] = None,
     odds: Annotated[
         str | None, typer.Option(metavar="PIECE", help="The engine starts without its queen, a rook or a knight.")
     ] = None,

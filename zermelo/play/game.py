@@ -55,9 +55,9 @@ class Setup:
     def engine_options(self) -> dict[str, str]:
         if self.elo is not None:
             return {"UCI_LimitStrength": "true", "UCI_Elo": str(self.elo)}
-        return (
-            {} if self.rating is None else {"Opponent Model": "true", "UCI_Opponent": f"none {self.rating} human You"}
-        )
+        if self.rating is not None:
+            return {"Opponent Model": "true", "UCI_Opponent": f"none {self.rating} human You"}
+        return {}
 
 
 class Game:

@@ -56,7 +56,7 @@ class Opponent:
         return None
 
     def answer_draw_offer(self) -> str | None:
-        """Why it declines. It accepts, and so ends the game, when it is clearly worse, or no better late in the game."""
+        """Why it declines, or None. It agrees to a draw when it is clearly worse, or no better late in the game."""
         game, board = self.game, self.game.board
         chances = win_chance(self.engine.analyse(board, OFFER_LIMIT)["score"].pov(not game.setup.person))
         if game.flag_falls():
