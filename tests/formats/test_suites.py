@@ -55,6 +55,9 @@ def test_a_bad_perft_record_is_named_and_the_rest_are_read(saved, bad, line, cau
         ('0 1 bm e4 Nf3!; id "a; b"', "e2e4 g1f3", "", None),
         ('- BM e2-e4, nf3 ; ID "a; b";', "e2e4 g1f3", "", None),
         ('am f3 g4; bm 1.e4; id "a; b"; c0 "Smith=2400, draw";', "e2e4", "f2f3 g2g4", None),
+        ('bm e4 c3 am f3 dm 3 id "a; b"', "e2e4 c2c3", "f2f3", 3),
+        ('id "a; b" bm c3 c0 "I am here"', "c2c3", "", None),
+        ('c0 I am here; bm e4 dm 3; id "a; b";', "e2e4", "", 3),
         ('bm #3; id "a; b";', "", "", 3),
         ('bm #-2; id "a; b";', "", "", -2),
         ('; dm 3; bm e4; id "a; b"; # a remark', "e2e4", "", 3),
@@ -68,6 +71,16 @@ def test_epd_solutions_are_read_in_every_form(saved, operations, best, avoid, ma
 def test_a_mating_move_is_not_a_mate_distance(saved):
     (problem,) = read_problems(saved(f"{BACK_RANK} bm Ra8#;"))
     assert (ucis(problem.best), problem.mate) == ("a1a8", None)
+
+
+def test_a_mate_needs_no_semicolons(saved):
+    (problem,) = read_problems(saved(f"{BACK_RANK} id WAC.1 bm Ra8# dm 1"))
+    assert (ucis(problem.best), problem.mate, problem.name) == ("a1a8", 1, "WAC.1")
+
+
+def test_a_title_that_looks_like_a_tables_header_is_passed_over(saved):
+    (case,) = read_perft_suite(saved(f"FEN; counts\n{START} ;D1 20"))
+    assert case.counts == {1: 20}
 
 
 def test_points_are_read_from_the_first_comment(saved):

@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 import zipfile
 
 import pytest
@@ -11,6 +12,8 @@ from zermelo.formats.epd.perft import read_perft_suite
 from zermelo.formats.epd.tactics import read_problems
 from zermelo.formats.openings import read_openings
 from zermelo.formats.pgn import read_games
+from zermelo.formats.pgn.comments import comments_of
+from zermelo.formats.session import reading_session
 
 LINES = ["Réti \u2013 Sämisch", "", "1. Nf3 d5"]
 CLEAN = "\n".join(LINES) + "\n"
@@ -35,6 +38,56 @@ READERS = [read_games, read_openings, read_perft_suite, read_problems]
 )
 def test_every_way_of_saving_gives_the_same_lines(saved, content):
     assert [line[:2] for line in read_lines(saved(content))] == list(enumerate(LINES, start=1))
+
+
+@pytest.mark.parametrize("word", ["Ход", "κίνηση", "好棋", "نقلة", "좋은수", "♞😀"])
+def test_utf8_is_read_wherever_a_character_falls(saved, caplog, word):
+    for shift in range(4):
+        comment = "x" * shift + word * 3000
+        (record,) = read_games(saved(f"1. e4 {{{comment}}} *"))
+        assert comments_of(record.game.next()) == [comment]
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", ""])
+def test_every_windows_1252_letter_is_kept_at_a_lines_end(saved, end):
+    for letter in bytes(range(0xC0, 0x100)).decode("cp1252"):
+        assert next(read_lines(saved(f"VOIL{letter}{end}".encode("cp1252")))).text == f"VOIL{letter}"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Карпов", "windows-1251"),
+        ("Карпов", "koi8-r"),
+        ("羽生", "shift-jis"),
+        *(("Réti", f"utf-16-{e}e") for e in "lb"),
+    ],
+)
+def test_a_named_encoding_is_used(saved, caplog, name, encoding):
+    (record,) = read_games(saved(f'[White "{name}"]\r\n1. e4 *'.encode(encoding)), encoding=encoding)
+    assert (record.game.headers["White"], caplog.messages) == (name, [])
+
+
+def test_windows_1252_is_named_once_however_often_the_file_is_read(saved, caplog):
+    path = saved('1. d4 *\n[White "Карпов"]\n[Black "Таль"]\n1. e4 *'.encode("cp1251"))
+    with reading_session():
+        assert len([*read_games(path), *read_games(path)]) == 4
+    (warning,) = caplog.messages
+    assert re.search("line 2: .*Windows-1252.*--encoding", warning)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [
+        ("utf-8", "line 2: the text is not utf-8"),
+        ("utf-16", "is not utf-16 text"),
+        *((name, "is not an encoding") for name in ("klingon", "hex", "")),
+    ],
+)
+def test_a_wrong_encoding_is_named(saved, encoding, cause):
+    with pytest.raises(InputError, match=cause):
+        list(read_games(saved("1. e4\n{Réti} *".encode("cp1252")), encoding=encoding))
 
 
 def test_files_joined_from_two_encodings_keep_both(saved):

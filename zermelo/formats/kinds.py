@@ -99,7 +99,7 @@ def _recognise(lines: Iterator[NumberedLine]) -> tuple[Kind, list[NumberedLine]]
     characters, last = 0, ""
     for line in lines:
         text = tidy(line.text)
-        if kind := _kind_shown_by(line.text[:_START_OF_LINE]):
+        if kind := _kind_shown_by(line.text[:_CHARACTERS_TO_LOOK_AT]):
             return kind, [*seen, line]
         # Of a run of comments or blank lines only the first is kept, so that a preamble of any length costs no memory.
         if not (is_blank_or_comment(text) and is_blank_or_comment(last) and bool(text) == bool(last)):
@@ -113,7 +113,7 @@ def _recognise(lines: Iterator[NumberedLine]) -> tuple[Kind, list[NumberedLine]]
 
 
 def _kind_shown_by(line: str) -> Kind | None:
-    text = plain_symbols(tidy(line))
+    text = plain_symbols(tidy(line[:_START_OF_LINE]))
     kind = next((kind for kind, pattern in _PATTERNS.items() if pattern.match(text)), None)
     if kind in (None, Kind.EPD) and (layout := layout_of(line)):
         return Kind.PUZZLE_TABLE if layout.holds_puzzles else kind or Kind.TABLE

@@ -48,11 +48,10 @@ def skim_openings(
 
 def _parse(text: PositionText | GameText, chess960: bool) -> Iterator[Opening | Skipped]:
     try:
-        yield (
-            _from_game(text, chess960)
-            if isinstance(text, GameText)
-            else _playable(text.place, text.parse(chess960=chess960)[0])
-        )
+        if isinstance(text, GameText):
+            yield _from_game(text, chess960)
+        else:
+            yield _playable(text.place, text.parse(chess960=chess960)[0])
     except InputError as error:
         yield Skipped(text.place, str(error))
 

@@ -4,7 +4,7 @@ import re
 
 import chess
 
-from engine.errors import InputError
+from engine.errors import InputError, quoted
 from zermelo.formats.fen import split_fen
 from zermelo.formats.pgn.games import log_warnings, parse_game, replay
 from zermelo.formats.pgn.splitter import split_games
@@ -12,7 +12,7 @@ from zermelo.formats.records import Skipped
 from zermelo.formats.text import NumberedLine, plain_symbols, tidy
 
 # The words of UCI's `position` command are allowed, since people copy positions from engine logs.
-_PREAMBLE = re.compile(r"(?:position\b\s*)?(?:(?:startpos|start)\b\s*|(fen)\b:?\s*)?", re.IGNORECASE)
+_PREAMBLE = re.compile(r"(?:position\b\s*)?(?:(?:startpos|start)\b\s*|fen\b:?\s*)?", re.IGNORECASE)
 _MOVES_KEYWORD = re.compile(r"[;,]?\s*(?:moves\b:?)?", re.IGNORECASE)
 _EPD_OPERATIONS = re.compile(r"(?:bm|am|dm|id|ce|pv|c\d|acd|hmvc|fmvn)\s.*;|(?:bm|am|dm|id)\s|;\s*d\d+\s", re.I)
 _RANKS = re.compile(r"[^\s/]*/[^\s/]*/[^\s/]*/")
@@ -47,17 +47,15 @@ def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
     return record.game.end().board()
 
 
-def _fen_and_moves(text: str, chess960: bool) -> chess.Board:
-    text = plain_symbols(tidy(text)).strip("\"' ")
-    preamble = _PREAMBLE.match(text)
-    assert preamble is not None
-    text = text[preamble.end() :]
-    if preamble[1] or _RANKS.match(text):
+def _fen_and_moves(typed: str, chess960: bool) -> chess.Board:
+    typed = plain_symbols(tidy(typed)).strip("\"' ")
+    text = _PREAMBLE.sub("", typed, count=1)
+    if _RANKS.match(text) or "fen" in typed.removesuffix(text).lower():
         board, text = split_fen(text, chess960=chess960)
         if _EPD_OPERATIONS.match(text):
             return board
     else:
         board = chess.Board(chess960=chess960)
-    keyword = _MOVES_KEYWORD.match(text)
-    assert keyword is not None
-    return replay(board, text[keyword.end() :])
+        if typed and not _MOVES_KEYWORD.sub("", text, count=1).strip() and "start" not in typed.lower():
+            raise InputError(f"{quoted(typed)} is not a move or a FEN")
+    return replay(board, _MOVES_KEYWORD.sub("", text, count=1))

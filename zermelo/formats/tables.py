@@ -13,6 +13,7 @@ from zermelo.formats.text import NumberedLine, is_blank_or_comment, tidy, visibl
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # For a table of one column. It is in no visible text.
 _FEN = re.compile(r"(?:[a-z0-9]{1,9}/){7}[a-z0-9]{1,9}\s", re.IGNORECASE)
+_HEADER_LIKE_A_COMMENT = re.compile(r'\s*(?:#(?! )|# *[,;\t|]|;+"?\w)')  # Such as `#,fen` and `;fen`.
 _UCI_MOVES = re.compile(r"(?:(?:[a-h][1-8]){2}[nbrq]?\s*)+")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
@@ -45,15 +46,14 @@ class Row(NamedTuple):
 def layout_of(line: str) -> Layout | None:
     """The table that begins with this line: a header with a column `fen`, or else a row with a FEN after an id."""
     line = visible(line)
-    if is_blank_or_comment(line.strip()) and not re.match(
-        r'\s*(?:#(?! )|# *[,;\t|]|;+"?\w)', line
-    ):  # `#` can head a column.
+    is_comment = is_blank_or_comment(line.strip())
+    if is_comment and not _HEADER_LIKE_A_COMMENT.match(line):
         return None
     for delimiter in (_NO_DELIMITER, *_DELIMITERS):
         cells = _cells(line, delimiter)
         if _is_header(cells):
             return Layout(delimiter, tuple(cell.strip() for cell in cells))
-    if _FEN.match(line.lstrip(' \t"')) or is_blank_or_comment(line.strip()):
+    if _FEN.match(line.lstrip(' \t"')) or is_comment:
         return None
     for delimiter in _DELIMITERS:
         cells = [cell.strip() for cell in _cells(line, delimiter)]

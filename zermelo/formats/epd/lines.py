@@ -24,11 +24,10 @@ _POSITION_LIKE = re.compile(
 _START_OF_LINE = 300
 # The standard has no escapes, but python-chess writes \" and \\. They count where the string then ends as one should.
 _ESCAPED_STRING = r'"(?:\\.|[^"\\])*+"(?=[\s,]*+(?:;|$)|\s++")'
-_OPERATION = re.compile(rf'(?:{_ESCAPED_STRING}|"[^"]*+"|[^;])++')
+_STRING = rf'{_ESCAPED_STRING}|"[^"]*+"'
+_OPERATION = re.compile(rf"(?:{_STRING}|[^;])++")
 # Where semicolons are missing, an operation begins at one of the standard's opcodes. `c3` alone could be a move.
-_NEXT_OPCODE = re.compile(
-    rf'{_ESCAPED_STRING}|"[^"]*+"|(\s(?=(?:[abdps]m|id|ce|pv|ac[dns]|hmvc|fmvn)\s|c\d\s+"))', re.I
-)
+_NEXT_OPCODE = re.compile(rf'{_STRING}|(\s(?=(?:[abdps]m|id|ce|pv|ac[dns]|hmvc|fmvn)\s|c\d\s+"))', re.IGNORECASE)
 _FREE_TEXT = re.compile(r'[\s,-]*(?:id|c\d|eco|nic)[\s:=]++[^"]', re.IGNORECASE)
 _TRAILING_COMMENT = re.compile(r'\s(?:#(?![-+]?\d)|//)[^"]*$')
 _OPCODE = re.compile(r"([^\s:=]*)[\s:=]*(.*)")

@@ -13,12 +13,17 @@ from zermelo.formats.pgn.splitter import GameText, TokenType
 from zermelo.formats.records import Skipped
 
 _PLAIN = {TokenType.MOVES, TokenType.WORD, TokenType.NUMBER, TokenType.GLYPH}
+_START = Board()  # Parsing its FEN takes longer than replaying a game, so it is copied.
 
 
 class MainLine(NamedTuple):
     moves: "array[int]"
     fen: str = START_FEN
     chess960: bool = False
+
+    def board(self) -> Board:
+        """A new board, before the first move."""
+        return _START.copy() if self.fen == START_FEN and not self.chess960 else Board(self.fen, self.chess960)
 
 
 def main_line(text: GameText) -> MainLine | Skipped:
@@ -50,4 +55,4 @@ def _plain_moves(text: GameText) -> list[int] | None:
             words += piece.split()
         elif kind not in (TokenType.COMMENT, TokenType.RESULT) or "{" in piece:
             return None
-    return play_words(Board(), words) if len(words) <= MAX_GAME_PLIES else None
+    return play_words(_START.copy(), words) if len(words) <= MAX_GAME_PLIES else None

@@ -64,14 +64,15 @@ class GameText:
 
 
 KEPT = "the text is kept as a comment"
-_DASH = "[-\u2010-\u2014\u2212]"
+_VERSUS = r"\s?[-:\u2010-\u2014\u2212]\s?"
+_OTHER_RESULTS = r"0:0|0\s[-:]\s0|1/2|\*"  # A plain 0-0 may be castling, which only the tree can tell.
 _HALF = "(?:1/2|\u00bd|0[.,]5)"
 _WORD_END = r"(?![^\s(){};,\[])"
 _TOKEN = re.compile(
     rf"""[\s,]*+(?:
         (?P<COMMENT>[{{;]|\(\s*=\s*\))  # (=) is a draw offer
       | (?P<OPEN>\((?!e\.?p\.?\))) | (?P<CLOSE>\))
-      | (?P<RESULT>(?:1\s?(?:{_DASH}|:)\s?0|0\s?(?:{_DASH}|:)\s?1|{_HALF}\s?(?:{_DASH}|:)\s?{_HALF}|1/2|\*){_WORD_END})
+      | (?P<RESULT>(?:1{_VERSUS}0|0{_VERSUS}(?:{_HALF}|1)|{_HALF}{_VERSUS}(?:{_HALF}|0)|{_OTHER_RESULTS}){_WORD_END})
       | (?P<NUMBER>[0-9]+\s*[.\u2026]+|[1-9][0-9]*{_WORD_END}|[.\u2026]+|\(?e\.?p\.?\)?[+\#]?{_WORD_END})
       | (?P<GLYPH>\\?\$[0-9]+|[!?]+)
       | (?P<WORD>[^\s(){{}};,$!?*]+(?:\([QRBN]\)[+\#]?)?|\S)

@@ -57,13 +57,14 @@ def _depths(tokens: list[Token]) -> list[int]:
     return list(accumulate(tokens, lambda depth, token: max(0, depth + _NESTING.get(token.type, 0)), initial=0))
 
 
-def _without_typed_result(tokens: list[Token], result: str) -> list[Token]:
-    """A last word that repeats the Result tag is the result, even if it could be a move, as `0-0` and `--` could."""
+def _with_typed_result(tokens: list[Token], tag: str) -> list[Token]:
+    """A last word such as `draw` is the result. So is one that could be a move, as `0-0`, if it repeats the tag."""
     last = [token for token in tokens if token.type not in _COMMENTS][-2:]
-    if not last or last[-1].type is not TokenType.WORD or last[0].type is TokenType.NUMBER:
-        return tokens
-    is_result = plain_symbols(standard_result(last[-1].text)) == plain_symbols(result).replace(" ", "")
-    return [token for token in tokens if token is not last[-1]] if is_result else tokens
+    if last and last[-1].type is TokenType.WORD and last[0].type is not TokenType.NUMBER:
+        word = plain_symbols(last[-1].text)
+        if word not in _GLYPHS and (standard_result(word) in RESULTS or word == plain_symbols(tag).replace(" ", "")):
+            return [token._replace(type=TokenType.RESULT) if token is last[-1] else token for token in tokens]
+    return tokens
 
 
 class TreeBuilder:
@@ -73,7 +74,7 @@ class TreeBuilder:
         self.warnings: list[ParseFault] = []
         self._game = game
         self._board = board
-        self._tokens = _without_typed_result(tokens, game.headers["Result"])
+        self._tokens = _with_typed_result(tokens, game.headers["Result"])
         self._at = 0
         self._numbered_ply: int | None = None
         self._branches = [_Branch(game)]
@@ -136,8 +137,8 @@ class TreeBuilder:
             case TokenType.CLOSE:
                 self._stray_bracket("a variation is closed with ) but was never opened")
             case TokenType.RESULT if not self._in_variation and self._game.headers["Result"] not in RESULTS:
-                if token.text != "*":
-                    self._game.headers["Result"] = standard_result(token.text)
+                if (result := standard_result(token.text)) in RESULTS:
+                    self._game.headers["Result"] = result
 
     def _warn(self, cause: str) -> None:
         self.warnings.append(ParseFault(self.line, cause))
