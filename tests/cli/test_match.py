@@ -143,40 +143,6 @@ def test_a_match_cut_off_in_mid_game_resumes_to_the_same_result(match, tmp_path)
     assert (tmp_path / "cut.pgn").read_text() == finished
 
 
-def test_a_match_resumes_with_no_settings_typed_again(match, tmp_path, capsys):
-    (book := tmp_path / "my book.pgn").write_text("1. e4 *\n1. d4 *\n1. c4 *\n")
-    name = ' -"Zo\u00eb" & 100%\\ ' + "x" * 300
-    flags = ["--games=4", *A_WINS, "--openings", book, "--name-a", name, "--sprt=0,5", "--sprt-model=normalised"]
-    whole = match(*flags, "--pgn", tmp_path / "whole.pgn")
-    text = (tmp_path / "whole.pgn").read_text()
-    (cut := tmp_path / "cut.pgn").write_text(text[: text.index('[Round "3"]')])
-    assert invoke(["match", "--resume", f"--pgn={cut}", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out) == whole
-    assert whole["sprt"]["model"] == "normalized"
-    assert max(len(line) for line in text.splitlines() if line.startswith("[Zermelo")) < 255
-    # What is typed now holds from then on.
-    for more in (["--games=5"], []):
-        assert invoke(["match", "--resume", f"--pgn={cut}", "--json", *more]) == 0
-        assert json.loads(capsys.readouterr().out)["games"] == 5
-
-
-def test_a_log_of_version_1_resumes_with_its_command_and_then_needs_none(match, tmp_path, capsys):
-    log = tmp_path / "out.pgn"
-    match("--games=2", *A_WINS, "--pgn", log)
-    log.write_text(re.sub(r"\[ZermeloSettings.*\n", "", log.read_text()).replace('Match "2 ', 'Match "1 '))
-    assert invoke(["match", "--resume", f"--pgn={log}"]) == 2
-    assert "give the whole command again" in capsys.readouterr().err
-    assert match("--games=3", *A_WINS, "--resume", "--pgn", log)["games"] == 3
-    assert invoke(["match", "--resume", f"--pgn={log}", "--games=4"]) == 0
-    assert [game.headers["Round"] for game in games_in(log)] == list("1234")
-
-
-def test_another_match_is_not_taken_for_this_one(match, tmp_path, capsys):
-    match("--games", 2, *A_WINS, "--pgn", tmp_path / "out.pgn")
-    assert invoke(["match", FAKE, FAKE, *A_WINS, "--tc=9", "--resume", f"--pgn={tmp_path / 'out.pgn'}"]) == 2
-    assert "no game of this match" in capsys.readouterr().err
-
-
 @posix_only
 @pytest.mark.parametrize(("jobs", "how"), [(1, "SIGINT"), (2, "SIGINT"), (1, "SIGTERM"), (2, "SIGKILL")])
 def test_a_stopped_match_keeps_its_games_and_leaves_no_engine_behind(tmp_path, jobs, how):

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import chess
@@ -87,3 +88,12 @@ def test_bad_input_is_an_error_that_names_the_cause(run, arguments, cause):
     status, out, err = run(*arguments)
     assert (status, out) == (2, "")
     assert cause in err.splitlines()[-1]
+
+
+def test_a_file_may_be_in_another_encoding_or_cut_short(run, tmp_path):
+    (tmp_path / "wide.epd").write_text(SUITE, encoding="utf-16-be")
+    assert json.loads(run("wide.epd", "--encoding=utf-16-be", "--json")[1])["nodes"] == 9322
+    (tmp_path / "cut.gz").write_bytes(gzip.compress(SUITE.encode())[:-6])
+    status, out, err = run("cut.gz", "good.epd", "--json")
+    assert (status, json.loads(out)["nodes"]) == (1, 2 * 9322)
+    assert "cut.gz is cut short" in err

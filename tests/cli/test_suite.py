@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 
@@ -5,8 +6,8 @@ import pytest
 
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
-from zermelo.cli.suite import BUILT_IN
 from zermelo.formats.tactics import read_problems
+from zermelo.suites.tactics import BUILT_IN
 
 STOCKFISH = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
 needs_stockfish = pytest.mark.skipif(not STOCKFISH, reason="Stockfish is not installed")
@@ -96,3 +97,10 @@ def test_a_miss_is_printed_above_the_progress_bar_and_not_into_it(tmp_path):
             "missed first: played Ra8# (#1), expected Kd1",
             "missed second: played Ra8# (#1), expected Kd2",
         ]
+
+
+def test_a_cut_archive_in_another_encoding_is_run_up_to_the_cut(run, tmp_path):
+    (tmp_path / "cut.gz").write_bytes(gzip.compress(f'{BACK_RANK} bm Ra8#; id "Мат";\n'.encode("cp1251"))[:-6])
+    status, out, err = run("cut.gz", "--encoding=windows-1251", "--depth=2", "--json")
+    assert (status, [(each["id"], each["solved"]) for each in json.loads(out)["positions"]]) == (1, [("Мат", True)])
+    assert "cut.gz is cut short" in err

@@ -1,12 +1,16 @@
 import json
+import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
+import engine
 from engine.search.tunables import DEFAULTS
 from zermelo.cli.app import invoke
 from zermelo.tune import spsa
+from zermelo.tune.trials import play_pair
 
 QUICK = ["--nodes=60", "--hash=1", "--jobs=1"]
 
@@ -53,7 +57,7 @@ def test_a_run_that_is_killed_goes_on_to_the_same_file_with_no_settings_typed_ag
         assert tune(*flags, status=130)["games"] == 6
     assert tune("--jobs=1")["games"] == 12
     assert (tmp_path / "run.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
-    assert "another --nodes" in tune("--nodes=61", status=2)
+    assert "--nodes was 60 and is now 61" in tune("--nodes=61", status=2)
     assert tune(*flags, "--games=14")["games"] == 14
 
 
@@ -82,8 +86,8 @@ def test_bad_input_gets_one_line_and_leaves_no_file(tune, tmp_path, flags, cause
     ("old", "new", "cause"),
     [
         ('"format"', '"form"', "not a tuning run"),
-        ("]]}", "", "cut short"),
-        ('"version": 1', '"version": 2', "format version 2"),
+        ('"repeated": 0}', "", "cut short"),
+        ('"version": 2', '"version": 3', "format version 3"),
         ('"played": 2', '"played": null', "damaged"),
         ("futility_base", "futile", "does not take"),
     ],
@@ -94,3 +98,60 @@ def test_a_file_that_cannot_be_taken_up_is_left_as_it_is(tune, tmp_path, old, ne
     path.write_text(text := path.read_text().replace(old, new))
     assert cause in tune(status=2)
     assert path.read_text() == text
+
+
+@pytest.mark.parametrize(("name", "flags"), [("run.html", []), ("notes.txt", ["--plot=notes.txt"])])
+def test_a_file_that_tuning_did_not_make_is_not_written_over(tune, tmp_path, name, flags):
+    (tmp_path / name).write_text(mine := "<!doctype html>\n<title>My notes on Zermelo: tuning, 2 games</title>")
+    assert "name another with --plot" in tune("--games=2", *QUICK, *flags, status=2)
+    assert [path.read_text() for path in tmp_path.iterdir()] == [mine]
+
+
+def test_a_run_holds_no_path_and_goes_on_only_with_the_same_files_and_build(tune, tmp_path, monkeypatch):
+    (book := tmp_path / "far" / "book.pgn").parent.mkdir()
+    book.write_text("1. e4 *\n1. d4 *\n")
+    network = shutil.copy(next(Path(engine.__file__).parent.rglob("*.nnue")), book.with_name("my.nnue"))
+    files = [f"--openings={book}", f"--option=EvalFile={network}"]
+    tune("--games=2", *QUICK, *files)
+    assert tmp_path.name not in (tmp_path / "run.json").read_text()
+    assert "give its files again" in tune("--games=4", status=2)
+    assert tune("--games=4", "--jobs=1", *files)["games"] == 4
+    shutil.copy(book, tmp_path)
+    (tmp_path / "my.nnue").write_bytes(b"another network")
+    assert "option evalfile was contents" in tune(status=2)
+    shutil.copy(network, tmp_path)
+    assert tune("--games=6", "--jobs=1")["games"] == 6
+    (tmp_path / "book.pgn").write_text("1. c4 *\n")
+    assert "--openings was contents" in tune(status=2)
+    monkeypatch.setattr("zermelo.tune.run.this_build", lambda: "2.0")
+    assert "and is now 2.0" in tune(*files, status=2)
+
+
+def test_a_run_of_version_1_goes_on(tune, tmp_path):
+    (tmp_path / "book.pgn").write_text("1. e4 *\n1. d4 *\n1. c4 *\n")
+    for suffix in ("json", "html"):
+        shutil.copy(Path(__file__).parents[1] / f"tune/stored/version_1.{suffix}", f"run.{suffix}")
+    before = json.loads((tmp_path / "run.json").read_text())
+    assert "--seed was 1 and is now 2" in tune("--seed=2", status=2)
+    assert tune("--games=6", "--jobs=1")["games"] == 6
+    after = json.loads((tmp_path / "run.json").read_text())
+    assert (after["version"], after["history"][:2]) == (2, before["history"])
+
+
+def test_a_trial_that_repeats_an_earlier_one_moves_no_value(tune, tmp_path, monkeypatch):
+    (tmp_path / "book.pgn").write_text("1. e4 *\n")
+    leads, learn = {}, spsa.learn
+
+    def first_side_wins(settings, task):
+        trial, _, digest = play_pair(settings, task)
+        return trial, 2, digest
+
+    def noting(run, trial, lead):
+        leads.setdefault(frozenset(side["hindsight_reduction"] for side in trial.sides), []).append(lead)
+        learn(run, trial, lead)
+
+    monkeypatch.setattr("zermelo.tune.tuner.play_pair", first_side_wins)
+    monkeypatch.setattr(spsa, "learn", noting)
+    tune("--games=10", "--only=hindsight_reduction", "--openings=book.pgn", *QUICK)
+    assert tune("--games=20", "--jobs=1")["repeated"] == 20 - 2 * len(leads) > 0
+    assert all(first == 2 and not any(rest) for first, *rest in leads.values())

@@ -4,7 +4,8 @@ import chess
 import pytest
 
 from zermelo.formats import openings
-from zermelo.match.openings import Start, drawn_from, made_up
+from zermelo.match import openings as match_openings
+from zermelo.match.openings import Openings, Start, made_up
 
 
 @pytest.mark.parametrize("chess960", [False, True])
@@ -23,12 +24,12 @@ def test_a_longer_match_begins_with_the_openings_of_a_shorter_one(tmp_path):
     path = tmp_path / "openings.epd"
     fens = [start.board().fen() for start in islice(made_up(1, False), 30)]
     path.write_text("\n".join([*fens, "8/8/8/8/8/8/8/8 w - - 0 1"]))
-    skipped = []
-    few, every = (list(drawn_from(path, count, 5, False, skipped.append)) for count in (4, 100))
+    books = [Openings(path, 5), Openings(path, 5)]
+    few, every = (list(islice(book.draw(count), count)) for book, count in zip(books, (4, 30), strict=True))
     assert few == every[:4]
     assert [start.fen for start in every] != fens
     assert sorted(start.fen for start in every) == sorted(fens)
-    assert [record.place.line for record in skipped] == [31, 31]
+    assert [record.place.line for book in books for record in book.skipped] == [31, 31]
 
 
 def test_a_start_keeps_castling_with_the_inner_rook():
@@ -55,17 +56,22 @@ def test_a_long_book_is_parsed_only_as_far_as_it_is_played(layout, tmp_path, mon
     else:
         records = [BOOKS[layout].format(n=n, moves=moves) for n, moves in enumerate(sans)]
     (path := tmp_path / "book").write_text("".join(records))
-    every = list(drawn_from(path, 100, 5, False, pytest.fail))
+    book = Openings(path, 5)
+    every = list(islice(book.draw(100), 30))
+    assert not book.skipped
     assert sorted(start.board().fen() for start in every) == sorted(board.fen() for board in boards)
 
     parsed, playable = [], openings._playable
     monkeypatch.setattr(openings, "_playable", lambda *args: parsed.append(args) or playable(*args))
-    assert list(islice(drawn_from(path, 100, 5, False, pytest.fail, checked=2), 3)) == every[:3]
+    monkeypatch.setattr(match_openings, "CHECKED", 2)
+    assert list(islice(book.draw(100), 3)) == every[:3]
+    assert not book.skipped
     assert len(parsed) <= 5
 
 
-def test_a_bad_opening_that_is_found_late_is_named_and_another_takes_its_place(tmp_path):
+def test_a_bad_opening_that_is_found_late_is_named_and_another_takes_its_place(tmp_path, monkeypatch):
     (path := tmp_path / "book.pgn").write_text("1. e4 *\n" + "1. e5 *\n" * 20 + "1. d4 *\n")
-    skipped = []
-    assert {start.moves for start in drawn_from(path, 2, 1, False, skipped.append, checked=1)} == {("e2e4",), ("d2d4",)}
-    assert skipped and all(bad.cause.startswith(f"game {bad.place.line}:") for bad in skipped)
+    monkeypatch.setattr(match_openings, "CHECKED", 1)
+    book = Openings(path)
+    assert {start.moves for start in islice(book.draw(2), 2)} == {("e2e4",), ("d2d4",)}
+    assert book.skipped and all(bad.cause.startswith(f"game {bad.place.line}:") for bad in book.skipped)

@@ -9,25 +9,25 @@ from zermelo.match.adjudication import DrawRule, ResignRule
 from zermelo.match.competitor import Reply
 from zermelo.match.referee import Referee
 from zermelo.match.results import Ending
-from zermelo.match.settings import Allowance, Rules
+from zermelo.match.settings import Limits, Rules
 
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8 " * 2
-NO_CLOCK = Allowance(depth=1)
+NO_CLOCK = Limits(depth=1)
 
 
 class Scripted:
     def __init__(self, moves, scores, seconds):
         self.moves, self.scores, self.seconds, self.limits = iter(moves), iter(scores), seconds, []
 
-    def move(self, board, limit, patience):
+    def move(self, board, limit, timeout):
         self.limits.append(limit)
         return Reply(board.parse_uci(next(self.moves)), self.seconds, next(self.scores, None), 1)
 
 
 def play(moves, fen=chess.STARTING_FEN, scores=(), seconds=0, white=NO_CLOCK, black=NO_CLOCK, **rules):
     scripted = Scripted(moves.split(), scores, seconds)
-    allowances = {chess.WHITE: white, chess.BLACK: black}
-    referee = Referee(chess.Board(fen), dict.fromkeys(chess.COLORS, scripted), allowances, Rules(**rules))
+    limits = {chess.WHITE: white, chess.BLACK: black}
+    referee = Referee(chess.Board(fen), dict.fromkeys(chess.COLORS, scripted), limits, Rules(**rules))
     verdict = referee.play()
     return (verdict.result, verdict.ending, len(referee.replies)), scripted.limits
 
@@ -67,9 +67,7 @@ def test_a_draw_is_adjudicated_only_from_its_move_on():
 
 
 def test_each_side_has_its_own_clock_and_loses_when_it_runs_out():
-    outcome, limits = play(
-        SHUFFLE, seconds=1, white=Allowance(TimeControl(10, 0, 2)), black=Allowance(TimeControl(2, 0.25))
-    )
+    outcome, limits = play(SHUFFLE, seconds=1, white=Limits(TimeControl(10, 0, 2)), black=Limits(TimeControl(2, 0.25)))
     assert outcome == ("1-0", Ending.TIME, 5)
     assert [(limit.white_clock, limit.black_clock, limit.remaining_moves) for limit in limits] == [
         (10, 2, 2), (9, 2, None), (9, 1.25, 1), (18, 1.25, None), (18, 0.5, 2), (17, 0.5, None),
@@ -77,16 +75,16 @@ def test_each_side_has_its_own_clock_and_loses_when_it_runs_out():
 
 
 def test_a_side_without_a_clock_is_told_of_none():
-    _, limits = play(SHUFFLE, white=Allowance(TimeControl(5)), black=Allowance(nodes=300))
+    _, limits = play(SHUFFLE, white=Limits(TimeControl(5)), black=Limits(nodes=300))
     assert limits[:2] == [chess.engine.Limit(white_clock=5, black_clock=5), chess.engine.Limit(nodes=300)]
 
 
 def test_the_margin_forgives_a_small_overstep():
-    clock = Allowance(TimeControl(1, 1))
+    clock = Limits(TimeControl(1, 1))
     assert play(SHUFFLE, seconds=1.05, white=clock, black=clock)[0] == ("0-1", Ending.TIME, 0)
     assert play(SHUFFLE, seconds=1.05, white=clock, black=clock, time_margin=0.1)[0][1] is Ending.REPETITION
 
 
 def test_a_fallen_flag_against_a_bare_king_is_a_draw():
-    outcome, _ = play("c2c3", "k7/8/8/8/8/8/2Q5/K7 w - - 0 1", seconds=2, white=Allowance(TimeControl(1)))
+    outcome, _ = play("c2c3", "k7/8/8/8/8/8/2Q5/K7 w - - 0 1", seconds=2, white=Limits(TimeControl(1)))
     assert outcome == ("1/2-1/2", Ending.TIME, 0)

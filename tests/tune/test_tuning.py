@@ -15,13 +15,13 @@ def run_from(games, **start):
 def test_values_find_a_known_peak_through_the_noise_of_games():
     peak = {name: (2 * TUNABLES[name][1] + TUNABLES[name][2]) / 3 for name in ("futility_base", "futility_depth")}
     sizes = {name: TUNABLES[name][2] - TUNABLES[name][1] for name in peak}
-    run, dice = run_from(8000, **{name: TUNABLES[name][2] for name in peak}), random.Random(1)
+    run, rng = run_from(8000, **{name: TUNABLES[name][2] for name in peak}), random.Random(1)
     for pair in range(run.games // 2):
         trial = spsa.propose(run, pair)
         assert all(TUNABLES[name][1] <= side[name] <= TUNABLES[name][2] for side in trial.sides for name in side)
         plus, minus = (-400 * sum(((side[n] - peak[n]) / sizes[n]) ** 2 for n in peak) for side in trial.sides)
         chance = 1 / (1 + 10 ** ((minus - plus) / 400))
-        spsa.learn(run, trial, sum(1 if dice.random() < chance else -1 for _ in range(2)))
+        spsa.learn(run, trial, sum(1 if rng.random() < chance else -1 for _ in range(2)))
     for name in peak:
         assert run.values[name] == pytest.approx(peak[name], abs=sizes[name] / 8)
     games = [int(row[0]) for row in run.history]

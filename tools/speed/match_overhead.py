@@ -14,9 +14,9 @@ import chess.engine
 from tools.engines import simple_engine
 from zermelo.client.players import Player
 from zermelo.jobs import open_executor
-from zermelo.match import runner
-from zermelo.match.openings import Start, made_up
-from zermelo.match.settings import Allowance, Match, Rules, Side
+from zermelo.match.openings import Openings, Start, made_up
+from zermelo.match.run import MatchRun
+from zermelo.match.settings import Limits, Match, Rules, Side
 
 MICROSECONDS = 1e6
 
@@ -36,12 +36,13 @@ def plain_loop(player: Player, nodes: int, starts: list[Start]) -> tuple[float, 
         return *watch(), plies
 
 
-def zermelo_match(player: Player, nodes: int, starts: list[Start]) -> tuple[float, float]:
-    side = Side(player, Allowance(nodes=nodes))
+def zermelo_match(player: Player, nodes: int, games: int) -> tuple[float, float]:
+    side = Side(player, Limits(nodes=nodes))
     with open_executor(1) as executor:
-        match = runner.introduced(executor, Match((side, side), Rules(resign=None, draw=None)))
+        run = MatchRun(Match((side, side), Rules(resign=None, draw=None)), Openings(), games)
+        run.prepare(executor)
         watch = stopwatch()
-        for _ in runner.play(executor, match, starts, range(1, 2 * len(starts) + 1)):
+        for _ in run.play(executor):
             pass
         return watch()
 
@@ -61,7 +62,7 @@ def main() -> None:
     player = Player(arguments.engine)
     starts = list(itertools.islice(made_up(1, chess960=False), arguments.games // 2))
     *plain, plies = plain_loop(player, arguments.nodes, starts)
-    ours = zermelo_match(player, arguments.nodes, starts)
+    ours = zermelo_match(player, arguments.nodes, 2 * len(starts))
     print(f"{plies} moves at {arguments.nodes} nodes; microseconds a move")
     for name, theirs, own in zip(("harness's processor time", "elapsed, engines included"), plain, ours, strict=True):
         each = MICROSECONDS / plies

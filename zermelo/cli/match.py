@@ -1,211 +1,160 @@
 """`zermelo match`: two UCI engines play each other."""
 
-import contextlib
-import itertools
-import math
 import shlex
-import time
-from collections.abc import Collection, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from engine.errors import InputError
-from engine.interrupts import interrupts_deferred
-from zermelo.cli import match_flags as flags
 from zermelo.cli import options, output
-from zermelo.cli.match_report import Standing
+from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds, from_one_to
+from zermelo.cli.playing import Book, check_games, follow, parsed
 from zermelo.client.players import Player
 from zermelo.clock import TimeControl
-from zermelo.formats.pgn_output import GameLog
-from zermelo.formats.records import Skipped
-from zermelo.jobs import open_executor
-from zermelo.match import record, runner
-from zermelo.match.openings import CHECKED, Start, drawn_from, endless, made_up
-from zermelo.match.results import GameResult, Scoreboard
-from zermelo.match.settings import DEFAULT_MOVE_TIMEOUT, Allowance, Match, Rules, Side
-from zermelo.match.statistics import MODELS
+from zermelo.match.adjudication import DrawRule, ResignRule
+from zermelo.match.log import flags_to_restore
+from zermelo.match.openings import Openings
+from zermelo.match.run import MatchRun
+from zermelo.match.settings import DEFAULT_LIMITS, Limits, Match, Rules, Side
+from zermelo.match.statistics import MODELS, Sprt
 
-DEFAULT_ALLOWANCE = Allowance(TimeControl(8, 0.08))
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 100_000
-# Where there is no terminal for a bar, a log gets a line this often.
-SECONDS_BETWEEN_NOTES = 30
-NOT_SAVED = ("pgn", "resume", "as_json")
-WORKER_FLAGS = {"--jobs", "--cluster"}
 
 app = typer.Typer()
+_rule = partial(typer.Option, rich_help_panel="Rules")
+
+
+def _own(flag: str, metavar: str, callback: Callable[..., object] | None = None) -> Any:
+    shared, _, side = flag.rpartition("-")
+    text = f"{side.upper()}'s name in the results." if shared == "--name" else f"{shared} for {side.upper()} alone."
+    return typer.Option(flag, metavar=metavar, callback=callback, help=text, rich_help_panel="For one engine")
+
+
+def _check_margin(seconds: float) -> float:
+    if not 0 <= seconds <= MAX_SECONDS:
+        raise typer.BadParameter(f"{seconds:g} is not a number of seconds from 0 to {MAX_SECONDS:,}")
+    return seconds
 
 
 @app.command()
 def match(
     context: typer.Context,
-    a: flags.EngineA = None,
-    b: flags.EngineB = None,
-    games: flags.Games = None,
-    tc: flags.Control = None,
+    a: Annotated[str | None, typer.Argument(metavar="A", help="A UCI engine's command, or `zermelo`.")] = None,
+    b: Annotated[str | None, typer.Argument(metavar="B", help="Its opponent. Results are from A's side.")] = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", callback=check_games, help="Games to play: 100, or until --sprt decides.")
+    ] = None,
+    tc: Annotated[str | None, typer.Option(metavar="CONTROL", help="In seconds: 8+0.08 (default), 60 or 40/2.")] = None,
     nodes: options.Nodes = None,
     depth: options.Depth = None,
     seconds: options.Time = None,
-    sprt: flags.Test = None,
-    sprt_model: flags.Model = MODELS[0],
-    openings: flags.Openings = None,
-    seed: flags.Seed = 1,
-    pgn: flags.Pgn = None,
-    resume: flags.Resume = False,
+    sprt: Annotated[str | None, typer.Option(metavar="E0,E1", help="Stop once A's lead is shown as E0 or E1.")] = None,
+    sprt_model: Annotated[str, typer.Option(metavar="MODEL", help="Its Elo: logistic or normalized.")] = MODELS[0],
+    openings: Book = None,
+    encoding: options.Encoding = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Chooses the openings and their order.")] = 1,
+    pgn: Annotated[Path | None, typer.Option(metavar="OUT", help="Add each game to this file as it ends.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the games in the --pgn file.")] = False,
     threads: options.Threads = None,
     hash_mb: options.Hash = None,
     option: options.Options = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
     as_json: options.Json = False,
-    tc_a: flags.ControlA = None,
-    tc_b: flags.ControlB = None,
-    nodes_a: flags.NodesA = None,
-    nodes_b: flags.NodesB = None,
-    depth_a: flags.DepthA = None,
-    depth_b: flags.DepthB = None,
-    time_a: flags.TimeA = None,
-    time_b: flags.TimeB = None,
-    option_a: flags.OptionsA = None,
-    option_b: flags.OptionsB = None,
-    name_a: flags.NameA = None,
-    name_b: flags.NameB = None,
-    chess960: flags.Chess960 = False,
-    ponder: flags.Ponder = False,
-    resign: flags.Resign = flags.DEFAULT_RESIGN,
-    draw: flags.Draw = flags.DEFAULT_DRAW,
-    no_adjudication: flags.NoAdjudication = False,
-    time_margin: flags.TimeMargin = 0.0,
-    move_timeout: flags.MoveTimeout = DEFAULT_MOVE_TIMEOUT,
+    tc_a: Annotated[str | None, _own("--tc-a", "CONTROL")] = None,
+    tc_b: Annotated[str | None, _own("--tc-b", "CONTROL")] = None,
+    nodes_a: Annotated[int | None, _own("--nodes-a", "N", from_one_to(MAX_NODES))] = None,
+    nodes_b: Annotated[int | None, _own("--nodes-b", "N", from_one_to(MAX_NODES))] = None,
+    depth_a: Annotated[int | None, _own("--depth-a", "N", from_one_to(MAX_DEPTH))] = None,
+    depth_b: Annotated[int | None, _own("--depth-b", "N", from_one_to(MAX_DEPTH))] = None,
+    time_a: Annotated[float | None, _own("--time-a", "SECONDS", check_seconds)] = None,
+    time_b: Annotated[float | None, _own("--time-b", "SECONDS", check_seconds)] = None,
+    option_a: Annotated[list[str] | None, _own("--option-a", "NAME=VALUE")] = None,
+    option_b: Annotated[list[str] | None, _own("--option-b", "NAME=VALUE")] = None,
+    name_a: Annotated[str | None, _own("--name-a", "NAME")] = None,
+    name_b: Annotated[str | None, _own("--name-b", "NAME")] = None,
+    chess960: Annotated[bool, _rule("--chess960", help="Play Chess960.")] = False,
+    ponder: Annotated[bool, _rule("--ponder", help="Let the engines think on each other's time.")] = False,
+    resign: Annotated[str, _rule(metavar="CP,MOVES", help="When a game is lost, or `off`.")] = str(ResignRule()),
+    draw: Annotated[str, _rule(metavar="CP,MOVES,FROM", help="When a game is drawn, or `off`.")] = str(DrawRule()),
+    no_adjudication: Annotated[bool, _rule("--no-adjudication", help="Play every game to its end.")] = False,
+    time_margin: Annotated[
+        float, _rule(metavar="SECONDS", callback=_check_margin, help="How far an engine may overstep its clock.")
+    ] = Rules.time_margin,
+    move_timeout: Annotated[
+        float, _rule(metavar="SECONDS", callback=check_seconds, help="How long to wait for an engine with no clock.")
+    ] = Rules.move_timeout,
 ) -> None:
     """Play two UCI engines against each other, each opening once with either colour, and give A's lead in Elo."""
     if resume and pgn is None:
         raise InputError("--resume needs --pgn, the file that holds the games so far")
-    if a is None and resume and pgn is not None:
-        return _run_again(context, pgn)
     if a is None or b is None:
-        raise InputError("a match needs two engines, as in `zermelo match zermelo stockfish`")
-    shared = flags.allowance("--tc", tc, nodes, depth, seconds) or DEFAULT_ALLOWANCE
+        why = "; a log is never asked for them, so name them with --resume too" * resume
+        raise InputError(f"a match needs two engines, as in `zermelo match zermelo stockfish`{why}")
+    typed = _typed(context)
+    if resume and pgn and context.obj is None and (restored := flags_to_restore(pgn, typed)):
+        output.note(f"From the log: {shlex.join(restored)}")
+        with context.command.make_context(context.info_name, [*restored, *typed, "--", a, b], obj=restored) as again:
+            context.command.invoke(again)
+        return
+    logged = [flag.partition("=")[2] for flag in context.obj or () if flag.startswith("--option")]
+    shared = Limits(parsed("--tc", TimeControl.parse, tc), nodes, depth, seconds) or DEFAULT_LIMITS
 
-    def side(command: str, own: Allowance, own_options: list[str] | None, name: str | None) -> Side:
+    def side(command: str, own: Limits, own_options: list[str] | None, name: str | None) -> Side:
         settings = options.engine_options(threads, hash_mb, [*(option or ()), *(own_options or ())])
-        return Side(Player.of(command, settings), own or shared, name or "")
+        return Side(Player.of(command, settings, options.engine_options(None, None, logged)), own or shared, name or "")
 
     sides = (
-        side(a, flags.allowance("--tc-a", tc_a, nodes_a, depth_a, time_a), option_a, name_a),
-        side(b, flags.allowance("--tc-b", tc_b, nodes_b, depth_b, time_b), option_b, name_b),
+        side(a, Limits(parsed("--tc-a", TimeControl.parse, tc_a), nodes_a, depth_a, time_a), option_a, name_a),
+        side(b, Limits(parsed("--tc-b", TimeControl.parse, tc_b), nodes_b, depth_b, time_b), option_b, name_b),
     )
-    adjudication = (None, None) if no_adjudication else (flags.resign_rule(resign), flags.draw_rule(draw))
-    rules = Rules(*adjudication, ponder, time_margin, move_timeout)
-    standing = Standing(Match(sides, rules, chess960), Scoreboard(), flags.sprt(sprt, sprt_model), skipped=[])
-    games = games or (DEFAULT_SPRT_GAMES if standing.sprt else DEFAULT_GAMES)
-    log = None if pgn is None else GameLog(pgn, [openings] if openings else [])
-    versions = record.versions_in(pgn) if resume and pgn else []
-    for version in versions or [record.FORMAT_VERSION]:
-        starts = _starts(standing, openings, games, seed, version)
-        first_start = next(starts)
-        signature = record.signature_of(standing.match, first_start, version)
-        if not (versions and pgn) or _resume(standing, record.games_so_far(pgn, signature), games):
-            break
-    else:
-        raise InputError(
-            f"{pgn} holds no game of this match; to resume, give the same engines, options, limits, rules and openings"
-        )
-    starts = itertools.chain([first_start], starts)
-    tags = record.match_tags(signature, [*_typed(context, NOT_SAVED), "--", a, b]) if log else None
+    resign_rule = None if no_adjudication else parsed("--resign", ResignRule.parse, resign)
+    draw_rule = None if no_adjudication else parsed("--draw", DrawRule.parse, draw)
+    settings = Match(sides, Rules(resign_rule, draw_rule, ponder, time_margin, move_timeout), chess960)
+    test = parsed("--sprt", partial(Sprt.parse, model=sprt_model), sprt)
+    games = games or (DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES)
+    run = MatchRun(settings, Openings(openings, seed, chess960, encoding), games, test, pgn, resume, typed)
 
-    try:
-        with open_executor(jobs, cluster) as executor:
-            standing.match = runner.introduced(executor, standing.match)
-            to_play = range(standing.scoreboard.games + 1, 0 if standing.is_decided() else games + 1)
-            with contextlib.closing(runner.play(executor, standing.match, starts, to_play, tags)) as played:
-                _follow(standing, played, games, log)
-    except KeyboardInterrupt:
-        if not standing.scoreboard.games:
-            raise
-        standing.interrupted = True
-    except (InputError, BrokenExecutor):
-        if standing.scoreboard.games:
-            output.note(f"Stopped after {standing.scoreboard.games} games: {standing.brief()}")
-        raise
-
+    interrupted = follow(run, None if test else games, jobs, cluster)
+    if interrupted and not run.played:
+        raise KeyboardInterrupt
     if as_json:
-        output.print_json(standing.as_json())
+        output.print_json(run.as_json() | {"interrupted": interrupted})
     else:
-        standing.show()
-    if standing.interrupted:
-        if log:
+        _show(run, interrupted)
+    if interrupted:
+        if pgn:
             output.note("The same command with --resume plays the rest.")
         raise KeyboardInterrupt
-    return None
 
 
-def _typed(context: typer.Context, but: Collection[str] = ()) -> list[str]:
+def _typed(context: typer.Context) -> list[str]:
     """The flags that were given, as arguments."""
     arguments = []
     for flag in context.command.params:
         source = context.get_parameter_source(flag.name or "")
-        if flag.param_type_name == "option" and flag.name not in but and source and source.name == "COMMANDLINE":
+        if flag.param_type_name == "option" and source and source.name == "COMMANDLINE":
             value = context.params[flag.name or ""]
             for each in value if flag.multiple else [value]:
                 arguments.append(flag.opts[0] if each is True else f"{flag.opts[0]}={each}")
     return arguments
 
 
-def _run_again(context: typer.Context, pgn: Path) -> None:
-    """Run the command that the log holds. Flags that are typed now take the place of those there."""
-    typed, saved = _typed(context), record.saved_arguments(pgn)
-    names = {argument.partition("=")[0] for argument in typed}
-    names |= WORKER_FLAGS if names & WORKER_FLAGS else set()
-    arguments = [*typed, *(argument for argument in saved if argument.partition("=")[0] not in names)]
-    if arguments[-3:-2] != ["--"]:
-        raise InputError(f"cannot resume from {pgn}, since the tags of its last game have been changed")
-    output.note(f"zermelo match {shlex.join([*arguments[-2:], *arguments[:-3]])}")
-    with context.command.make_context(context.info_name, arguments) as again:
-        context.command.invoke(again)
-
-
-def _starts(standing: Standing, path: Path | None, games: int, seed: int, version: str) -> Iterator[Start]:
-    if path is None:
-        return made_up(seed, standing.match.chess960)
-
-    def skip(opening: Skipped) -> None:
-        standing.skipped.append(opening)
-        output.warn(f"skipped {opening}")
-
-    def repeat(count: int) -> None:
-        output.warn(f"{path} has openings for {2 * count} games; later games repeat them")
-
-    standing.skipped.clear()
-    checked = math.inf if version == "1" else CHECKED
-    return endless(drawn_from(path, (games + 1) // 2, seed, standing.match.chess960, skip, checked), repeat)
-
-
-def _resume(standing: Standing, saved: list[GameResult], games: int) -> bool:
-    for game in saved[:games]:
-        standing.scoreboard.add(game)
-    if saved:
-        output.note(f"Resuming after game {standing.scoreboard.games}: {standing.brief()}")
-    return bool(saved)
-
-
-def _follow(standing: Standing, played: Iterable[GameResult], games: int, log: GameLog | None) -> None:
-    """Save, count and show the games as they come, until they run out or the test is decided."""
-    last_note = time.monotonic()
-    with output.progress("Games", None if standing.sprt else games, standing.scoreboard.games) as advance:
-        for game in played:
-            with interrupts_deferred():
-                if log:
-                    log.append(game.pgn)
-                standing.scoreboard.add(game)
-            if game.offender is not None:
-                name = standing.match.sides[game.offender].name
-                output.warn(f"game {game.number}: {name} forfeits, {game.ending.words}: {game.detail}")
-            advance(status=standing.brief())
-            if not output.stderr.is_terminal and time.monotonic() - last_note >= SECONDS_BETWEEN_NOTES:
-                last_note = time.monotonic()
-                output.note(f"After {game.number} games: {standing.brief()}")
-            if standing.is_decided():
-                break
+def _show(run: MatchRun, interrupted: bool) -> None:
+    count, (first, second) = run.scoreboard, run.match.sides
+    state = ", interrupted" * interrupted
+    output.say(f"{first.name} v {second.name}: {count.games} game{'s' * (count.games != 1)}{state}", style="bold")
+    output.say()
+    rows = [(side.name, side.limits, *count.row(index)) for index, side in enumerate(run.match.sides)]
+    output.print_table(["Engine", "Limit", ">Won", ">Drawn", ">Lost", ">Score", "Forfeits"], rows)
+    output.say()
+    if run.openings.skipped:
+        output.say(f"Openings skipped: {len(run.openings.skipped)}")
+    for line in count.details():
+        output.say(line)
+    for line in count.conclusions(first.name):
+        output.say(line, style="bold")

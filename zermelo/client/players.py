@@ -6,10 +6,10 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 import chess.engine
 
@@ -30,15 +30,27 @@ class Player:
 
     command: str = OURSELVES
     options: tuple[tuple[str, str], ...] = ()
+    untrusted: frozenset[str] = frozenset()
+    """Names of the options that came from a log. Such an option must not be one that could name a file."""
 
     @classmethod
-    def of(cls, command: str, options: Mapping[str, object]) -> Self:
-        return cls(command, tuple((name, str(value)) for name, value in options.items()))
+    def of(cls, command: str, options: Mapping[str, object], untrusted: Iterable[str] = ()) -> Self:
+        return cls(command, tuple((name, str(value)) for name, value in options.items()), frozenset(untrusted))
 
-    def open(self, **defaults: chess.engine.ConfigValue) -> UciClient:
-        """Start the engine, and set its options, with those of the defaults that it offers. The caller closes it."""
+    @property
+    def is_zermelo(self) -> bool:
+        return self.command.strip().lower() == OURSELVES
+
+    def open(self, import_trace: IO[bytes] | None = None, **defaults: chess.engine.ConfigValue) -> UciClient:
+        """Start the engine, and set its options, with those of the defaults that it offers. The caller closes it.
+
+        An engine that is written in Python lists the modules that it imports in `import_trace`.
+        """
         with self.explaining_failure(), contextlib.ExitStack() as on_failure:
-            engine = on_failure.enter_context(UciClient(*self.launch()))
+            arguments, environment = self.launch()
+            if import_trace:
+                environment = {**(environment or os.environ), "PYTHONVERBOSE": "1"}
+            engine = on_failure.enter_context(UciClient(arguments, environment, import_trace))
             engine.greet(START_SECONDS)
             offered = {name: value for name, value in defaults.items() if name in engine.options}
             engine.configure(offered | self.configuration(engine.options))
@@ -49,7 +61,7 @@ class Player:
 
     def launch(self) -> tuple[list[str], dict[str, str] | None]:
         """The arguments that start it, and its environment if that is not ours."""
-        if self.command.strip().lower() == OURSELVES:
+        if self.is_zermelo:
             # -P keeps a user's own engine.py, in the current folder, from hiding the package.
             return [sys.executable, "-P", "-m", "engine"], _environment_of_this_package()
         program, *arguments = self._words()
@@ -61,6 +73,8 @@ class Player:
         configuration = {}
         for name, value in self.options:
             if option := by_name.get(name.lower()):
+                if name in self.untrusted and option.type not in ("spin", "check", "combo"):
+                    raise self.error(f"the option {name!r} is not taken from a log; give it on the command line")
                 configuration[option.name] = self._value(option, value)
             elif (name.lower(), value) != ("threads", "1"):  # An engine without the option has one thread.
                 near = difflib.get_close_matches(name.lower(), by_name, n=1)
@@ -105,16 +119,14 @@ class Player:
     def _locate(self, program: str) -> list[str]:
         path = os.path.expanduser(program)
         if found := shutil.which(path, path=os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES, os.curdir])):
-            runnable = os.path.abspath(found)
-        elif os.path.isdir(path):
+            return [os.path.abspath(found)]
+        if os.path.isdir(path):
             raise self.error("it is a folder, not a program")
-        elif not os.path.exists(path):
+        if not os.path.exists(path):
             raise self.error("no such file" if os.path.dirname(path) else f"not found on PATH or in {DEBIAN_GAMES}")
-        elif path.endswith(".py"):
+        if path.endswith(".py"):
             return [sys.executable, path]
-        else:
-            raise self.error("the file is not executable")
-        return [runnable]
+        raise self.error("the file is not executable")
 
     def _value(self, option: chess.engine.Option, text: str) -> chess.engine.ConfigValue:
         if option.is_managed():

@@ -50,7 +50,7 @@ class Message(NamedTuple):
 
     word: bytes
     line: bytes
-    heard_at: float
+    received_at: float
     infos: tuple[Info, ...] = ()
 
     def moves(self, board: chess.Board) -> Iterator[chess.Move]:
@@ -73,23 +73,26 @@ class Message(NamedTuple):
 class UciClient:
     """An engine's process. It ends with `close`, which any thread may call, or at the latest with this object."""
 
-    def __init__(self, arguments: list[str], environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, arguments: list[str], environment: Mapping[str, str] | None = None, stderr: IO[bytes] | None = None
+    ) -> None:
         self.id: dict[str, str] = {}
         self.options: dict[str, Option] = {}
         self._chess960 = False
-        self._heard: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         # In a process group of its own, an engine does not die of a Ctrl-C that is meant for us.
         process = self._process = subprocess.Popen(
             arguments,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=stderr or subprocess.DEVNULL,
             env=environment,
             process_group=None if sys.platform == "win32" else 0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self.pid = process.pid
         self.kill = weakref.finalize(self, _kill, process)
-        self._reader = threading.Thread(target=_read, args=(process.stdout, self._heard), daemon=True)
+        self._reader = threading.Thread(target=_read, args=(process.stdout, self._answers), daemon=True)
         self._reader.start()
 
     def __enter__(self) -> Self:
@@ -123,19 +126,19 @@ class UciClient:
         while True:
             try:
                 # In short waits, since on Windows Ctrl-C cannot end one.
-                message = self._heard.get(timeout=min(max(0, deadline - time.perf_counter()), 0.2))
+                message = self._answers.get(timeout=min(max(0, deadline - time.perf_counter()), 0.2))
             except queue.Empty:
                 message = Message(b"", b"", time.perf_counter())
             if message is None:
-                self._heard.put(None)
+                self._answers.put(None)
                 self.kill()
                 raise EngineTerminatedError(f"the engine's process died (exit code: {self._process.returncode})")
             if message.word == word:
                 return message
-            if message.heard_at > deadline:
+            if message.received_at > deadline:
                 raise TimeoutError
             if message.word in (b"id", b"option"):
-                self._learn(message.line.decode(errors="replace"))
+                self._read_declaration(message.line.decode(errors="replace"))
 
     def greet(self, seconds: float) -> None:
         self.send(b"uci\n")
@@ -169,7 +172,7 @@ class UciClient:
         position += [move.uci() for move in board.move_stack]
         return self.send(f"position {' '.join(position)}\ngo{' ponder' * ponder}{go}\n".encode())
 
-    def _learn(self, line: str) -> None:
+    def _read_declaration(self, line: str) -> None:
         if line.split()[0] == "id":
             _, key, *words = [*line.split(), ""]
             self.id[key] = " ".join(words).strip()
@@ -183,18 +186,18 @@ class UciClient:
             self.options[name] = Option(name, fields.get("type", ""), fields.get("default"), low, high, choices)
 
 
-def _read(output: IO[bytes], heard: queue.SimpleQueue[Message | None]) -> None:
+def _read(output: IO[bytes], answers: queue.SimpleQueue[Message | None]) -> None:
     """Keep the engine's pipe empty, and wake the caller only for answers. None marks the end."""
     infos: deque[Info] = deque(maxlen=MOST_INFO_LINES)
     with output:
         while line := output.readline(LONGEST_LINE):
             if answer := _ANSWER.match(line):
-                heard.put(Message(answer[1], line, time.perf_counter(), tuple(infos)))
+                answers.put(Message(answer[1], line, time.perf_counter(), tuple(infos)))
                 if answer[1] == b"bestmove":
                     infos.clear()
             elif _INFO.match(line.partition(b" string ")[0]):
                 infos.append(Info(line))
-    heard.put(None)
+    answers.put(None)
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

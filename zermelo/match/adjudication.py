@@ -1,16 +1,35 @@
 """Ending a game early when both engines agree on how it stands."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
+from typing import ClassVar, Self
 
 import chess
 
 from engine.errors import InputError
+from zermelo.match.statistics import parse_numbers
 
 
 @dataclass(frozen=True)
-class ResignRule:
+class _Rule:
+    """Whole numbers that are written with commas between them. Those that are left out keep their defaults."""
+
+    FORM: ClassVar[str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        if text.lower() in ("off", "no", "none"):
+            return None
+        return cls(*parse_numbers(text, int, range(1, len(fields(cls)) + 1), f"{cls.FORM} or off"))
+
+    def __str__(self) -> str:
+        return ",".join(map(str, astuple(self)))
+
+
+@dataclass(frozen=True)
+class ResignRule(_Rule):
     """A side loses once both engines have put it this far behind for this many moves each."""
 
+    FORM = "CP,MOVES"
     centipawns: int = 700
     moves: int = 3
 
@@ -20,9 +39,10 @@ class ResignRule:
 
 
 @dataclass(frozen=True)
-class DrawRule:
+class DrawRule(_Rule):
     """From a given move on, a game is drawn once both engines have kept this near zero for this many moves each."""
 
+    FORM = "CP,MOVES,FROM"
     centipawns: int = 10
     moves: int = 8
     from_move: int = 40

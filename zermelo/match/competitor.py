@@ -1,6 +1,7 @@
 """One engine during a match: started when needed, timed, and replaced when it fails."""
 
 import itertools
+import os
 from dataclasses import dataclass
 
 import chess
@@ -34,7 +35,7 @@ class Competitor:
         self._may_ponder = ponder
         self._engine = self._start()
         self._pondering_on: list[chess.Move] | None = None
-        self.name = self._engine.id.get("name") or player.command
+        self.name = self._engine.id.get("name") or os.path.basename(player.command)
 
     def close(self) -> None:
         self._engine.close()
@@ -59,27 +60,27 @@ class Competitor:
             if forfeit.ending is Ending.TIME:
                 raise self._player.error("it ignores node limits; give it a clock, a depth or a time") from None
 
-    def move(self, board: chess.Board, limit: Limit, patience: float) -> Reply:
-        """The engine's move, or a `Forfeit` if no legal one comes within `patience` seconds of `go`."""
+    def move(self, board: chess.Board, limit: Limit, timeout: float) -> Reply:
+        """The engine's move, or a `Forfeit` if no legal one comes within `timeout` seconds of `go`."""
         if self._pondering_on == board.move_stack:
             self._pondering_on, asked_at = None, self._engine.send(b"ponderhit\n")
         else:
-            if not self.rest():
+            if not self.stop_pondering():
                 raise Forfeit(Ending.HANG, "no answer to stop")
             asked_at = self._engine.go(board, limit)
         try:
-            answer = self._engine.expect(b"bestmove", patience)
+            answer = self._engine.expect(b"bestmove", timeout)
             move, *expected = itertools.islice(answer.moves(board), 1 + self._may_ponder)
         except TimeoutError:
             if self._stop():
-                raise Forfeit(Ending.TIME, f"no move within {patience:.3f} s") from None
+                raise Forfeit(Ending.TIME, f"no move within {timeout:.3f} s") from None
             raise Forfeit(Ending.HANG, "no move, and no answer to stop") from None
         except EngineError as error:
             self._engine.kill()
             ending = Ending.CRASH if isinstance(error, EngineTerminatedError) else Ending.ILLEGAL_MOVE
             raise Forfeit(ending, str(error)) from None
         last = next((info for info in reversed(answer.infos) if info.score is not None), Info())
-        seconds = max(0.0, answer.heard_at - asked_at)
+        seconds = max(0.0, answer.received_at - asked_at)
         return Reply(move, seconds, last.score, last.number(b"depth"), *expected)
 
     def ponder(self, board: chess.Board, expected: chess.Move, limit: Limit) -> None:
@@ -89,8 +90,8 @@ class Competitor:
             self._engine.go(board, limit, ponder=True)
             self._pondering_on = board.move_stack
 
-    def rest(self) -> bool:
-        """End any pondering. False if the engine hangs."""
+    def stop_pondering(self) -> bool:
+        """False if the engine hangs."""
         pondering, self._pondering_on = self._pondering_on is not None, None
         return not pondering or self._stop()
 

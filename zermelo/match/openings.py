@@ -5,9 +5,11 @@ Either way a longer match begins with the openings of a shorter one, so that a m
 
 import heapq
 import itertools
+import logging
+import math
 import random
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -15,10 +17,13 @@ import chess
 
 from zermelo.formats.openings import Opening, skim_openings
 from zermelo.formats.records import Record, Skipped, at_least_one
+from zermelo.jobs.dependencies import without_path
+
+logger = logging.getLogger(__name__)
 
 # Enough to find a fault that runs through a file before the match starts, and to take under a second.
 CHECKED = 1000
-# Drawn beyond those that are needed, to stand in for any that prove unusable.
+# Drawn beyond those that are needed, to stand in for any that prove unusable or stand twice.
 SPARES = 1000
 STANDARD_PLIES = 8
 # Its 960 start positions bring most of the variety.
@@ -52,59 +57,77 @@ class Start:
         return board
 
 
-def drawn_from(
-    path: Path, count: int, seed: int, chess960: bool, on_skip: Callable[[Skipped], None], checked: float = CHECKED
-) -> Iterator[Start]:
-    """Up to `count` of a file's openings, shuffled. Only about that many are held in memory.
+@dataclass
+class Openings:
+    """The openings of a file, or made-up ones. `skipped` gathers the file's records that cannot be used."""
 
-    The file is read at once, but past its first `checked` records each is parsed only when its turn comes.
-    """
+    path: Path | None = None
+    seed: int = 1
+    chess960: bool = False
+    encoding: str | None = None
+    skipped: list[Skipped] = field(default_factory=list)
 
-    def usable(records: Iterable[Record | Skipped]) -> Iterator[Record]:
+    def dependencies(self) -> dict[str, object]:
+        return {
+            "--openings": self.path and without_path(self.path.absolute()),
+            "--encoding": self.encoding,
+            "--seed": self.seed,
+        }
+
+    def draw(self, count: int, *, distinct: bool = False, check_all: bool = False) -> Iterator[Start]:
+        """Openings without end, of which `count` will be needed. Those of a file begin again when they run out.
+
+        With `distinct`, a position that stands in the file several times is taken once.
+        """
+        if self.path is None:
+            return made_up(self.seed, self.chess960)
+        self.skipped.clear()
+        rng = random.Random(self.seed)
+        checked = math.inf if check_all else CHECKED
+        records = self._usable(skim_openings(self.path, checked, chess960=self.chess960, encoding=self.encoding))
+        # The file is read at once, but only these are held, and most are parsed only when their turn comes.
+        drawn = heapq.nsmallest(2 * count + SPARES, records, key=lambda _: rng.random())
+        parsed = (record for each in drawn for record in ([each] if isinstance(each, Opening) else each()))
+        return self._in_turn(self._usable(at_least_one(parsed, str(self.path), "openings")), distinct)
+
+    def _in_turn(self, openings: Iterable[Opening], distinct: bool) -> Iterator[Start]:
+        starts: dict[object, Start] = {}
+        for index, opening in enumerate(openings):
+            if (key := opening.board.epd() if distinct else index) not in starts:
+                yield starts.setdefault(key, Start.of(opening.board))
+        if not distinct:
+            logger.warning(f"{self.path} has openings for {2 * len(starts)} games; later games repeat them")
+        yield from itertools.cycle(starts.values())
+
+    def _usable(self, records: Iterable[Record | Skipped]) -> Iterator[Record]:
         for record in records:
             if isinstance(record, Skipped):
-                on_skip(record)
+                self.skipped.append(record)
+                logger.warning(f"skipped {record}")
             else:
                 yield record
-
-    lots = random.Random(seed)
-    records = usable(skim_openings(path, checked, chess960=chess960))
-    drawn = heapq.nsmallest(count + SPARES, records, key=lambda _: lots.random())
-    parsed = (record for each in drawn for record in ([each] if isinstance(each, Opening) else each()))
-    openings = usable(at_least_one(parsed, str(path), "openings"))
-    return (Start.of(opening.board) for opening in itertools.islice(openings, count))
-
-
-def endless(starts: Iterable[Start], on_repeat: Callable[[int], None]) -> Iterator[Start]:
-    """The starts, over and over. `on_repeat` is told how many there are when they first run out."""
-    seen = []
-    for start in starts:
-        seen.append(start)
-        yield start
-    on_repeat(len(seen))
-    yield from itertools.cycle(seen)
 
 
 def made_up(seed: int | str, chess960: bool) -> Iterator[Start]:
     """Different quiet openings, each a few developing moves that leave nothing to be won."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     seen: set[str] = set()
     plies = CHESS960_PLIES if chess960 else STANDARD_PLIES
     while True:
-        board = chess.Board.from_chess960_pos(dice.randrange(CHESS960_POSITIONS)) if chess960 else chess.Board()
+        board = chess.Board.from_chess960_pos(rng.randrange(CHESS960_POSITIONS)) if chess960 else chess.Board()
         # A line that has been had is played further, so the supply never runs out.
-        while _develop(board, dice):
+        while _develop(board, rng):
             if board.ply() >= plies and (position := board.epd()) not in seen:
                 seen.add(position)
                 yield Start.of(board)
                 break
 
 
-def _develop(board: chess.Board, dice: random.Random) -> bool:
+def _develop(board: chess.Board, rng: random.Random) -> bool:
     """Play a safe developing move, if there is one."""
     weights = {move: weight for move in board.legal_moves if (weight := _weight(board, move))}
     while weights:
-        [move] = dice.choices(list(weights), list(weights.values()))
+        [move] = rng.choices(list(weights), list(weights.values()))
         board.push(move)
         if not board.is_check() and not _leaves_material(board):
             return True

@@ -11,7 +11,7 @@ from zermelo.clock import Clock
 from zermelo.match.adjudication import Adjudicator
 from zermelo.match.competitor import Reply
 from zermelo.match.results import Ending, Forfeit
-from zermelo.match.settings import Allowance, Rules
+from zermelo.match.settings import Limits, Rules
 
 # Beyond any threshold for resigning.
 MATE_SCORE = 10**12
@@ -20,12 +20,12 @@ PLIES_TO_THREEFOLD = 8
 MILLISECONDS = 1000
 
 
-class Mover(Protocol):
+class Contestant(Protocol):
     """What plays one side: see `Competitor`."""
 
-    def move(self, board: chess.Board, limit: chess.engine.Limit, patience: float) -> Reply: ...
+    def move(self, board: chess.Board, limit: chess.engine.Limit, timeout: float) -> Reply: ...
     def ponder(self, board: chess.Board, expected: chess.Move, limit: chess.engine.Limit) -> None: ...
-    def rest(self) -> bool: ...
+    def stop_pondering(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,17 @@ class Referee:
     def __init__(
         self,
         board: chess.Board,
-        competitors: Mapping[chess.Color, Mover],
-        allowances: Mapping[chess.Color, Allowance],
+        competitors: Mapping[chess.Color, Contestant],
+        limits: Mapping[chess.Color, Limits],
         rules: Rules,
     ) -> None:
         self.board = board
         self.replies: list[Reply] = []
         self._competitors = competitors
-        self._allowances = allowances
+        self._limits = limits
         self._rules = rules
-        black = allowances[chess.BLACK].control
-        self._clock = Clock(white, black=black) if (white := allowances[chess.WHITE].control or black) else None
+        black = limits[chess.BLACK].control
+        self._clock = Clock(white, black=black) if (white := limits[chess.WHITE].control or black) else None
         self._adjudicator = Adjudicator(rules.resign, rules.draw)
 
     def play(self) -> Verdict:
@@ -69,24 +69,24 @@ class Referee:
             verdict = self._by_forfeit(forfeit)
         if self._rules.ponder:
             for competitor in self._competitors.values():
-                competitor.rest()
+                competitor.stop_pondering()
         return verdict
 
     def _take_turn(self) -> None:
         mover = self.board.turn
-        competitor, allowance = self._competitors[mover], self._allowances[mover]
-        clock = self._clock if allowance.control else None
+        competitor, limits = self._competitors[mover], self._limits[mover]
+        clock = self._clock if limits.control else None
         if clock:
             allowed = clock.left(mover) + self._rules.time_margin
         else:
-            allowed = (allowance.seconds or 0) + self._rules.move_timeout
+            allowed = (limits.seconds or 0) + self._rules.move_timeout
         reply = competitor.move(self.board, self._limit(mover), allowed)
         if clock:
             if reply.seconds > allowed:
                 raise Forfeit(Ending.TIME, f"{(reply.seconds - clock.left(mover)) * MILLISECONDS:.0f} ms late")
             clock.press(mover, reply.seconds)
             # Engines expect both clocks, so an opponent without one is shown with the same.
-            if not self._allowances[not mover].control:
+            if not self._limits[not mover].control:
                 clock.set(not mover, clock.left(mover))
         self.board.push(reply.move)
         self.replies.append(reply)
@@ -96,9 +96,9 @@ class Referee:
         self._adjudicator.observe(score if score is None or mover == chess.WHITE else -score)
 
     def _limit(self, color: chess.Color) -> chess.engine.Limit:
-        allowance = self._allowances[color]
-        limit = chess.engine.Limit(time=allowance.seconds, depth=allowance.depth, nodes=allowance.nodes)
-        return self._clock.added_to(limit, color) if self._clock and allowance.control else limit
+        limits = self._limits[color]
+        limit = chess.engine.Limit(time=limits.seconds, depth=limits.depth, nodes=limits.nodes)
+        return self._clock.added_to(limit, color) if self._clock and limits.control else limit
 
     def _by_the_rules(self) -> Verdict | None:
         """Draws that a player could claim are claimed, once the position is on the board."""

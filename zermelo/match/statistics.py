@@ -5,12 +5,14 @@ engine took n half points: the pentanomial model.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, Self, TypeVar
 
 from engine.errors import InputError
+
+Number = TypeVar("Number", int, float)
 
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 ELO_PER_DECADE = 400
@@ -40,6 +42,17 @@ class Estimate:
     superiority: float
     rough: bool
     """Every pair ended alike, so the spread, and the Elo of a clean sweep, rest on an imaginary pair."""
+
+
+def parse_numbers(text: str, kind: type[Number], counts: Container[int], form: str) -> list[Number]:
+    """Numbers with commas between them. `form` tells the user how to write them."""
+    try:
+        numbers = [kind(word) for word in text.strip("[]() ").split(",")]
+    except ValueError:
+        numbers = []
+    if len(numbers) not in counts:
+        raise InputError(f"cannot read {text!r}; write {form}")
+    return numbers
 
 
 def elo_of(score: float) -> float:
@@ -88,6 +101,13 @@ class Sprt:
             raise InputError(f"E0 must be below E1, and both within {MAX_HYPOTHESIS_ELO} Elo of zero")
         if not (0 < self.alpha < 0.5 and 0 < self.beta < 0.5):
             raise InputError("the error rates must lie between 0 and 0.5")
+        if self.model not in MODELS:
+            raise InputError(f"the model is {' or '.join(MODELS)}, not {self.model!r}")
+
+    @classmethod
+    def parse(cls, text: str, model: str = MODELS[0]) -> Self:
+        numbers = parse_numbers(text, float, (2, 4), "E0,E1 or E0,E1,ALPHA,BETA, as in 0,10")
+        return cls(*numbers, model=model.lower().replace("ised", "ized"))
 
     @property
     def lower(self) -> float:
@@ -125,8 +145,8 @@ def _fit_normalized(counts: Sequence[float], elo: float) -> list[float]:
     deviation = 0.5 / math.hypot(1, lead)
     mean = 0.5 + lead * deviation
     for _ in range(MOST_REFITS):
-        slopes = [(deviation + (score - mean) ** 2 / deviation) / 2 for score in PAIR_SCORES]
-        chances = _likeliest(counts, [score - 0.5 - lead * s for score, s in zip(PAIR_SCORES, slopes, strict=True)])
+        gradient = [(deviation + (score - mean) ** 2 / deviation) / 2 for score in PAIR_SCORES]
+        chances = _likeliest(counts, [score - 0.5 - lead * s for score, s in zip(PAIR_SCORES, gradient, strict=True)])
         before, (mean, deviation) = (mean, deviation), _mean_and_error(chances)
         if math.dist(before, (mean, deviation)) < SETTLED:
             break
@@ -136,14 +156,14 @@ def _fit_normalized(counts: Sequence[float], elo: float) -> list[float]:
 def _likeliest(counts: Sequence[float], offsets: Sequence[float]) -> list[float]:
     """The distribution that best explains the counts, of those in which the offsets average zero.
 
-    By Lagrange, it is frequency / (1 + tilt * offset), for the one tilt that gives it that average.
+    By Lagrange, it is frequency / (1 + multiplier * offset), for the one multiplier that gives it that average.
     """
     terms = list(zip(counts, offsets, strict=True))
     low, high = -1 / max(offsets), -1 / min(offsets)
     for _ in range(BISECTIONS):
-        tilt = (low + high) / 2
-        if sum(count * offset / (1 + tilt * offset) for count, offset in terms) > 0:
-            low = tilt
+        multiplier = (low + high) / 2
+        if sum(count * offset / (1 + multiplier * offset) for count, offset in terms) > 0:
+            low = multiplier
         else:
-            high = tilt
-    return [count / sum(counts) / (1 + tilt * offset) for count, offset in terms]
+            high = multiplier
+    return [count / sum(counts) / (1 + multiplier * offset) for count, offset in terms]

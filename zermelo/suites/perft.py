@@ -1,12 +1,17 @@
 """Checking the move generator: against a file's counts, and against python-chess down to the position that differs."""
 
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass
+from functools import partial
 
 import chess
 
 from engine.board import MAX_PERFT_DEPTH, Board, divide, perft
 from zermelo.api.translation import board_by_fen
 from zermelo.formats.perft_suites import PerftCase
+from zermelo.jobs import stream
 from zermelo.suites.perft_reference import count_paths, divide_paths
 
 # python-chess counts about a million paths a second, so a suite's positions meet it only this deep.
@@ -14,17 +19,8 @@ MOST_PATHS_TO_VERIFY = 10_000
 
 
 @dataclass(frozen=True)
-class Branch:
-    """The count after one first move; python-chess's too, where it was asked and knows the move."""
-
-    move: str
-    nodes: int
-    reference: int | None = None
-
-
-@dataclass(frozen=True)
 class Difference:
-    """The first position in which we and python-chess part ways, and the moves that lead to it."""
+    """The first position in which our moves differ from python-chess's, and the moves that lead to it."""
 
     moves: tuple[str, ...]
     fen: str
@@ -60,6 +56,30 @@ class Checked:
     def passed(self) -> bool:
         return self.mismatch is None and self.difference is None
 
+    def totals(self) -> dict[str, int]:
+        counts = {"positions": 1, "counts": len(self.counts), "nodes": sum(self.counts.values())}
+        return counts | {"failed": int(not self.passed), "left_out": self.left_out}
+
+    def report(self, verified: bool) -> Iterator[str]:
+        """The counts of a position that had none, and how a check failed."""
+        case, mismatch = self.case, self.mismatch
+        if not case.counts:
+            yield from (f"{case.board.fen()} ;D{depth} {nodes}" for depth, nodes in self.counts.items())
+        where = f"{case.place} ({case.name})" if case.name else str(case.place)
+        if mismatch:
+            yield f"FAILED {where}: depth {mismatch.depth} has {mismatch.counted} nodes, not {mismatch.expected}"
+            yield f"  {case.board.fen()}"
+        if self.difference:
+            yield f"{' ' if mismatch else f'FAILED {where}:'} python-chess differs: {self.difference}"
+        elif mismatch and verified:
+            yield "  python-chess agrees with Zermelo, so the file's count is wrong"
+
+    def as_json(self) -> dict[str, object]:
+        case = self.case
+        where = {"file": case.place.file, "line": case.place.line, "id": case.name, "fen": case.board.fen()}
+        faults = {"mismatch": self.mismatch, "difference": self.difference}
+        return where | {"counts": self.counts} | {name: fault and asdict(fault) for name, fault in faults.items()}
+
 
 @dataclass(frozen=True)
 class Checker:
@@ -91,13 +111,33 @@ class Checker:
         return Checked(case, counts, len(case.counts) - len(wanted), mismatch, difference)
 
 
-def first_moves(board: chess.Board) -> list[str]:
-    """Our legal moves as UCI text, in alphabetical order."""
-    return sorted(divide(board_by_fen(board), 1))
+@dataclass(frozen=True)
+class Count:
+    """The paths from a position. `branches` has our count after each first move, and python-chess's if it was asked."""
+
+    nodes: int
+    seconds: float
+    branches: dict[str, tuple[int, int | None]]
+    difference: Difference | None
 
 
-def count_branch(board: chess.Board, depth: int, verify: bool, move: str) -> Branch:
-    """A job for an executor: counts the paths of `depth` plies that begin with one move."""
+def count_position(
+    executor: Executor, board: chess.Board, depth: int, verify: bool = False, on_move: Callable[[], object] = object
+) -> Count:
+    """Each first move is a job. `on_move` is called as each ends."""
+    moves = sorted(divide(board_by_fen(board), 1)) if depth else []
+    branches, difference, started = {}, None, time.perf_counter()
+    for move, counts in zip(moves, stream(executor, partial(_count_branch, board, depth, verify), moves), strict=True):
+        branches[move] = counts
+        on_move()
+    seconds = time.perf_counter() - started
+    if verify and depth:
+        agreed = all(ours == theirs for ours, theirs in branches.values())
+        difference = first_difference(board, 1 if agreed else depth)
+    return Count(sum(ours for ours, _ in branches.values()) if depth else 1, seconds, branches, difference)
+
+
+def _count_branch(board: chess.Board, depth: int, verify: bool, move: str) -> tuple[int, int | None]:
     ours = board_by_fen(board)
     ours.push(ours.parse_move(move))
     reference = None
@@ -105,7 +145,7 @@ def count_branch(board: chess.Board, depth: int, verify: bool, move: str) -> Bra
         after = board.copy(stack=False)
         after.push_uci(move)
         reference = count_paths(after, depth - 1)
-    return Branch(move, perft(ours, depth - 1), reference)
+    return perft(ours, depth - 1), reference
 
 
 def first_difference(board: chess.Board, depth: int) -> Difference | None:

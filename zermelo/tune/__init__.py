@@ -1,5 +1,5 @@
 """Tuning the search's numbers by self-play.
 
-A `run` is the settings and the progress, kept in one file. `spsa` chooses what to try and learns from the result,
-`trials` plays the games, and `plot` draws how the values have moved.
+A `run` is the settings and the progress, kept in one file, and the `tuner` takes it to its end. `spsa` chooses what to
+try and learns from the result, `trials` plays the games, and `plot` draws how the values have moved.
 """

@@ -1,13 +1,18 @@
 """A page with one small chart for each value of a tuning run."""
 
+import re
+from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
+from engine.errors import InputError
 from engine.search.tunables import TUNABLES
-from zermelo.tune.run import Run
+from zermelo.formats.output import write_whole
+from zermelo.tune.run import Run, range_of
 
 WIDTH, HEIGHT = 240, 100
+_OUR_PAGE = re.compile(rb"<!doctype html>\n(?:<[^>]*>\n)*<title>Zermelo: tuning, \d+ games</title>")
 
 
 class _Chart(NamedTuple):
@@ -20,12 +25,25 @@ class _Chart(NamedTuple):
     points: str
 
 
-def plot(run: Run) -> str:
+def check_page(path: Path) -> None:
+    """Refuse to write over a file that is not such a page."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if not _OUR_PAGE.match(file.read(500)):
+                raise InputError(f"cannot write {path}: it is not a page of a tuning run; name another with --plot")
+
+
+def write_page(path: Path, run: Run) -> None:
+    check_page(path)
+    write_whole(path, _render(run).encode())
+
+
+def _render(run: Run) -> str:
     """All charts have one scale, as shares of their ranges, so that real movement stands out from noise."""
     settings = run.settings
     rows = [[0, *(settings.start[name] for name in settings.tuned)], *run.history, run.snapshot()]
     games, *tracks = zip(*rows, strict=True)
-    ranges = [TUNABLES[name][2] - TUNABLES[name][1] for name in settings.tuned]
+    ranges = list(map(range_of, settings.tuned))
     moves = [[(value - track[0]) / size for value in track] for track, size in zip(tracks, ranges, strict=True)]
     reach = max(0.01, *(abs(share) for shares in moves for share in shares))
     charts = []

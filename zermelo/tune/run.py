@@ -3,20 +3,29 @@
 import dataclasses
 import fnmatch
 import json
-from collections.abc import Iterable
+import logging
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from pydantic import ConfigDict, NonNegativeInt, PositiveInt, TypeAdapter, with_config
 
 from engine.errors import InputError, quoted
 from engine.search.tunables import TUNABLES
 from zermelo.clock import TimeControl
 from zermelo.formats.output import write_whole
-from zermelo.match.settings import Allowance
+from zermelo.jobs.dependencies import of_options, this_build
+from zermelo.match.openings import Openings
+from zermelo.match.settings import Limits
+
+logger = logging.getLogger(__name__)
 
 FORMAT = "zermelo-tune"
-VERSION = 1
+# Version 1 had no dependencies, and held paths as they were typed.
+VERSIONS = (1, 2)
 # The tunables of time management. Games without a clock say nothing of them.
 CLOCK_PREFIX = "clock_"
 MOST_SNAPSHOTS = 400
@@ -30,7 +39,7 @@ class Settings:
     """Every tunable's first value."""
     tuned: list[str]
     options: dict[str, str]
-    nodes: int | None
+    nodes: PositiveInt | None
     tc: str | None
     openings: str | None
     seed: int
@@ -38,30 +47,56 @@ class Settings:
     """How far a trial moves each value, as a share of its range."""
     rate: float
     """The share of that step which a value keeps for each game that it wins by."""
+    encoding: str | None = None
 
     @property
-    def allowance(self) -> Allowance:
-        return Allowance(TimeControl.parse(self.tc) if self.tc else None, self.nodes)
+    def limits(self) -> Limits:
+        return Limits(TimeControl.parse(self.tc) if self.tc else None, self.nodes)
+
+    @property
+    def book(self) -> Openings:
+        return Openings(Path(self.openings) if self.openings else None, self.seed, encoding=self.encoding)
+
+    def dependencies(self) -> dict[str, object]:
+        flags = {f"--{name}": getattr(self, name) for name in ("nodes", "tc", "step", "rate")}
+        starts = {f"the start of {name}": value for name, value in self.start.items() if value != TUNABLES[name][0]}
+        ours = {"Zermelo": this_build(), "--only": " ".join(self.tuned)}
+        return ours | flags | starts | of_options(self.options) | self.book.dependencies()
+
+    def with_paths(self, change: Callable[[str], str]) -> Self:
+        """The same settings, with each text that may name a file changed."""
+        options = {name: change(value) for name, value in self.options.items()}
+        return dataclasses.replace(self, options=options, openings=self.openings and change(self.openings))
 
 
+@with_config(ConfigDict(allow_inf_nan=False))
 @dataclass
 class Run:
     settings: Settings
-    games: int
+    games: PositiveInt
     """How many it is to play."""
     values: dict[str, float]
-    played: int = 0
+    played: NonNegativeInt = 0
     history: list[list[float]] = field(default_factory=list)
     """Evenly spaced snapshots: the games played, then the values in the order of `settings.tuned`."""
+    dependencies: dict[str, Any] | None = None
+    seen: dict[str, None] = field(default_factory=dict)
+    """An ordered set of the digests of trials that could come again with the same games."""
+    repeated: NonNegativeInt = 0
+    """The games of the trials that did."""
 
     @property
     def rounded(self) -> dict[str, int]:
         return {name: round(value) for name, value in self.values.items()}
 
+    def moved(self, name: str) -> float:
+        """How far a value is from its start, as a share of its range."""
+        return (self.values[name] - self.settings.start[name]) / range_of(name)
+
     def snapshot(self) -> list[float]:
         return [float(self.played), *(round(float(self.values[name]), 2) for name in self.settings.tuned)]
 
-    def remember(self) -> None:
+    def add_snapshot(self) -> None:
         """Call it after each pair. The snapshots grow further apart as the run grows longer."""
         if len(self.history) == MOST_SNAPSHOTS:
             del self.history[::2]
@@ -69,50 +104,59 @@ class Run:
             self.history.append(self.snapshot())
 
     def save(self, path: Path) -> None:
-        write_whole(path, json.dumps({"format": FORMAT, "version": VERSION, **dataclasses.asdict(self)}).encode())
+        """Of a file that the run reads, only the name is kept."""
+        settings = self.settings.with_paths(lambda text: Path(text).name)
+        fields = vars(self) | {"settings": vars(settings)}
+        write_whole(path, json.dumps({"format": FORMAT, "version": VERSIONS[-1], **fields}).encode())
 
 
 def read_run(path: Path) -> Run:
+    """The files that it names are looked for beside it, and then in the current folder."""
     try:
-        saved: dict[str, Any] = json.loads(path.read_bytes())
+        saved = json.loads(path.read_bytes())
         kind, version = saved["format"], saved["version"]
     except (ValueError, KeyError, TypeError, RecursionError):
         kind = version = None
     if kind != FORMAT:
         raise InputError(f"{path} is not a tuning run, or is cut short; choose another name for a new run")
-    if version != VERSION:
-        raise InputError(f"{path} has format version {version}, and this Zermelo reads version {VERSION}")
+    if version not in VERSIONS:
+        raise InputError(f"{path} has format version {version}; this Zermelo reads up to {VERSIONS[-1]}")
     try:
-        given = saved["settings"]
-        settings = Settings(
-            {name: int(value) for name, value in given["start"].items()},
-            [str(name) for name in given["tuned"]],
-            {name: str(value) for name, value in given["options"].items()},
-            given["nodes"] and int(given["nodes"]),
-            given["tc"] and str(given["tc"]),
-            given["openings"] and str(given["openings"]),
-            int(given["seed"]),
-            float(given["step"]),
-            float(given["rate"]),
-        )
-        values = {name: float(saved["values"][name]) for name in settings.tuned}
-        history = [[float(row[index]) for index in range(len(values) + 1)] for row in saved["history"]]
-        run = Run(settings, int(saved["games"]), values, int(saved["played"]), history)
-        if not (settings.allowance and values and run.rounded.keys() <= settings.start.keys() and run.played >= 0):
+        run = TypeAdapter(Run).validate_python(saved)
+        settings = run.settings
+        if not (settings.limits and settings.tuned == list(run.values) and run.values.keys() <= settings.start.keys()):
             raise ValueError
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+        if not run.values or any(len(row) != len(run.values) + 1 for row in run.history):
+            raise ValueError
+    except ValueError:
         raise InputError(f"{path} is damaged: a part of the run is missing or has been changed") from None
-    return run
-
-
-def check_fits(run: Run, path: Path) -> None:
-    """Refuse to go on with a run whose numbers the search no longer takes."""
-    for name, value in (run.settings.start | run.rounded).items():
+    for name, value in (settings.start | run.rounded).items():
         if name not in TUNABLES or not TUNABLES[name][1] <= value <= TUNABLES[name][2]:
             raise InputError(f"{path} has {name} at {value}, which this version of the search does not take")
 
+    def located(text: str) -> str:
+        beside = os.path.join(path.parent, text)
+        return beside if version > 1 and text and not text.isdigit() and os.path.exists(beside) else text
 
-def tunables_named(patterns: Iterable[str]) -> list[str]:
+    return dataclasses.replace(run, settings=settings.with_paths(located))
+
+
+def range_of(name: str) -> int:
+    return TUNABLES[name][2] - TUNABLES[name][1]
+
+
+def choose_tunables(only: Iterable[str], skip: Iterable[str], *, on_clock: bool) -> list[str]:
+    skipped = _tunables_named(skip)
+    wanted = [name for name in _tunables_named(only or ["*"]) if name not in skipped]
+    tuned = [name for name in wanted if on_clock or not name.startswith(CLOCK_PREFIX)]
+    if not tuned:
+        raise InputError(f"{wanted[0]} counts only on a clock; give --tc" if wanted else "no tunable is left to tune")
+    if only and tuned != wanted:
+        logger.warning("the clock's tunables are left alone without --tc")
+    return tuned
+
+
+def _tunables_named(patterns: Iterable[str]) -> list[str]:
     """The tunables that names, or patterns such as `reduction_*`, stand for, in the table's order."""
     chosen = set()
     for pattern in (part.lower() for text in patterns for part in text.replace(",", " ").split()):

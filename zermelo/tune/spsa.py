@@ -9,13 +9,13 @@ import random
 from typing import NamedTuple
 
 from engine.search.tunables import TUNABLES
-from zermelo.tune.run import Run
+from zermelo.tune.run import Run, range_of
 
 DEFAULT_STEP = 0.12
 # With less, the two engines would too often get the same whole number.
 LEAST_STEP = 0.6
 # Steps and rates shrink through a run by Spall's exponents, counted from a tenth of its length before its start.
-STEP_DECAY, GAIN_DECAY, HEAD_START = 0.101, 0.602, 0.1
+STEP_DECAY, GAIN_DECAY, STABILITY = 0.101, 0.602, 0.1
 # Noise costs about 22 Elo times the rate for each value that is tuned. This keeps the sum under 4 Elo.
 RATE_OF_ALL, HIGHEST_DEFAULT_RATE = 0.16, 0.02
 
@@ -33,33 +33,31 @@ def default_rate(count: int) -> float:
 
 def propose(run: Run, pair: int) -> Trial:
     """The trial for the pair of games with this number, from 0, around the run's latest values."""
-    dice = random.Random(f"{run.settings.seed} {pair}")
-    share = run.settings.step * _youth(run, pair) ** STEP_DECAY
+    rng = random.Random(f"{run.settings.seed} {pair}")
+    share = run.settings.step * _decay_base(run, pair) ** STEP_DECAY
     steps = {}
     plus, minus = dict(run.settings.start), dict(run.settings.start)
     for name, value in run.values.items():
-        _, lowest, highest, _ = TUNABLES[name]
-        step = steps[name] = dice.choice((-1, 1)) * max(LEAST_STEP, share * (highest - lowest))
+        step = steps[name] = rng.choice((-1, 1)) * max(LEAST_STEP, share * range_of(name))
         # Rounded at random, so that on average the fraction counts.
-        plus[name], minus[name] = (_within(name, math.floor(value + each + dice.random())) for each in (step, -step))
+        plus[name], minus[name] = (math.floor(_clamped(name, value + each + rng.random())) for each in (step, -step))
     return Trial(pair, steps, (plus, minus))
 
 
 def learn(run: Run, trial: Trial, lead: int) -> None:
     """`lead` is the first side's wins less its losses."""
-    rate = run.settings.rate * _youth(run, trial.pair) ** (GAIN_DECAY - 2 * STEP_DECAY)
+    rate = run.settings.rate * _decay_base(run, trial.pair) ** (GAIN_DECAY - 2 * STEP_DECAY)
     for name, step in trial.steps.items():
-        _, lowest, highest, _ = TUNABLES[name]
-        run.values[name] = float(min(max(run.values[name] + rate * lead * step, lowest), highest))
+        run.values[name] = _clamped(name, run.values[name] + rate * lead * step)
     run.played += 2
-    run.remember()
+    run.add_snapshot()
 
 
-def _youth(run: Run, pair: int) -> float:
+def _decay_base(run: Run, pair: int) -> float:
     """From 11 at the start of a run to 1 at its end."""
-    return (HEAD_START + 1) / (HEAD_START + 2 * pair / run.games)
+    return (STABILITY + 1) / (STABILITY + 2 * pair / run.games)
 
 
-def _within(name: str, value: int) -> int:
+def _clamped(name: str, value: float) -> float:
     _, lowest, highest, _ = TUNABLES[name]
-    return min(max(value, lowest), highest)
+    return float(min(max(value, lowest), highest))

@@ -1,56 +1,48 @@
 """The games of a tuning run. Each worker keeps two searchers of its own, and starts no engine's process."""
 
 import functools
-import itertools
 import time
-from collections.abc import Generator, Iterable
-from concurrent.futures import Executor
 
 import chess
 from chess.engine import Cp, Limit, Mate
 
+from engine.search.tunables import DEFAULTS
 from engine.searcher import Searcher
 from zermelo.api.translation import board_by_fen, search_request
-from zermelo.jobs import kept, stream
+from zermelo.jobs import kept
 from zermelo.match.adjudication import DrawRule, ResignRule
 from zermelo.match.competitor import Reply
+from zermelo.match.log import digest_of
 from zermelo.match.openings import Start, made_up
 from zermelo.match.referee import Referee
 from zermelo.match.settings import Rules
-from zermelo.tune.run import Run, Settings
-from zermelo.tune.spsa import Trial, propose
+from zermelo.tune.run import Settings
+from zermelo.tune.spsa import Trial
 
 # Sooner than a match's, since a wrong verdict now and then is only a little more noise.
 RULES = Rules(ResignRule(400, 3), DrawRule(10, 8, 30))
 
 
-def results(executor: Executor, run: Run, starts: Iterable[Start] | None) -> Generator[tuple[Trial, int], None, None]:
-    """The rest of the run's trials, each with its lead. Each is proposed as a worker comes to need it."""
-    pairs = range(run.played // 2, (run.games + 1) // 2)
-    openings = itertools.repeat(None) if starts is None else itertools.islice(starts, pairs.start, None)
-    fixtures = ((propose(run, pair), start) for pair, start in zip(pairs, openings, strict=False))
-    return stream(executor, functools.partial(_play_pair, run.settings), fixtures)
-
-
-def _play_pair(settings: Settings, fixture: tuple[Trial, Start | None]) -> tuple[Trial, int]:
-    trial, start = fixture
+def play_pair(settings: Settings, task: tuple[Trial, Start | None]) -> tuple[Trial, int, str]:
+    """The trial, its first side's wins less its losses, and a digest of all that decides its games."""
+    trial, start = task
     start = start or next(made_up(f"{settings.seed} {trial.pair}", chess960=False))
-    make = functools.partial(_Contender, settings.options)
-    plus, minus = both = [kept((_Contender, index, *settings.options.items()), make) for index in range(2)]
-    for contender, values in zip(both, trial.sides, strict=True):
-        contender.searcher.pool.tune(values)
+    make = functools.partial(_InProcess, settings.options)
+    plus, minus = both = [kept((_InProcess, index, *settings.options.items()), make) for index in range(2)]
+    for player, values in zip(both, trial.sides, strict=True):
+        player.searcher.pool.tune(DEFAULTS | values)
     lead = 0
     for colour in chess.COLORS:
         board = start.board()
-        for contender in both:
-            contender.new_game(board)
-        allowances = dict.fromkeys(chess.COLORS, settings.allowance)
-        winner = Referee(board, {colour: plus, not colour: minus}, allowances, RULES).play().winner
+        for player in both:
+            player.new_game(board)
+        limits = dict.fromkeys(chess.COLORS, settings.limits)
+        winner = Referee(board, {colour: plus, not colour: minus}, limits, RULES).play().winner
         lead += 0 if winner is None else 1 if winner == colour else -1
-    return trial, lead
+    return trial, lead, digest_of([start.board().epd(), sorted(map(digest_of, trial.sides))])
 
 
-class _Contender:
+class _InProcess:
     """A searcher, as the referee wants it."""
 
     def __init__(self, options: dict[str, str]) -> None:
@@ -62,7 +54,7 @@ class _Contender:
         self.searcher.new_game()
         self._board, self._plies = board_by_fen(board.root()), 0
 
-    def move(self, board: chess.Board, limit: Limit, patience: float) -> Reply:
+    def move(self, board: chess.Board, limit: Limit, timeout: float) -> Reply:
         for move in board.move_stack[self._plies :]:
             self._board.push(self._board.parse_move(move.uci()))
         self._plies = len(board.move_stack)
@@ -76,7 +68,7 @@ class _Contender:
     def ponder(self, board: chess.Board, expected: chess.Move, limit: Limit) -> None:
         """It expects no reply, and so is never asked."""
 
-    def rest(self) -> bool:
+    def stop_pondering(self) -> bool:
         return True
 
     def close(self) -> None:

@@ -1,7 +1,9 @@
 """Setting an engine tactical problems, and marking each answer by its problem's own rule."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import chess
 import chess.engine
@@ -11,6 +13,7 @@ from zermelo.client.uci import UciClient
 from zermelo.formats.tactics import Problem
 from zermelo.jobs import discard, kept
 
+BUILT_IN = Path(__file__).with_name("tactics.epd")
 # How long past its time an engine may stay silent before it is taken to have hung.
 GRACE_SECONDS = 30.0
 NO_ANSWER = "the engine did not answer"
@@ -58,32 +61,47 @@ class Attempt:
         claims = self.answers[0].mates_claimed
         return min((mate for mate in claims if mate * known <= 0 or abs(mate) < abs(known)), key=abs, default=None)
 
+    @property
+    def played(self) -> list[str]:
+        """In SAN. Every answer but the last was the line's own move."""
+        followed = self.problem.line[: 2 * len(self.answers[1:])]
+        return self._sans([*followed, *(answer.move for answer in self.answers[-1:])])
 
-@dataclass
-class Totals:
-    """The totals of many attempts."""
+    @property
+    def expected(self) -> str:
+        problem = self.problem
+        parts = [
+            " ".join(self._sans(problem.line)),
+            " or ".join(map(problem.board.san, problem.best)),
+            "" if problem.mate is None else f"#{problem.mate}",
+            "not " + " or ".join(map(problem.board.san, problem.avoid)) if problem.avoid else "",
+        ]
+        return ", ".join(filter(None, parts))
 
-    solved: int = 0
-    total: int = 0
-    skipped: int = 0
-    errors: int = 0
-    points: int = 0
-    max_points: int = 0
-    mates: int = 0
-    mates_found: int = 0
-    false_mates: int = 0
-    nodes: int = 0
+    def totals(self) -> dict[str, int]:
+        return {
+            "solved": int(self.solved),
+            "total": 1,
+            "errors": int(self.error is not None),
+            "points": self.points,
+            "max_points": max(self.problem.points.values(), default=0),
+            "mates": int(self.problem.mate is not None),
+            "mates_found": int(self.found_mate),
+            "false_mates": int(self.false_mate is not None),
+            "nodes": sum(answer.nodes for answer in self.answers),
+        }
 
-    def add(self, attempt: Attempt) -> None:
-        self.total += 1
-        self.solved += attempt.solved
-        self.errors += attempt.error is not None
-        self.points += attempt.points
-        self.max_points += max(attempt.problem.points.values(), default=0)
-        self.mates += attempt.problem.mate is not None
-        self.mates_found += attempt.found_mate
-        self.false_mates += attempt.false_mate is not None
-        self.nodes += sum(answer.nodes for answer in attempt.answers)
+    def as_json(self) -> dict[str, object]:
+        problem = self.problem
+        where = {"file": problem.place.file, "line": problem.place.line, "id": problem.name, "fen": problem.board.fen()}
+        names = ("solved", "played", "expected", "mate", "false_mate", "error")
+        return (
+            where | {name: getattr(self, name) for name in names} | {"points": self.points if problem.points else None}
+        )
+
+    def _sans(self, moves: Iterable[chess.Move]) -> list[str]:
+        board = self.problem.board.copy(stack=False)
+        return [board.san_and_push(move) for move in moves]
 
 
 def attempt_problem(player: Player, limit: chess.engine.Limit, problem: Problem) -> Attempt:

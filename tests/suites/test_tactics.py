@@ -12,8 +12,8 @@ from zermelo.client.players import Player
 from zermelo.formats.records import Place
 from zermelo.formats.tactics import Problem
 from zermelo.jobs import close_kept
-from zermelo.suites import suite
-from zermelo.suites.suite import Totals, attempt_problem
+from zermelo.suites import tactics
+from zermelo.suites.tactics import attempt_problem
 
 # Answers each `go` with its next argument, whose lines are separated by `|`.
 SCRIPTED_ENGINE = """
@@ -79,9 +79,8 @@ def test_a_mate_is_solved_at_its_distance_and_a_shorter_claim_is_caught(
 
 
 def test_a_second_best_move_earns_its_points(attempt):
-    tally = Totals()
-    tally.add(attempt("bestmove e2e4", best=(D4,), points={D4: 10, E4: 7}))
-    assert (tally.solved, tally.points, tally.max_points) == (0, 7, 10)
+    totals = attempt("bestmove e2e4", best=(D4,), points={D4: 10, E4: 7}).totals()
+    assert (totals["solved"], totals["points"], totals["max_points"]) == (0, 7, 10)
 
 
 def test_a_puzzle_needs_every_move_of_its_line(attempt):
@@ -103,7 +102,7 @@ def test_an_engine_that_fails_loses_the_problem_even_where_any_move_would_do(att
 
 
 def test_an_engine_that_hangs_is_given_up(attempt, monkeypatch):
-    monkeypatch.setattr(suite, "GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(tactics, "GRACE_SECONDS", 0.1)
     assert attempt("info string thinking", best=(E4,)).error == "the engine did not answer"
 
 
@@ -115,7 +114,7 @@ def test_ctrl_c_ends_a_search_but_breaks_into_no_call_that_starts_the_engine(att
         signal.raise_signal(signal.SIGINT)
         steps.append("returned")
 
-    monkeypatch.setattr(suite, "GRACE_SECONDS", 3600)
+    monkeypatch.setattr(tactics, "GRACE_SECONDS", 3600)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt), safe_interrupts():
         patch.setattr(subprocess.Popen, "_execute_child", then_signal)
         attempt("info string thinking", best=(E4,))
