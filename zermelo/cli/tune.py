@@ -13,6 +13,8 @@ from zermelo.cli.playing import Book, check_games, follow, parsed
 from zermelo.clock import TimeControl
 from zermelo.tune.tuner import Tuner
 
+CORES = usable_cores()
+
 app = typer.Typer()
 
 
@@ -48,7 +50,7 @@ def tune(
     ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="OUT", help="The page of charts: FILE, ending in .html.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="Show the tunables, and do no more.")] = False,
-    jobs: options.Jobs = usable_cores(),
+    jobs: options.Jobs = CORES,
     cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
