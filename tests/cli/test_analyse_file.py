@@ -281,3 +281,8 @@ def test_multipv_gives_a_row_for_each_line_best_first_for_the_side_to_move():
     assert [row["tag"] + row["multipv"] for row in rows] == ["a1", "a2", "b1", "b2", "c1"]
     assert [row["mate"] for row in rows] == ["-1", "", "1", "", ""]
     assert int(rows[1]["cp"]) < 0 < int(rows[3]["cp"]) and rows[0]["move"] != rows[1]["move"]
+
+
+def test_a_fault_beside_the_main_line_is_named_once_and_the_game_is_analysed(capsys):
+    assert len(labelled("1. e4 {good}} e5 *")) == 3
+    assert capsys.readouterr().err.count("warning: in.txt, line 1") == 1

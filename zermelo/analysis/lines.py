@@ -12,7 +12,7 @@ from engine import __version__
 from zermelo.api import Engine
 from zermelo.display.chances import win_chance
 from zermelo.display.notation import san_line, score_json
-from zermelo.formats.comments import add_comment, eval_comment
+from zermelo.formats.pgn.comments import add_comment, eval_comment
 
 
 @dataclass(frozen=True)

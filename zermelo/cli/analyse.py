@@ -21,7 +21,7 @@ from zermelo.cli.output import note, print_json, progress, say, show, stderr, st
 from zermelo.cli.own_engine import Chess960, Plain, checked_options, open_engine
 from zermelo.display.board_view import Look
 from zermelo.formats.output import check_output, whole_file
-from zermelo.formats.pgn_output import game_text
+from zermelo.formats.pgn import game_text
 from zermelo.formats.positions import parse_position
 
 app = typer.Typer()

@@ -13,8 +13,7 @@ from engine.errors import InputError, quoted
 from zermelo.clock import LONGEST_SETTING, Clock, TimeControl
 from zermelo.display.notation import side_name
 from zermelo.formats.output import check_output, whole_file
-from zermelo.formats.pgn import read_games
-from zermelo.formats.pgn_output import game_text
+from zermelo.formats.pgn import game_text, read_games
 from zermelo.formats.records import Skipped
 from zermelo.play.game import Concession, Game, Setup
 
