@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from engine.errors import InputError
 from zermelo.api.history import searchable
 from zermelo.api.many import Analyser
 from zermelo.formats.pgn import GameText, parse_game
+from zermelo.formats.pgn.games import log_warnings
 from zermelo.formats.position_lists import PositionText
 from zermelo.formats.records import Place, Skipped
 
@@ -25,8 +25,6 @@ RANK = "multipv"
 # decimal sign, it may start a cell after a semicolon, a tab or a line break too.
 FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
 NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?%?|[-+]")
-
-_log = logging.getLogger(__name__)
 
 
 class GamePosition(NamedTuple):
@@ -51,8 +49,7 @@ def tasks_of(records: Iterable[PositionText | GameText], chess960: bool) -> Iter
         elif isinstance(parsed := parse_game(record), Skipped):
             yield parsed
         else:
-            for warning in parsed.warnings:
-                _log.warning("%s", warning)
+            log_warnings(parsed)
             board = parsed.game.board()
             board.chess960 |= chess960
             yield GamePosition(parsed.place, board.copy(), f"game {parsed.number} ply 0")
