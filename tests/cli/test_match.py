@@ -14,8 +14,8 @@ from tests.matches import A_WINS, games_in, moves_in
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
 from zermelo.cli.app import invoke
 from zermelo.client.uci import Message, UciClient
-from zermelo.formats.comments import comments_of
-from zermelo.formats.pgn_output import GameLog
+from zermelo.formats.pgn import GameLog
+from zermelo.formats.pgn.comments import comments_of
 from zermelo.match import competitor
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

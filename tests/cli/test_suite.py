@@ -6,7 +6,7 @@ import pytest
 
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
-from zermelo.formats.tactics import read_problems
+from zermelo.formats.epd.tactics import read_problems
 from zermelo.suites.tactics import BUILT_IN
 
 STOCKFISH = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")

@@ -128,13 +128,13 @@ def test_a_run_holds_no_path_and_goes_on_only_with_the_same_files_and_build(tune
 
 
 def test_a_run_of_version_1_goes_on(tune, tmp_path):
-    (tmp_path / "book.pgn").write_text("1. e4 *\n1. d4 *\n1. c4 *\n")
-    for suffix in ("json", "html"):
-        shutil.copy(Path(__file__).parents[1] / f"tune/stored/version_1.{suffix}", f"run.{suffix}")
+    for name in ("run.json", "run.html"):
+        shutil.copy(Path(__file__).parents[1] / "promises/e8aec4b" / name, name)
     before = json.loads((tmp_path / "run.json").read_text())
     assert "--seed was 1 and is now 2" in tune("--seed=2", status=2)
     assert tune("--games=6", "--jobs=1")["games"] == 6
     after = json.loads((tmp_path / "run.json").read_text())
+    assert "reduction_tt_pv" in after["values"]
     assert (after["version"], after["history"][:2]) == (2, before["history"])
 
 

@@ -85,6 +85,7 @@ def test_other_inputs_or_settings_are_refused_by_name(match, change, flags, diff
     ("command", "changed"),
     [
         ("far/away/core.py", "far/away/core.py"),
+        ("debug.py", "debug.py"),
         ("launcher.py", "far/away/core.py"),
         ("launcher.py", "far/away/network.bin"),
         pytest.param("./replaced.sh", "far/away/core.py", marks=posix_only),
@@ -95,6 +96,7 @@ def test_an_engine_that_was_built_again_is_refused_whatever_launches_it(match, c
     Path("far/away").mkdir(parents=True)
     script = shlex.join([sys.executable, "far/away/core.py"])
     files = {
+        "debug.py": SOURCE,
         "far/away/__init__.py": "",
         "far/away/core.py": SOURCE,
         "far/away/network.bin": "weights",

@@ -11,6 +11,7 @@ import chess.pgn
 import numpy as np
 import pytest
 
+from engine.search.tunables import RENAMED
 from tests.promises.conftest import RELEASES
 from tests.promises.surface import human_chances, network_scores, result_of, run, terms_scores
 
@@ -113,7 +114,8 @@ def test_a_review_goes_on_from_its_journal(stored, monkeypatch):
 def test_a_tuning_run_keeps_its_values_and_plays_on(stored):
     command, promised = stored["tuning"]["command"].split(), stored["tuning"]["result"]
     result = result_of(*command, "--games", promised["games"])
-    assert (result["start"], result["values"]) == (promised["start"], promised["values"])
+    for key in ("start", "values"):
+        assert result[key] == {RENAMED.get(name, name): value for name, value in promised[key].items()}
     history = json.loads(Path("run.json").read_text())["history"]
     assert result_of(*command, "--games", promised["games"] + 2)["games"] == promised["games"] + 2
     assert json.loads(Path("run.json").read_text())["history"][: len(history)] == history

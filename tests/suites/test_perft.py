@@ -2,7 +2,7 @@ import chess
 import pytest
 
 from perft_data import files, positions
-from zermelo.formats.perft_suites import PerftCase, read_perft_suite
+from zermelo.formats.epd.perft import PerftCase, read_perft_suite
 from zermelo.formats.records import Place
 from zermelo.suites import perft
 from zermelo.suites.perft import Checker, Mismatch, first_difference

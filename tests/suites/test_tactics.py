@@ -9,8 +9,8 @@ import pytest
 
 from engine.interrupts import safe_interrupts
 from zermelo.client.players import Player
+from zermelo.formats.epd.tactics import Problem
 from zermelo.formats.records import Place
-from zermelo.formats.tactics import Problem
 from zermelo.jobs import close_kept
 from zermelo.suites import tactics
 from zermelo.suites.tactics import attempt_problem

@@ -10,8 +10,8 @@ import typer
 
 from engine.errors import InputError
 from zermelo.cli import options, output
-from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds, from_one_to
-from zermelo.cli.playing import Book, check_games, follow, parsed
+from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds, count_option, from_one_to
+from zermelo.cli.playing import MAX_GAMES, Book, follow, parsed
 from zermelo.client.players import Player
 from zermelo.clock import TimeControl
 from zermelo.match.adjudication import DrawRule, ResignRule
@@ -19,7 +19,7 @@ from zermelo.match.log import flags_to_restore
 from zermelo.match.openings import Openings
 from zermelo.match.run import MatchRun
 from zermelo.match.settings import DEFAULT_LIMITS, Limits, Match, Rules, Side
-from zermelo.match.statistics import MODELS, Sprt
+from zermelo.match.statistics import MODELS, Sprt, parse_model
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 100_000
@@ -45,9 +45,7 @@ def match(
     context: typer.Context,
     a: Annotated[str | None, typer.Argument(metavar="A", help="A UCI engine's command, or `zermelo`.")] = None,
     b: Annotated[str | None, typer.Argument(metavar="B", help="Its opponent. Results are from A's side.")] = None,
-    games: Annotated[
-        int | None, typer.Option(metavar="N", callback=check_games, help="Games to play: 100, or until --sprt decides.")
-    ] = None,
+    games: Annotated[int | None, count_option("--games", MAX_GAMES, "100, or until --sprt decides.")] = None,
     tc: Annotated[str | None, typer.Option(metavar="CONTROL", help="In seconds: 8+0.08 (default), 60 or 40/2.")] = None,
     nodes: options.Nodes = None,
     depth: options.Depth = None,
@@ -93,7 +91,7 @@ def match(
     if resume and pgn is None:
         raise InputError("--resume needs --pgn, the file that holds the games so far")
     if a is None or b is None:
-        why = "; a log is never asked for them, so name them with --resume too" * resume
+        why = "; commands are never taken from a log, so name them with --resume too" * resume
         raise InputError(f"a match needs two engines, as in `zermelo match zermelo stockfish`{why}")
     typed = _typed(context)
     if resume and pgn and context.obj is None and (restored := flags_to_restore(pgn, typed)):
@@ -115,7 +113,8 @@ def match(
     resign_rule = None if no_adjudication else parsed("--resign", ResignRule.parse, resign)
     draw_rule = None if no_adjudication else parsed("--draw", DrawRule.parse, draw)
     settings = Match(sides, Rules(resign_rule, draw_rule, ponder, time_margin, move_timeout), chess960)
-    test = parsed("--sprt", partial(Sprt.parse, model=sprt_model), sprt)
+    model = parsed("--sprt-model", parse_model, sprt_model) or MODELS[0]
+    test = parsed("--sprt", partial(Sprt.parse, model=model), sprt)
     games = games or (DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES)
     run = MatchRun(settings, Openings(openings, seed, chess960, encoding), games, test, pgn, resume, typed)
 

@@ -14,7 +14,8 @@ from engine.errors import InputError
 from perft_data.files import CHESS960, STANDARD
 from zermelo.cli import options, output
 from zermelo.cli.app import CHECK_FAILED
-from zermelo.formats.perft_suites import PerftCase, read_perft_suite
+from zermelo.cli.options import MAX_NODES, count_option
+from zermelo.formats.epd.perft import PerftCase, read_perft_suite
 from zermelo.formats.positions import parse_position
 from zermelo.formats.text import STDIN
 from zermelo.jobs import open_executor
@@ -42,10 +43,7 @@ def perft(
     ] = None,
     divide: Annotated[bool, typer.Option("--divide", help="Show the count after each first move.")] = False,
     verify: Annotated[bool, typer.Option("--verify", help="Compare with python-chess. Alone, run our suites.")] = False,
-    max_nodes: Annotated[
-        int | None,
-        typer.Option(metavar="N", callback=options.from_one_to(options.MAX_NODES), help="Leave out counts above N."),
-    ] = None,
+    max_nodes: Annotated[int | None, count_option("--max-nodes", MAX_NODES, "Leave out counts above N.")] = None,
     chess960: Annotated[bool, typer.Option("--chess960", help="Read positions as Chess960.")] = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = 1,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from engine.errors import InputError
-from zermelo.cli import options, output
+from zermelo.cli import output
 from zermelo.jobs import open_executor
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ Value = TypeVar("Value")
 # Where there is no terminal for a progress bar, a line is printed this often.
 SECONDS_BETWEEN_NOTES = 30
 
-check_games = options.from_one_to(10_000_000)
+MAX_GAMES = 10_000_000
+
 Book = Annotated[Path | None, typer.Option(metavar="FILE", help="Start from these positions: EPD, FENs or PGN.")]
 
 

@@ -9,8 +9,9 @@ import typer
 
 from zermelo.cli import options, output
 from zermelo.cli.app import CHECK_FAILED
+from zermelo.cli.options import MAX_SPIN, count_option
 from zermelo.client.players import OURSELVES, Player
-from zermelo.formats.tactics import read_problems
+from zermelo.formats.epd.tactics import read_problems
 from zermelo.jobs import open_executor
 from zermelo.suites.files import Suite
 from zermelo.suites.tactics import BUILT_IN, Attempt, attempt_problem
@@ -33,10 +34,7 @@ def suite(
     threads: options.Threads = None,
     hash_mb: options.Hash = None,
     option: options.Options = None,
-    first: Annotated[
-        int | None,
-        typer.Option(metavar="N", callback=options.from_one_to(options.MAX_SPIN), help="Take each file's first N."),
-    ] = None,
+    first: Annotated[int | None, count_option("--first", MAX_SPIN, "Take the first N of each file.")] = None,
     at_least: Annotated[int, typer.Option(min=0, metavar="N", help="Exit with status 1 if fewer are solved.")] = 0,
     chess960: Annotated[bool, typer.Option("--chess960", help="Read EPD positions as Chess960.")] = False,
     encoding: options.Encoding = None,

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.search.tunables import DEFAULTS, TUNABLES
 from engine.threads.machine import usable_cores
 from zermelo.cli import options, output
-from zermelo.cli.playing import Book, check_games, follow, parsed
+from zermelo.cli.playing import MAX_GAMES, Book, follow, parsed
 from zermelo.clock import TimeControl
 from zermelo.tune.tuner import Tuner
 
@@ -28,7 +28,7 @@ def _share(value: float | None) -> float | None:
 def tune(
     more_names: Annotated[list[str] | None, typer.Argument(metavar="NAME", hidden=True)] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Keeps the run. If it exists, it resumes.")] = None,
-    games: Annotated[int | None, typer.Option(metavar="N", callback=check_games, help="Games in all: 20,000.")] = None,
+    games: Annotated[int | None, options.count_option("--games", MAX_GAMES, "Games in all: 20,000.")] = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="NAME...", help="Tune just these. `reduction_*` is a pattern.")
     ] = None,
@@ -81,7 +81,7 @@ def tune(
         games_played = f"{run.played} of {run.games} games" + f" ({run.repeated} repeats)" * bool(run.repeated)
         output.say(f"{games_played} at {run.settings.limits}; the charts are in {tuner.page}", style="bold")
     if interrupted:
-        output.note(f"`zermelo tune --out {out}` goes on from here.")
+        output.note("The same command goes on from here.")
         raise KeyboardInterrupt
 
 

@@ -5,6 +5,8 @@ the programs and scripts of all its processes, the libraries that they load, and
 """
 
 import contextlib
+import hashlib
+import json
 import os
 import re
 import sys
@@ -19,9 +21,14 @@ from zermelo.client.players import Player
 from zermelo.jobs.dependencies import contents_of, without_path
 
 # What an engine writes says nothing of how it plays.
-_LOG = re.compile(r"(?<![a-z])(?:log|logfile|debug)(?![a-z])|\.pgn$", re.IGNORECASE)
+_LOG_OPTION = re.compile(r"(?<![a-z])(?:log|logfile|debug)(?![a-z])", re.IGNORECASE)
+_LOG_FILE = re.compile(r"\.log$|log.*\.txt$", re.IGNORECASE)
 _OWN_LIBRARY = re.compile(r"(?!/lib|/usr/lib|\w:\\Windows\\|.*lib-dynload).*\.(?:so[.\d]*|dll)", re.IGNORECASE)
 _MODULE = re.compile(r"^# (?:\S.*\.pyc matches |code object from |extension module \S+ loaded from ')(.+?)'?$", re.M)
+
+
+def digest_of(data: object) -> str:
+    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()
 
 
 def identify(player: Player, label: str) -> dict[str, str]:
@@ -29,12 +36,14 @@ def identify(player: Player, label: str) -> dict[str, str]:
     started = time.time()
 
     def is_written(path: Path) -> bool:
-        return bool(_LOG.search(path.name)) or (path.is_file() and started <= path.stat().st_mtime <= time.time())
+        return bool(_LOG_FILE.search(path.name)) or (
+            os.path.isfile(path) and started <= path.stat().st_mtime <= time.time()
+        )
 
     with tempfile.TemporaryFile() as trace, player.open(import_trace=trace) as engine:
         entries = {f"engine {label}": engine.id.get("name", "")}
         paths = {name for name, option in engine.options.items() if option.type == "string"}
-        logs = {name for name in paths if _LOG.search(name)}
+        logs = {name for name in paths if _LOG_OPTION.search(name)}
         given = player.configuration(engine.options)
         for name, value in given.items():
             if name not in paths:
@@ -45,7 +54,9 @@ def identify(player: Player, label: str) -> dict[str, str]:
             return entries
         program, *arguments = player.launch()[0]
         words = [word for argument in arguments for word in argument.split("=")]
-        entries[f"{label}'s arguments"] = " ".join(without_path(word) for word in words if not is_written(Path(word)))
+        entries[f"the digest of {label}'s arguments"] = digest_of(
+            [contents_of(word) if os.path.isfile(word) else word for word in words if not is_written(Path(word))]
+        )
         # A network is often named only by an option's default, and lies beside the program.
         defaults = [str(engine.options[name].default) for name in paths - logs - given.keys()]
         named = [Path(folder, default) for default in defaults for folder in (os.curdir, os.path.dirname(program))]
@@ -74,4 +85,4 @@ def _imported_files(trace: str) -> Iterator[Path]:
             top = top.parent
         if top.name.partition(".")[0] not in sys.stdlib_module_names:
             tops.add(top)
-    return (path for top in tops for path in (top, *top.rglob("*")) if "__pycache__" not in path.parts)
+    return (path for top in tops for path in (top, *top.rglob("*")) if path.suffix not in (".pyc", ".pgn"))

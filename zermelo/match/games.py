@@ -4,10 +4,9 @@ import functools
 
 import chess
 
-from zermelo.client.identity import identify
+from zermelo.client.identity import digest_of, identify
 from zermelo.jobs import kept
 from zermelo.match.competitor import Competitor
-from zermelo.match.log import digest_of
 from zermelo.match.openings import Start
 from zermelo.match.pgn import as_pgn
 from zermelo.match.referee import Referee
@@ -42,6 +41,8 @@ def play_game(match: Match, tags: dict[str, str] | None, numbered: tuple[int, St
     limits = {color: match.sides[side].limits for color, side in sides.items()}
     referee = Referee(start.board(), competitors, limits, match.rules)
     verdict = referee.play()
+    for competitor in both:
+        competitor.stop_pondering()
     offender = None if verdict.offender is None else sides[verdict.offender]
     board = referee.board.root()
     digest = digest_of([board.board_fen(), [board.san_and_push(move) for move in referee.board.move_stack]])

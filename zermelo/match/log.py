@@ -4,7 +4,6 @@ Version 1 had only a digest of the settings. Version 2 added the command's argum
 """
 
 import dataclasses
-import hashlib
 import itertools
 import json
 import os
@@ -18,8 +17,8 @@ from urllib.parse import quote, unquote_to_bytes
 import chess
 
 from engine.errors import InputError, quoted
-from zermelo.formats.pgn import read_game_texts
-from zermelo.formats.pgn_tokens import GameText, TokenType
+from zermelo.client.identity import digest_of
+from zermelo.formats.pgn import GameText, TokenType, read_game_texts
 from zermelo.jobs.dependencies import Dependencies, check_same
 from zermelo.match.openings import Start
 from zermelo.match.results import FORFEITS, WHITE_HALF_POINTS, Ending, GameResult
@@ -58,10 +57,6 @@ class LoggedMatch:
         return tags
 
 
-def digest_of(settings: object) -> str:
-    return hashlib.blake2b(json.dumps(settings, sort_keys=True).encode(), digest_size=8).hexdigest()
-
-
 def old_digest(match: Match, first: Start) -> str:
     """What versions 1 and 2 knew a match by."""
     sides = [
@@ -76,7 +71,7 @@ def old_digest(match: Match, first: Start) -> str:
 
 
 def flags_to_restore(path: Path, typed: list[str]) -> list[str]:
-    """The harmless flags of the file's last match that `typed` lacks. None, if that is a whole command of its own."""
+    """The harmless flags of the file's last match that `typed` lacks. There are none if that is a whole command of its own."""
     if any(_HARMLESS_FLAG.fullmatch(flag) and not flag.startswith(("--games", "--sprt", "--option")) for flag in typed):
         return []
 

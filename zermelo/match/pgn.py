@@ -4,8 +4,8 @@ import datetime
 
 import chess.pgn
 
-from zermelo.formats.comments import add_comment
-from zermelo.formats.pgn_output import game_text, tag_value
+from zermelo.formats.pgn import game_text, tag_value
+from zermelo.formats.pgn.comments import add_comment
 from zermelo.match.competitor import Reply
 from zermelo.match.referee import Referee, Verdict
 from zermelo.match.results import Ending

@@ -25,7 +25,6 @@ class Contestant(Protocol):
 
     def move(self, board: chess.Board, limit: chess.engine.Limit, timeout: float) -> Reply: ...
     def ponder(self, board: chess.Board, expected: chess.Move, limit: chess.engine.Limit) -> None: ...
-    def stop_pondering(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -67,9 +66,6 @@ class Referee:
                 self._take_turn()
         except Forfeit as forfeit:
             verdict = self._by_forfeit(forfeit)
-        if self._rules.ponder:
-            for competitor in self._competitors.values():
-                competitor.stop_pondering()
         return verdict
 
     def _take_turn(self) -> None:

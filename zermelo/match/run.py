@@ -10,7 +10,8 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 from engine.interrupts import interrupts_deferred
-from zermelo.formats.pgn_output import GameLog
+from zermelo.client.identity import digest_of
+from zermelo.formats.pgn import GameLog
 from zermelo.jobs import stream
 from zermelo.jobs.dependencies import Dependencies, this_build
 from zermelo.match import games, log
@@ -127,7 +128,7 @@ class MatchRun:
     def _find(self, pgn: Path, dependencies: Dependencies) -> log.LoggedMatch:
         """This match among those in the log."""
         if not self._matches:
-            return log.LoggedMatch(log.digest_of(dependencies))
+            return log.LoggedMatch(digest_of(dependencies))
         for logged in self._matches:
             # Version 1 left out every unusable opening before it shuffled them.
             first, starts = self._draw(check_all=True) if logged.version == "1" else (self._first, self._starts)

@@ -20,17 +20,17 @@ STANDARD_ERRORS_IN_95_PERCENT = NormalDist().inv_cdf(0.975)
 # An interval that reaches a score of 0 or 1 is cut this short of it, at about 1200 Elo.
 NEAREST_TO_CERTAINTY = 0.001
 # Half a pair lost and half a pair won, added where the real pairs show no spread.
-IMAGINARY_PAIR = (0.5, 0.0, 0.0, 0.0, 0.5)
+PRIOR_PAIR = (0.5, 0.0, 0.0, 0.0, 0.5)
 # The count of an outcome not yet seen, which leaves every hypothesis possible.
-UNSEEN = 0.001
+REGULARIZER = 0.001
 BISECTIONS = 60
 MAX_HYPOTHESIS_ELO = 1000
 MODELS = ("logistic", "normalized")
 # Normalized Elo (nElo) is the lead over the standard deviation of one game's score, times this. A pair's mean score
 # has 1/sqrt(2) of that deviation.
 NORMALIZED_ELO_PER_DEVIATION = 800 / math.log(10)
-MOST_REFITS = 100
-SETTLED = 1e-10
+MAX_ITERATIONS = 100
+TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,13 @@ class Estimate:
     margin: float
     superiority: float
     rough: bool
-    """Every pair ended alike, so the spread, and the Elo of a clean sweep, rest on an imaginary pair."""
+    """Every pair ended alike, so the spread, and the Elo of a clean sweep, rest on `PRIOR_PAIR`."""
+
+
+def parse_model(text: str) -> str:
+    if (model := text.lower().replace("ised", "ized")) not in MODELS:
+        raise InputError(f"the model is {' or '.join(MODELS)}, not {text!r}")
+    return model
 
 
 def parse_numbers(text: str, kind: type[Number], counts: Container[int], form: str) -> list[Number]:
@@ -70,7 +76,7 @@ def estimate(pairs: Sequence[int]) -> Estimate | None:
     score, error = _mean_and_error(pairs)
     rough = max(pairs) == sum(pairs)
     if rough:
-        padded_score, error = _mean_and_error([a + b for a, b in zip(pairs, IMAGINARY_PAIR, strict=True)])
+        padded_score, error = _mean_and_error([a + b for a, b in zip(pairs, PRIOR_PAIR, strict=True)])
         if score in (0, 1):
             score = padded_score
     edge = min(NEAREST_TO_CERTAINTY, score / 2, (1 - score) / 2)
@@ -101,13 +107,11 @@ class Sprt:
             raise InputError(f"E0 must be below E1, and both within {MAX_HYPOTHESIS_ELO} Elo of zero")
         if not (0 < self.alpha < 0.5 and 0 < self.beta < 0.5):
             raise InputError("the error rates must lie between 0 and 0.5")
-        if self.model not in MODELS:
-            raise InputError(f"the model is {' or '.join(MODELS)}, not {self.model!r}")
 
     @classmethod
     def parse(cls, text: str, model: str = MODELS[0]) -> Self:
         numbers = parse_numbers(text, float, (2, 4), "E0,E1 or E0,E1,ALPHA,BETA, as in 0,10")
-        return cls(*numbers, model=model.lower().replace("ised", "ized"))
+        return cls(*numbers, model=model)
 
     @property
     def lower(self) -> float:
@@ -121,7 +125,7 @@ class Sprt:
         """The log-likelihood ratio between the best-fitting distributions with each hypothesis's Elo."""
         if not any(pairs):
             return 0.0
-        counts = [count or UNSEEN for count in pairs]
+        counts = [count or REGULARIZER for count in pairs]
         fit = _fit_logistic if self.model == "logistic" else _fit_normalized
         chances = zip(counts, fit(counts, self.elo1), fit(counts, self.elo0), strict=True)
         return sum(count * math.log(under_h1 / under_h0) for count, under_h1, under_h0 in chances)
@@ -132,7 +136,7 @@ class Sprt:
 
 
 def _fit_logistic(counts: Sequence[float], elo: float) -> list[float]:
-    return _likeliest(counts, [score - score_of(elo) for score in PAIR_SCORES])
+    return _maximum_likelihood(counts, [score - score_of(elo) for score in PAIR_SCORES])
 
 
 def _fit_normalized(counts: Sequence[float], elo: float) -> list[float]:
@@ -144,16 +148,18 @@ def _fit_normalized(counts: Sequence[float], elo: float) -> list[float]:
     # The first fit has only pairs lost and pairs won, in the one proportion that meets the condition.
     deviation = 0.5 / math.hypot(1, lead)
     mean = 0.5 + lead * deviation
-    for _ in range(MOST_REFITS):
+    for _ in range(MAX_ITERATIONS):
         gradient = [(deviation + (score - mean) ** 2 / deviation) / 2 for score in PAIR_SCORES]
-        chances = _likeliest(counts, [score - 0.5 - lead * s for score, s in zip(PAIR_SCORES, gradient, strict=True)])
+        chances = _maximum_likelihood(
+            counts, [score - 0.5 - lead * s for score, s in zip(PAIR_SCORES, gradient, strict=True)]
+        )
         before, (mean, deviation) = (mean, deviation), _mean_and_error(chances)
-        if math.dist(before, (mean, deviation)) < SETTLED:
+        if math.dist(before, (mean, deviation)) < TOLERANCE:
             break
     return chances
 
 
-def _likeliest(counts: Sequence[float], offsets: Sequence[float]) -> list[float]:
+def _maximum_likelihood(counts: Sequence[float], offsets: Sequence[float]) -> list[float]:
     """The distribution that best explains the counts, of those in which the offsets average zero.
 
     By Lagrange, it is frequency / (1 + multiplier * offset), for the one multiplier that gives it that average.

@@ -10,7 +10,7 @@ import chess
 
 from engine.board import MAX_PERFT_DEPTH, Board, divide, perft
 from zermelo.api.translation import board_by_fen
-from zermelo.formats.perft_suites import PerftCase
+from zermelo.formats.epd.perft import PerftCase
 from zermelo.jobs import stream
 from zermelo.suites.perft_reference import count_paths, divide_paths
 

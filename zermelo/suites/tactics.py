@@ -10,7 +10,7 @@ import chess.engine
 
 from zermelo.client.players import START_SECONDS, Player
 from zermelo.client.uci import UciClient
-from zermelo.formats.tactics import Problem
+from zermelo.formats.epd.tactics import Problem
 from zermelo.jobs import discard, kept
 
 BUILT_IN = Path(__file__).with_name("tactics.epd")

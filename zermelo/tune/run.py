@@ -5,6 +5,7 @@ import fnmatch
 import json
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -14,7 +15,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, NonNegativeInt, PositiveInt, TypeAdapter, with_config
 
 from engine.errors import InputError, quoted
-from engine.search.tunables import TUNABLES
+from engine.search.tunables import RENAMED, TUNABLES
 from zermelo.clock import TimeControl
 from zermelo.formats.output import write_whole
 from zermelo.jobs.dependencies import of_options, this_build
@@ -24,11 +25,12 @@ from zermelo.match.settings import Limits
 logger = logging.getLogger(__name__)
 
 FORMAT = "zermelo-tune"
-# Version 1 had no dependencies, and held paths as they were typed.
+# Version 1 had no dependencies, held every path as it was typed, and had other names for some tunables.
 VERSIONS = (1, 2)
 # The tunables of time management. Games without a clock say nothing of them.
 CLOCK_PREFIX = "clock_"
 MOST_SNAPSHOTS = 400
+_LEADS_OUT = re.compile(r"(?:^|[:;\"])[/\\~]|\.\.[/\\]")
 
 
 @dataclass(frozen=True)
@@ -104,14 +106,14 @@ class Run:
             self.history.append(self.snapshot())
 
     def save(self, path: Path) -> None:
-        """Of a file that the run reads, only the name is kept."""
-        settings = self.settings.with_paths(lambda text: Path(text).name)
+        """A path that leads out of the current folder is cut down to its file's name."""
+        settings = self.settings.with_paths(lambda text: Path(text).name if _LEADS_OUT.search(text) else text)
         fields = vars(self) | {"settings": vars(settings)}
         write_whole(path, json.dumps({"format": FORMAT, "version": VERSIONS[-1], **fields}).encode())
 
 
 def read_run(path: Path) -> Run:
-    """The files that it names are looked for beside it, and then in the current folder."""
+    """The files that it names are looked for in the current folder, and then beside it."""
     try:
         saved = json.loads(path.read_bytes())
         kind, version = saved["format"], saved["version"]
@@ -122,7 +124,7 @@ def read_run(path: Path) -> Run:
     if version not in VERSIONS:
         raise InputError(f"{path} has format version {version}; this Zermelo reads up to {VERSIONS[-1]}")
     try:
-        run = TypeAdapter(Run).validate_python(saved)
+        run = _with_present_names(TypeAdapter(Run).validate_python(saved))
         settings = run.settings
         if not (settings.limits and settings.tuned == list(run.values) and run.values.keys() <= settings.start.keys()):
             raise ValueError
@@ -136,9 +138,16 @@ def read_run(path: Path) -> Run:
 
     def located(text: str) -> str:
         beside = os.path.join(path.parent, text)
-        return beside if version > 1 and text and not text.isdigit() and os.path.exists(beside) else text
+        return beside if text and os.path.exists(beside) and not (text.isdigit() or os.path.exists(text)) else text
 
     return dataclasses.replace(run, settings=settings.with_paths(located))
+
+
+def _with_present_names(run: Run) -> Run:
+    start = {RENAMED.get(name, name): value for name, value in run.settings.start.items()}
+    tuned = [RENAMED.get(name, name) for name in run.settings.tuned]
+    values = {RENAMED.get(name, name): value for name, value in run.values.items()}
+    return dataclasses.replace(run, settings=dataclasses.replace(run.settings, start=start, tuned=tuned), values=values)
 
 
 def range_of(name: str) -> int:

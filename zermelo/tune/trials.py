@@ -9,10 +9,10 @@ from chess.engine import Cp, Limit, Mate
 from engine.search.tunables import DEFAULTS
 from engine.searcher import Searcher
 from zermelo.api.translation import board_by_fen, search_request
+from zermelo.client.identity import digest_of
 from zermelo.jobs import kept
 from zermelo.match.adjudication import DrawRule, ResignRule
 from zermelo.match.competitor import Reply
-from zermelo.match.log import digest_of
 from zermelo.match.openings import Start, made_up
 from zermelo.match.referee import Referee
 from zermelo.match.settings import Rules
@@ -67,9 +67,6 @@ class _InProcess:
 
     def ponder(self, board: chess.Board, expected: chess.Move, limit: Limit) -> None:
         """It expects no reply, and so is never asked."""
-
-    def stop_pondering(self) -> bool:
-        return True
 
     def close(self) -> None:
         """It holds only memory."""
