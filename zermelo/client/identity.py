@@ -36,9 +36,8 @@ def identify(player: Player, label: str) -> dict[str, str]:
     started = time.time()
 
     def is_written(path: Path) -> bool:
-        return bool(_LOG_FILE.search(path.name)) or (
-            os.path.isfile(path) and started <= path.stat().st_mtime <= time.time()
-        )
+        is_fresh = os.path.isfile(path) and started <= path.stat().st_mtime <= time.time()
+        return is_fresh or bool(_LOG_FILE.search(path.name))
 
     with tempfile.TemporaryFile() as trace, player.open(import_trace=trace) as engine:
         entries = {f"engine {label}": engine.id.get("name", "")}

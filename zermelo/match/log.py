@@ -71,7 +71,7 @@ def old_digest(match: Match, first: Start) -> str:
 
 
 def flags_to_restore(path: Path, typed: list[str]) -> list[str]:
-    """The harmless flags of the file's last match that `typed` lacks. There are none if that is a whole command of its own."""
+    """The harmless flags of the file's last match that `typed` lacks. There are none if `typed` is a whole command."""
     if any(_HARMLESS_FLAG.fullmatch(flag) and not flag.startswith(("--games", "--sprt", "--option")) for flag in typed):
         return []
 
@@ -90,7 +90,7 @@ def logged_matches(path: Path) -> list[LoggedMatch]:
         version, _, digest = text.tags.get(MATCH_TAG, VERSIONS[-1]).partition(" ")
         if version not in VERSIONS:
             raise InputError(f"{path} has format version {quoted(version)}; this Zermelo reads up to {VERSIONS[-1]}")
-        match = matches[digest] = matches.pop(digest, None) or LoggedMatch(digest, version)
+        match = matches[digest] = matches.pop(digest, LoggedMatch(digest, version))
         if not digest:  # A game from elsewhere.
             continue
         game, match.dependencies = _read_game(text, version)
