@@ -20,6 +20,7 @@ def rows(saved):
         ("#,FEN", "// 1,{}", ["// 1"]),
         (";fen", ";{}", [""]),
         ("a\tb\tfen", "\t\t{}", ["", ""]),
+        ("note,fen", "\U0001f468\u200d\U0001f3a8\xa0\u2764\ufe0f,{}", ["\U0001f468\u200d\U0001f3a8\xa0\u2764\ufe0f"]),
         ("opening,fen", "1. e4,{}", ["1. e4"]),
         ("themes,fen", "mate;short;rook|a|b|c,{}", ["mate;short;rook|a|b|c"]),
         ("a;b;c;fen", "0,5;1,25;1,000,5;{}", ["0,5", "1,25", "1,000,5"]),
@@ -49,7 +50,7 @@ def test_a_row_without_a_position_does_not_borrow_another_columns(rows, cell):
         record.parse()
 
 
-@pytest.mark.parametrize("layout", ["id,fen\n1,{}", "fen\n{}", "{}"])
+@pytest.mark.parametrize("layout", ["id,fen\n1,{}", "fen\n{}", "{}", "{}; id x;"])
 def test_moves_after_a_fen_are_played(saved, rows, layout):
     text = layout.format(f"{chess.STARTING_FEN} moves e4 e5")
     (record,), (opening,) = rows(text), read_openings(saved(text))

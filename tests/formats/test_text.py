@@ -14,6 +14,7 @@ from zermelo.formats.openings import read_openings
 from zermelo.formats.pgn import read_games
 from zermelo.formats.pgn.comments import comments_of
 from zermelo.formats.session import reading_session
+from zermelo.formats.text import tidy
 
 LINES = ["Réti \u2013 Sämisch", "", "1. Nf3 d5"]
 CLEAN = "\n".join(LINES) + "\n"
@@ -157,3 +158,8 @@ def test_a_folder_and_a_missing_file_are_named(tmp_path, reader):
 def test_one_chess_format_is_not_taken_for_another(saved, reader, content, cause):
     with pytest.raises(InputError, match=cause):
         list(reader(saved(content)))
+
+
+def test_a_joiner_stays_in_a_persian_name_and_not_in_a_move():
+    name = "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627"
+    assert tidy(f"{name} N\u200df3") == f"{name} Nf3"

@@ -56,18 +56,13 @@ def split_fen(text: str, *, chess960: bool = False) -> tuple[chess.Board, str]:
     meant = board.castling_rights.bit_count() == len(set(fields[2])) or bool(fields[2].strip("KQkq-"))
     board.chess960 = chess960 or (meant and board.has_chess960_castling_rights())
     board.castling_rights = board.clean_castling_rights()
-    check_possible(board)
+    if fault := _fault(board):
+        raise InputError(f"the position cannot arise in play: {fault}")
     return board, text[found.end() :].strip()
 
 
-def check_possible(board: chess.Board) -> None:
-    """Refuse a position that no game can reach, as far as the board alone shows."""
-    if fault := _fault(board):
-        raise InputError(f"the position cannot arise in play: {fault}")
-
-
 def _fault(board: chess.Board) -> str | None:
-    """python-chess is asked only what its versions 1.11 and 2 both know."""
+    """Why no game can reach the position, if the board shows it. python-chess 1.11 and 2 must agree here."""
     if not board.occupied:
         return "the board is empty"
     kings = [(board.kings & side).bit_count() for side in board.occupied_co]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 import chess
 
@@ -30,20 +29,16 @@ Unparsed = Callable[[], Iterator[Opening | Skipped]]
 
 
 def read_openings(
-    path: FilePath, *, chess960: bool = False, encoding: str | None = None
-) -> Iterator[Opening | Skipped]:
-    """Stream the openings of a file. `chess960` marks even those whose castling rights look standard."""
-    return cast(Iterator[Opening | Skipped], skim_openings(path, math.inf, chess960=chess960, encoding=encoding))
-
-
-def skim_openings(
-    path: FilePath, parsed: float, *, chess960: bool = False, encoding: str | None = None
+    path: FilePath, parsed: float = math.inf, *, chess960: bool = False, encoding: str | None = None
 ) -> Iterator[Opening | Skipped | Unparsed]:
-    """The same, with only the first `parsed` records parsed, since that takes far longer than reading them."""
+    """Stream the openings of a file. Only the first `parsed` are parsed, since that takes far longer than reading."""
     file = open_text(path, {Kind.EPD, Kind.PERFT, Kind.TABLE, Kind.PGN}, "openings as EPD, FENs, CSV or PGN", encoding)
     texts = (partial(_parse, record, chess960) for record in records_in(file))
     records = (next(text()) if count < parsed else text for count, text in enumerate(texts))
     return at_least_one(records, file.name, "openings")
+
+
+skim_openings = read_openings
 
 
 def _parse(text: PositionText | GameText, chess960: bool) -> Iterator[Opening | Skipped]:

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from zermelo.formats.epd.lines import looks_like_position, parse_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.pgn.splitter import GameText, split_games
-from zermelo.formats.positions import has_operations, parse_position
+from zermelo.formats.positions import is_epd, parse_position
 from zermelo.formats.records import Place
 from zermelo.formats.session import until_cut
 from zermelo.formats.tables import read_rows
@@ -33,7 +33,7 @@ class PositionText(NamedTuple):
         """The position, with any moves that led to it on its stack, and its id."""
         if not self.text:
             raise InputError("the row's fen cell is empty")
-        if not has_operations(self.text, in_cell=bool(self.columns)):
+        if self.columns and not is_epd(self.text):
             return parse_position(self.text, chess960=chess960), self.name
         epd = parse_epd(self.text, self.place, chess960=chess960)
         return epd.board, self.name or epd.operand("id")
@@ -44,15 +44,14 @@ def open_positions(path: FilePath, *, encoding: str | None = None) -> TextFile:
 
 
 def records_in(file: TextFile) -> Iterator[PositionText | GameText]:
-    return until_cut(split_games(file.lines, file.name) if file.kind is Kind.PGN else _positions(file))
+    return until_cut(split_games(file.lines, file.name) if file.kind is Kind.PGN else positions_in(file))
 
 
-def _positions(file: TextFile) -> Iterator[PositionText]:
+def positions_in(file: TextFile) -> Iterator[PositionText]:
     if file.kind in _TABLES:
-        rows = read_rows(file.raw_lines, file.name)
-        return (
-            PositionText(row.place, row.get("fen"), row.get("id", "puzzleid"), row.columns, row.cells) for row in rows
-        )
-    return (
-        PositionText(Place(file.name, line.number), line.text) for line in file.lines if looks_like_position(line.text)
-    )
+        for row in read_rows(file.raw_lines, file.name):
+            yield PositionText(row.place, row.get("fen"), row.get("id", "puzzleid"), row.columns, row.cells)
+    else:
+        for line in file.lines:
+            if looks_like_position(line.text):
+                yield PositionText(Place(file.name, line.number), line.text)

@@ -6,7 +6,7 @@ import chess
 
 from engine.errors import InputError, quoted
 from zermelo.formats.fen import split_fen
-from zermelo.formats.pgn.games import log_warnings, parse_game, replay
+from zermelo.formats.pgn.games import log_warnings, parse_game, replay, without_null_moves
 from zermelo.formats.pgn.splitter import split_games
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import NumberedLine, plain_symbols, tidy
@@ -20,17 +20,12 @@ _RANKS = re.compile(r"[^\s/]*/[^\s/]*/[^\s/]*/")
 
 def parse_position(text: str, *, chess960: bool = False) -> chess.Board:
     """The position meant, with the moves that led to it on its stack. Empty text is the start position."""
-    board = _end_of_game(text, chess960) if tidy(text).startswith("[") else _fen_and_moves(text, chess960)
-    if not all(board.move_stack):
-        raise InputError("a position cannot be reached through a null move; give its FEN instead")
-    return board
+    return _end_of_game(text, chess960) if tidy(text).startswith("[") else _fen_and_moves(text, chess960)
 
 
-def has_operations(text: str, *, in_cell: bool) -> bool:
-    """Whether a record is read as EPD, and not as a POSITION. A line of a file is, unless it says `moves`."""
-    if in_cell:
-        return bool(_RANKS.match(text) and _EPD_OPERATIONS.search(text))
-    return not re.match(r'[^;"#]*\smoves\s', text)
+def is_epd(text: str) -> bool:
+    """Whether a FEN is followed by operations."""
+    return bool(_RANKS.match(text) and _EPD_OPERATIONS.search(text))
 
 
 def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
@@ -44,7 +39,7 @@ def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
     if isinstance(record, Skipped):
         raise InputError(str(record))
     log_warnings(record)
-    return record.game.end().board()
+    return without_null_moves(record.game.end().board())
 
 
 def _fen_and_moves(typed: str, chess960: bool) -> chess.Board:

@@ -44,28 +44,16 @@ class Skipped:
 def at_least_one(records: Iterable[Record | Skipped], file: str, noun: str) -> Iterator[Record | Skipped]:
     """Pass the records on, but turn a file without one usable record into a single error."""
     held: list[Skipped] = []
-    rest = iter(records)
-    for record in rest:
+    first, count, rest = None, 0, iter(records)
+    for count, record in enumerate(rest, start=1):
         if not isinstance(record, Skipped):
             yield from chain(held, [record], rest)
             return
+        first = first or record
         held.append(record)
-        if len(held) == _MOST_HELD_BACK:
-            break
-    else:
-        raise _nothing_usable(held[0] if held else None, len(held), file, noun)
-    # Too many to hold: report them as they come, and still fail at the end if nothing good follows.
-    count = 0
-    for record in chain(held, rest):
-        yield record
-        if not isinstance(record, Skipped):
-            yield from rest
-            return
-        count += 1
-    raise _nothing_usable(held[0], count, file, noun)
-
-
-def _nothing_usable(first: Skipped | None, count: int, file: str, noun: str) -> InputError:
+        if count >= _MOST_HELD_BACK:  # Too many to hold, so they are reported as they come.
+            yield from held
+            held.clear()
     if first is None:
-        return InputError(f"{file} holds no {noun}")
-    return InputError(str(first) if count == 1 else f"{first} (none of the file's {count} {noun} can be used)")
+        raise InputError(f"{file} holds no {noun}")
+    raise InputError(str(first) if count == 1 else f"{first} (none of the file's {count} {noun} can be used)")

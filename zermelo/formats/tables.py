@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from zermelo.formats.limits import MAX_LINE_CHARACTERS
 from zermelo.formats.records import Place
-from zermelo.formats.text import NumberedLine, is_blank_or_comment, tidy, visible
+from zermelo.formats.text import NumberedLine, is_blank_or_comment, tidy
 
 _DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"  # For a table of one column. It is in no visible text.
+_NO_DELIMITER = "\x1f"  # For a table of one column.
+_NOT_TEXT = str.maketrans("", "", "\0\x1a\ufeff" + _NO_DELIMITER)
 _FEN = re.compile(r"(?:[a-z0-9]{1,9}/){7}[a-z0-9]{1,9}\s", re.IGNORECASE)
 _HEADER_LIKE_A_COMMENT = re.compile(r'\s*(?:#(?! )|# *[,;\t|]|;+"?\w)')  # Such as `#,fen` and `;fen`.
 _UCI_MOVES = re.compile(r"(?:(?:[a-h][1-8]){2}[nbrq]?\s*)+")
@@ -45,14 +46,14 @@ class Row(NamedTuple):
 
 def layout_of(line: str) -> Layout | None:
     """The table that begins with this line: a header with a column `fen`, or else a row with a FEN after an id."""
-    line = visible(line)
+    line = line.translate(_NOT_TEXT)
     is_comment = is_blank_or_comment(line.strip())
     if is_comment and not _HEADER_LIKE_A_COMMENT.match(line):
         return None
     for delimiter in (_NO_DELIMITER, *_DELIMITERS):
         cells = _cells(line, delimiter)
         if _is_header(cells):
-            return Layout(delimiter, tuple(cell.strip() for cell in cells))
+            return Layout(delimiter, tuple(map(str.strip, cells)))
     if _FEN.match(line.lstrip(' \t"')) or is_comment:
         return None
     for delimiter in _DELIMITERS:
@@ -76,7 +77,7 @@ def read_rows(lines: Iterable[NumberedLine], file: str) -> Iterator[Row]:
     columns = layout.columns
     for number, cells in _records(chain([first], rest), layout.delimiter):
         if _is_header(cells):  # Also where two tables were joined.
-            columns = tuple(cell.strip() for cell in cells)
+            columns = tuple(map(str.strip, cells))
         elif any(map(str.strip, cells)):
             yield Row(Place(file, number), columns, (*cells, *[""] * (len(columns) - len(cells))))
 
@@ -85,12 +86,12 @@ def _records(lines: Iterator[NumberedLine], delimiter: str) -> Iterator[tuple[in
     """A quoted cell may hold line breaks. A stray quote ends with its line, and does not swallow the next rows."""
     while first := next(lines, None):
         lines, ahead = tee(lines)
-        texts = (visible(line.text) + "\n" for line in chain([first], ahead))
+        texts = (line.text.translate(_NOT_TEXT) + "\n" for line in chain([first], ahead))
         try:
             cells = next(csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True))
             lines = ahead
         except csv.Error:
-            cells = _cells(visible(first.text), delimiter)
+            cells = _cells(first.text.translate(_NOT_TEXT), delimiter)
         yield first.number, cells
 
 
@@ -99,8 +100,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return any(len(cell) < 10 and _key(cell) == "fen" for cell in cells) and not any(map(_FEN.match, cells))
+    return any("fen" in cell.lower() and _key(cell) == "fen" for cell in cells) and not any(map(_FEN.match, cells))
 
 
 def _key(column: str) -> str:
-    return re.sub(r"[\s_#:-]", "", column).lower()
+    return re.sub(r"[\s_#:-]", "", tidy(column)).lower()

@@ -38,7 +38,11 @@ _BYTE_ORDER_MARKS = {
 }
 _ZIP = "a ZIP archive (unpack it first) or an Office document"
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0e\ufe0f\ufeff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufe0e\ufe0f\ufeff]"
+)
+# Emoji and Persian need their joiners. Beside a plain letter, one has only come with text copied from a web page.
+_STRAY_JOINER = re.compile("(?<![^\x00-\x7f])[\u200c\u200d]|[\u200c\u200d](?![^\x00-\x7f])")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ODD_SPACE = re.compile(r"[^\S \t]")
 _TYPOGRAPHY = str.maketrans(
@@ -61,16 +65,11 @@ class NumberedLine(NamedTuple):
     """False when its bytes were not Unicode, and were read as Windows-1252."""
 
 
-def visible(text: str) -> str:
-    """The text without NUL, byte order marks, colour codes and whatever else cannot be seen."""
-    return _INVISIBLE.sub("", _TERMINAL_COLOUR.sub("", text))
-
-
 def tidy(text: str) -> str:
-    """The visible text, with every odd space made a plain one, and none at either end."""
-    if text.isascii() and text.isprintable():  # Nearly every line, in a tenth of the time.
-        return text.strip()
-    return _ODD_SPACE.sub(" ", visible(text)).strip()
+    """Drop what cannot be seen (NUL, byte order marks, colour codes) and make every odd space a plain one."""
+    if not (text.isascii() and text.isprintable()):  # Nearly every line is spared this.
+        text = _ODD_SPACE.sub(" ", _STRAY_JOINER.sub("", _INVISIBLE.sub("", _TERMINAL_COLOUR.sub("", text))))
+    return text.strip()
 
 
 def plain_symbols(text: str) -> str:

@@ -1,19 +1,19 @@
 """EPD lines: a position of four or six fields, then operations such as `bm Qg6; id "x";`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import chess
 
 from engine.errors import InputError
 from zermelo.formats.fen import parse_fen, split_fen
-from zermelo.formats.kinds import TextFile
 from zermelo.formats.limits import MAX_RECORD_CHARACTERS
-from zermelo.formats.records import Place, Record, Skipped
+from zermelo.formats.pgn import replay
+from zermelo.formats.records import Place
 from zermelo.formats.text import is_blank_or_comment, plain_symbols
 
-_LABEL = re.compile(r"(?:\d+[.):]?\s+)?(?:(?:fen|epd):?\s+)?", re.IGNORECASE)
+_LABEL = re.compile(r"(?:\d+[.):]?\s+)?(?:(?:position fen|fen|epd):?\s+)?", re.IGNORECASE)
 # Looser than a FEN, so that a damaged position is reported and not taken for a title.
 _POSITION_LIKE = re.compile(
     r"""(?:^|[\s"])(?=\S*[pnbrqk])(?:[pnbrqk1-8]+/){2}  # the first ranks of a FEN
@@ -51,21 +51,10 @@ def looks_like_position(text: str) -> bool:
     return not is_blank_or_comment(text) and bool(_POSITION_LIKE.search(text[:_START_OF_LINE]))
 
 
-def read_epd(file: TextFile, convert: Callable[[Epd], Record], *, chess960: bool = False) -> Iterator[Record | Skipped]:
-    """Convert each position of the file. Titles and comments are passed over."""
-    for number, text, _ in file.lines:
-        if not looks_like_position(text):
-            continue
-        place = Place(file.name, number)
-        try:
-            yield convert(parse_epd(text, place, chess960=chess960))
-        except InputError as error:
-            yield Skipped(place, str(error))
-
-
 def parse_epd(text: str, place: Place, *, chess960: bool = False) -> Epd:
-    """One line's position and operations."""
-    check_length(text)
+    """One line's position and operations. Moves after the word `moves` are played, as in a POSITION."""
+    if len(text) > MAX_RECORD_CHARACTERS:
+        raise InputError(f"the record is longer than {MAX_RECORD_CHARACTERS:,} characters")
     text = plain_symbols(text)
     if text.startswith('"') and text.endswith('"'):  # A spreadsheet has saved the line as one cell.
         text = text[1:-1].replace('""', '"')
@@ -74,8 +63,8 @@ def parse_epd(text: str, place: Place, *, chess960: bool = False) -> Epd:
     epd = Epd(place, board, [(part[1].lower(), _unquoted(part[2])) for part in parts if part and part[1]])
     if epd.operand("hmvc") or epd.operand("fmvn"):
         counters = f"{epd.operand('hmvc') or board.halfmove_clock} {epd.operand('fmvn') or board.fullmove_number}"
-        return replace(epd, board=parse_fen(f"{board.epd()} {counters}", chess960=board.chess960))
-    return epd
+        board = parse_fen(f"{board.epd()} {counters}", chess960=board.chess960)
+    return replace(epd, board=replay(board, epd.operand("moves")) if epd.operand("moves") else board)
 
 
 def _operations(text: str) -> Iterator[str]:
@@ -85,11 +74,6 @@ def _operations(text: str) -> Iterator[str]:
             yield part
         else:
             yield from _NEXT_OPCODE.sub(lambda found: "\n" if found[1] else found[0], part).split("\n")
-
-
-def check_length(record: str) -> None:
-    if len(record) > MAX_RECORD_CHARACTERS:
-        raise InputError(f"the record is longer than {MAX_RECORD_CHARACTERS:,} characters")
 
 
 def _unquoted(operand: str) -> str:

@@ -8,14 +8,16 @@ from itertools import chain, islice
 import chess
 
 from engine.errors import InputError, quoted
-from zermelo.formats.epd.lines import Epd, check_length, read_epd
+from zermelo.formats.epd.lines import Epd, parse_epd
 from zermelo.formats.fen import parse_fen
 from zermelo.formats.kinds import Kind, TextFile, open_text
+from zermelo.formats.limits import MAX_GAME_PLIES
 from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.pgn.games import GameRecord, games_in
+from zermelo.formats.position_lists import PositionText, positions_in
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.formats.session import until_cut
-from zermelo.formats.tables import Row, read_rows
+from zermelo.formats.tables import Row
 from zermelo.formats.text import FilePath
 
 _EXPECTED = "a tactical suite (EPD with solutions, the Lichess puzzle CSV, or PGN with FEN tags)"
@@ -50,9 +52,15 @@ def read_problems(
     file = open_text(path, {Kind.EPD, Kind.PUZZLE_TABLE, Kind.PGN}, _EXPECTED, encoding)
     if file.kind is Kind.PGN:
         return at_least_one(_from_games(file), file.name, "games")
-    if file.kind is Kind.PUZZLE_TABLE:
-        return at_least_one(until_cut(_from_table(file)), file.name, "puzzles")
-    return at_least_one(until_cut(read_epd(file, _from_epd, chess960=chess960)), file.name, "positions")
+    problems = (_problem(text, chess960) for text in until_cut(positions_in(file)))
+    return at_least_one(problems, file.name, "positions" if file.kind is Kind.EPD else "puzzles")
+
+
+def _problem(text: PositionText, chess960: bool) -> Problem | Skipped:
+    try:
+        return _from_row(text) if text.columns else _from_epd(parse_epd(text.text, text.place, chess960=chess960))
+    except InputError as error:
+        return Skipped(text.place, str(error))
 
 
 def _from_epd(epd: Epd) -> Problem:
@@ -132,19 +140,12 @@ def _from_game(record: GameRecord) -> Problem | Skipped:
     return Skipped(record.place, f"game {record.number}: {cause}")
 
 
-def _from_table(file: TextFile) -> Iterator[Problem | Skipped]:
-    for row in read_rows(file.raw_lines, file.name):
-        try:
-            yield _from_row(row)
-        except InputError as error:
-            yield Skipped(row.place, str(error))
-
-
-def _from_row(row: Row) -> Problem:
+def _from_row(text: PositionText) -> Problem:
     """Lichess gives the position before the opponent's move, and that move first."""
-    board = parse_fen(row.get("fen"))
-    words = row.get("moves").split()
-    check_length(row.get("moves"))
+    board = parse_fen(text.text)
+    words = Row(text.place, text.columns, text.cells).get("moves").split()
+    if len(words) > MAX_GAME_PLIES:
+        raise InputError(f"the puzzle is longer than {MAX_GAME_PLIES:,} plies")
     if not words or len(words) % 2:
         raise InputError(
             f"a Lichess puzzle lists the opponent's move and then the reply, in pairs, but this has {len(words)} moves"
@@ -154,4 +155,4 @@ def _from_row(row: Row) -> Problem:
     line = tuple(board.move_stack[1:])
     for _ in line:
         board.pop()
-    return Problem(row.place, row.get("puzzleid", "id"), board, line=line)
+    return Problem(text.place, text.name, board, line=line)

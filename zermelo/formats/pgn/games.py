@@ -93,7 +93,13 @@ def replay(board: chess.Board, movetext: str) -> chess.Board:
         raise InputError(builder.warnings[0].message.removesuffix(f"; {KEPT}"))
     if movetext.strip() and end.ply() == board.ply():
         raise InputError(f"{quoted(movetext.strip())} is not a move or a FEN")
-    return end
+    return without_null_moves(end)
+
+
+def without_null_moves(board: chess.Board) -> chess.Board:
+    if not all(board.move_stack):
+        raise InputError("a position cannot be reached through a null move; give its FEN instead")
+    return board
 
 
 def _open(path: FilePath, encoding: str | None) -> TextFile:

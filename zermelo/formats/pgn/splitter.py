@@ -144,7 +144,7 @@ class _Splitter:
         elif not line.text:
             if self._has_result:
                 yield from self._finish()
-        elif line.text[0] == "[" and TAG_START.match(line.text) and not self._alone:
+        elif TAG_START.match(line.text) and not self._alone:  # As `_scan` would, but sooner.
             if (end := (yield from self._read_tag(line, 0))) < len(line.text):
                 yield from self._scan(line, end)
         elif self._alone or not self._is_clutter(line.text):
