@@ -49,9 +49,9 @@ class LoggedMatch:
     def tags(self, flags: Iterable[str]) -> dict[str, str]:
         """The tags that each further game of this match gets."""
         tags = {MATCH_TAG: f"{VERSIONS[-1]} {self.digest}"}
-        items = {FLAGS_TAG: filter(_HARMLESS_FLAG.fullmatch, flags), DEPENDENCIES_TAG: [json.dumps(self.dependencies)]}
-        for name, words in items.items():
-            text = "&".join(quote(os.fsencode(word), safe="/+=,:") for word in words)
+        record = json.dumps(self.dependencies, separators=(",", ":"))
+        for name, words in (FLAGS_TAG, filter(_HARMLESS_FLAG.fullmatch, flags)), (DEPENDENCIES_TAG, [record]):
+            text = "&".join(quote(os.fsencode(word), safe="/+=,:'") for word in words)
             for index, start in enumerate(range(0, len(text), LONGEST_TAG), 1):
                 tags[f"{name}{index}"] = text[start : start + LONGEST_TAG]
         return tags
