@@ -12,73 +12,82 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import NoReturn
 
 # The last three run callbacks in which Python would swallow the interrupt.
 FRAGILE = "asyncio concurrent distributed multiprocessing queue subprocess threading importlib weakref _weakrefset"
-# A call that stands still this long is only waiting. Signals that come closer together are one.
+# A call that stays at one instruction this long is only waiting. Signals that come closer together are one.
 MOMENT_SECONDS = 0.1
+RETRY_SECONDS = 0.005
 
 
 class _Handler:
-    """Raises KeyboardInterrupt at once, or when the fragile call in hand has returned or is found to be waiting."""
+    """Raises KeyboardInterrupt, or in a fragile call has the signal sent again until that call returns or waits."""
 
     def __init__(self) -> None:
         self.deferrals = 0
         self.pending = False
-        self._heard_at = float("-inf")
+        self._raised_at = float("-inf")
+        self._first_seen: dict[tuple[CodeType, int], float] = {}
+        self._resending = threading.Lock()
         self._outside = {frame for frame, _ in traceback.walk_stack(None)}
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
-        if time.monotonic() - self._heard_at < MOMENT_SECONDS:
+        now = time.monotonic()
+        if now - self._raised_at < MOMENT_SECONDS:
             return
-        self._heard_at = time.monotonic()
-        repeated, self.pending = self.pending, True
+        self.pending = True
         if self.deferrals:
             return
-        caller = None
-        for each, _ in traceback.walk_stack(frame):
-            if each not in self._outside and each.f_globals.get("__name__", "").partition(".")[0] in FRAGILE.split():
-                caller = each.f_back
-        if caller is None or repeated:
+        if frame is None or not any(self._is_fragile(each) for each, _ in traceback.walk_stack(frame)):
             self.interrupt()
-        # As a debugger does, stop at the caller's next instruction.
-        caller.f_trace, caller.f_trace_opcodes = lambda *_: self.interrupt() if self.pending else None, True
-        sys.settrace(lambda *_: None)
-        _thread.start_new_thread(self._repeat_once_waiting, (threading.get_ident(), number))
+        if now - self._first_seen.setdefault((frame.f_code, frame.f_lasti), now) > MOMENT_SECONDS:
+            self.interrupt()
+        _thread.start_new_thread(self._resend, (threading.get_ident(), number))
 
     def interrupt(self) -> NoReturn:
-        self.pending = False
+        self._raised_at = time.monotonic()
+        with self._resending:  # No signal of ours may reach the handler that follows this one.
+            self.pending = False
+        self._first_seen.clear()
         raise KeyboardInterrupt from None
 
-    def _repeat_once_waiting(self, thread: int, number: int) -> None:
-        before = None
-        while self.pending:
-            frame = sys._current_frames()[thread]
-            if before == (before := (frame, frame.f_lasti)) and self.pending:
+    def raise_if_pending(self) -> None:
+        if self.pending and not self.deferrals:
+            self.interrupt()
+
+    def _is_fragile(self, frame: FrameType) -> bool:
+        return frame not in self._outside and frame.f_globals.get("__name__", "").partition(".")[0] in FRAGILE.split()
+
+    def _resend(self, thread: int, number: int) -> None:
+        time.sleep(RETRY_SECONDS)
+        with self._resending:
+            if self.pending:
                 signal.raise_signal(number) if sys.platform == "win32" else signal.pthread_kill(thread, number)
-            time.sleep(MOMENT_SECONDS)
 
 
 @contextlib.contextmanager
 def safe_interrupts(*, on_kill: bool = False) -> Iterator[None]:
     """Handle Ctrl-C in this block, and perhaps `kill` alike, unless the caller has a handler of its own.
 
-    Every command, and every open executor, is in such a block already.
+    Every command is in such a block already. An interrupt that has been put off is raised at the latest at its end.
     """
     defaults = {signal.SIGINT: signal.default_int_handler} | ({signal.SIGTERM: signal.SIG_DFL} if on_kill else {})
-    handler, taken = _current() or _Handler(), []
+    taken = [number for number, default in defaults.items() if signal.getsignal(number) is default]
+    if not taken or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = _current() or _Handler()
     try:
-        for number, default in defaults.items():
-            if signal.getsignal(number) is default:
-                with contextlib.suppress(ValueError):  # Only the main thread has signals.
-                    signal.signal(number, handler)
-                    taken.append(number)
+        for number in taken:
+            signal.signal(number, handler)
         yield
     finally:
-        for number in taken:
-            with contextlib.suppress(ValueError):  # A generator may be closed by another thread.
+        try:
+            handler.raise_if_pending()
+        finally:
+            for number in taken:
                 signal.signal(number, defaults[number])
 
 
@@ -92,8 +101,7 @@ def interrupts_deferred() -> Iterator[None]:
             yield
         finally:
             handler.deferrals -= 1
-            if handler.pending and not handler.deferrals:
-                handler.interrupt()
+            handler.raise_if_pending()
 
 
 def _current() -> _Handler | None:

@@ -1,4 +1,5 @@
 import signal
+import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -48,14 +49,30 @@ def test_other_threads_leave_the_handlers_alone():
         assert executor.submit(handler_inside).result() is signal.default_int_handler
 
 
-def test_a_library_call_is_finished_and_the_next_step_is_not_begun():
+def test_a_library_call_is_finished_and_the_interrupt_is_not_lost():
     future, steps = Future(), []
     future.add_done_callback(lambda _: signal.raise_signal(signal.SIGINT))
     future.add_done_callback(lambda _: steps.append("second callback"))
     with pytest.raises(KeyboardInterrupt), safe_interrupts():
         future.set_result(None)
-        steps.append("next step")
     assert steps == ["second callback"]
+
+
+def test_an_interrupt_that_was_put_off_ends_a_loop_and_leaves_a_debugger_in_place():
+    def tracer(*_):
+        return None
+
+    future, previous = Future(), sys.gettrace()
+    future.add_done_callback(lambda _: signal.raise_signal(signal.SIGINT))
+    sys.settrace(tracer)
+    try:
+        with pytest.raises(KeyboardInterrupt), safe_interrupts():
+            future.set_result(None)
+            while True:
+                threading.Event().wait(0.01)
+        assert sys.gettrace() is tracer
+    finally:
+        sys.settrace(previous)
 
 
 def test_a_lock_that_is_taken_as_the_signal_falls_is_given_back():

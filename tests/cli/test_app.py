@@ -44,6 +44,13 @@ def test_the_overview_lists_every_command(capsys):
     ]
 
 
+def test_players_commands_come_first_and_engine_authors_apart(capsys):
+    assert invoke([]) == 0
+    players, authors = capsys.readouterr().out.split("For engine authors:")
+    assert all(f"  {name} " in players for name in ("play", "analyse", "review"))
+    assert all(f"  {name} " in authors for name in ("match", "tune", "train", "perft"))
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help(name, capsys):
     assert invoke([name, "-h"]) == 0

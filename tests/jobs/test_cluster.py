@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import chess
 import psutil
@@ -22,7 +23,7 @@ from tests.matches import A_WINS, moves_in
 from tests.processes import eventually, has_ended, heard
 from zermelo.cli.app import invoke
 from zermelo.jobs import cluster as cluster_module
-from zermelo.jobs import open_executor, stream, worker_count
+from zermelo.jobs import dependencies, open_executor, stream, worker_count
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -199,9 +200,46 @@ def test_a_workers_address_is_not_taken_for_the_schedulers(dask):
 
 
 def test_workers_of_another_version_are_refused(dask, monkeypatch):
-    monkeypatch.setattr(cluster_module, "__version__", "0.0.1")
+    monkeypatch.setattr(cluster_module, "this_source", lambda: "0.0.1")
     with open_executor(1, dask.address) as executor, pytest.raises(InputError, match=r"is from 0\.0\.1"):
         executor.submit(abs, 1).result()
+
+
+def test_workers_of_the_same_version_with_other_code_are_refused(dask, monkeypatch, tmp_path):
+    (tmp_path / "patch.py").write_text("MARGIN = 1")
+    monkeypatch.setattr(dependencies, "PACKAGES", [*dependencies.PACKAGES, tmp_path])
+    monkeypatch.setattr(cluster_module, "this_source", dependencies.this_source.__wrapped__)
+    with open_executor(1, dask.address) as executor, pytest.raises(InputError, match="a worker has Zermelo"):
+        executor.submit(abs, 1).result()
+
+
+CALLER = """
+import asyncio, logging, signal, sys, chess, chess.engine, zermelo
+
+def state():
+    loggers = [logging.getLogger(name) for name in ("", "zermelo", "asyncio", "tornado")]
+    settings = [(each.level, each.propagate, list(each.handlers)) for each in loggers]
+    return settings, logging.root.manager.disable, signal.getsignal(signal.SIGINT), sys.gettrace()
+
+def label():
+    before = state()
+    for _ in zermelo.analyse_many([chess.Board()], chess.engine.Limit(depth=1), cluster=sys.argv[1]):
+        logging.warning("mine")
+        assert state() == before
+    assert state() == before
+
+async def in_a_notebook():
+    label()
+
+logging.basicConfig(stream=sys.stdout, format="%(message)s")
+label()
+asyncio.run(in_a_notebook())
+"""
+
+
+def test_a_callers_logging_signals_and_event_loop_are_left_alone(dask):
+    ended = subprocess.run([sys.executable, "-c", CALLER, dask.address], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "mine\nmine\n", "")
 
 
 def test_a_scheduler_without_workers_or_one_that_dies_is_an_error_and_no_hang(tmp_path_factory, monkeypatch):
@@ -243,6 +281,6 @@ def test_what_is_no_address_is_refused_without_connecting(address):
 
 def test_a_worker_closes_what_it_kept_for_a_command_that_has_fallen_silent(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster_module, "IDLE_SECONDS", 0.05)
-    call = pickle.dumps((marker_name, [tmp_path], {}))
-    name = pickle.loads(cluster_module._work("killed", cluster_module.__version__, call))
+    call = pickle.dumps(partial(marker_name, tmp_path))
+    name = pickle.loads(cluster_module._work("killed", dependencies.this_source(), call))
     eventually(lambda: not (tmp_path / name).exists())

@@ -100,13 +100,13 @@ def test_a_worker_that_dies_beside_cancelled_jobs_still_fails_the_others(tmp_pat
 
 
 def test_ctrl_c_leaves_no_future_locked():
-    class Interrupting(threading.Condition):
-        def __init__(self):
-            super().__init__(lock := threading.RLock())
-            self.acquire = lambda: (lock.acquire(), signal.raise_signal(signal.SIGINT))
+    class Interrupting(type(threading.RLock())):
+        def __enter__(self):
+            super().__enter__()
+            signal.raise_signal(signal.SIGINT)
 
     future = Future()
-    future._condition = Interrupting()
+    future._condition = threading.Condition(Interrupting())
     with pytest.raises(KeyboardInterrupt), safe_interrupts():
         list(stream(SimpleNamespace(submit=lambda *_: future), abs, [1]))
     assert not future._condition._is_owned()

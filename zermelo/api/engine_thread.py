@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 from engine.searcher import Control, Request
 from zermelo.api.engine import Engine
 from zermelo.api.stand_ins import ProtocolState
-from zermelo.api.threads import SearchThreads
 from zermelo.api.turns import Turns
+from zermelo.jobs.workers import Workers
 
 Result = TypeVar("Result")
 
@@ -64,7 +64,7 @@ class EngineThread:
         self.first_state: ProtocolState | None = None  # once the first call has begun
         self._engine: Engine | None = None
         self._turns = _QueuedTurns()
-        self._thread = SearchThreads(1)
+        self._thread = Workers(lambda: 1)
 
     @property
     def closing(self) -> bool:

@@ -2,22 +2,19 @@
 
 import operator
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import overload
 
 import chess
 from chess.engine import INFO_ALL, ConfigMapping, Info, InfoDict, Limit
 
 from engine.board import PositionError
-from engine.interrupts import safe_interrupts
 from engine.threads.machine import usable_cores
 from engine.threads.pool import DEFAULT_MEGABYTES
 from zermelo.api._convert import VariantError
 from zermelo.api.engine import NO_OPTIONS, Engine
 from zermelo.api.history import searchable
 from zermelo.api.settings import LOGGER
-from zermelo.api.threads import SearchThreads
 from zermelo.jobs import kept, open_executor
 from zermelo.jobs.batches import stream_in_batches
 
@@ -119,7 +116,8 @@ def _results(
 ) -> Generator[InfoDict | list[InfoDict], None, None]:
     seconds = CLUSTER_BATCH_SECONDS if cluster else THREAD_BATCH_SECONDS
     with (
-        _executor(jobs, cluster) as executor,
+        # Threads and not processes, which would import the caller's script again.
+        open_executor(jobs, cluster, threads=True) as executor,
         closing(stream_in_batches(executor, analyser.answer, map(searchable, boards), seconds)) as answers,
     ):
         for index, answer in enumerate(answers):
@@ -129,17 +127,6 @@ def _results(
                 yield [refusal] if as_lists else refusal
             else:
                 yield answer
-
-
-@contextmanager
-def _executor(jobs: int, cluster: str | None) -> Iterator[Executor]:
-    """Threads and not processes, which would import the caller's script again."""
-    if cluster is not None or jobs == 1:
-        with open_executor(1, cluster) as executor:
-            yield executor
-    else:
-        with safe_interrupts(), closing(SearchThreads(jobs)) as threads:
-            yield threads
 
 
 def _megabytes_for(limit: Limit) -> int:

@@ -37,5 +37,5 @@ def command(
         return
     rows = [(fen, line.depth, f"{line.nodes:,}") for fen, line in zip(POSITIONS, lines, strict=True)]
     print_table(["Position", ">Depth", ">Nodes"], rows)
-    say(f"Evaluation: the network, with {network.kernel} kernels" if network else "Evaluation: the hand-written terms")
+    say(f"Evaluation: the network, with {network.kernel} kernels" if network else "Evaluation: hand-crafted (HCE)")
     say(f"{total} nodes {speed} nps")

@@ -9,7 +9,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rich import box
 from rich.console import Console
@@ -26,16 +26,13 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class _Console(Console):
-    def __init__(self, *, stderr: bool) -> None:
-        super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False)
-
     def on_broken_pipe(self) -> None:
         """Leave a closed pipe to the frame, where rich would exit with the status of a failed check."""
         raise BrokenPipeError(errno.EPIPE, "broken pipe")
 
 
-stdout: Console = _Console(stderr=False)
-stderr: Console = _Console(stderr=True)
+stdout: Console = _Console(markup=False, emoji=False, highlight=False)
+stderr: Console = _Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def printable(text: str) -> str:
@@ -77,6 +74,9 @@ class _Warnings(logging.Handler):
 
 
 logging.getLogger("zermelo").addHandler(_Warnings(logging.WARNING))
+# Dask logs a traceback for each connection that breaks. What matters of that comes as one error.
+for _library in ("distributed", "tornado", "asyncio"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
 def complain(line: str) -> None:
@@ -135,8 +135,5 @@ def progress(description: str, total: float | None = None, done: float = 0) -> I
         if status is not None:
             bar.update(task, status=printable(status))
 
-    if bar.disable:
+    with nullcontext() if bar.disable else bar:
         yield advance
-    else:
-        with bar:
-            yield advance

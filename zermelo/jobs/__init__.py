@@ -1,4 +1,4 @@
-"""Runs many jobs behind `concurrent.futures.Executor`: in this process, in a pool of processes, or on a cluster.
+"""Runs many jobs, in this process, in child processes or on a cluster, and lets a stopped run resume.
 
 A job is a module-level function with picklable arguments and result. It may run on another machine, and may be run
 again if its worker dies, so it should take all that it needs as arguments and return all that it makes.
