@@ -196,6 +196,8 @@ if sys.maxsize < 1 << 32 or sys.byteorder != "little":
     sys.exit("Zermelo needs a 64-bit Python on a little-endian processor, such as x86-64 or Arm64.")
 if BUILD not in BUILDS:
     sys.exit(f"ZERMELO_BUILD is {BUILD!r}, but the builds are {', '.join(BUILDS)}")
+# setuptools-scm would end the build in a clone that another user owns, as one that is mounted in a container.
+os.environ.setdefault("SETUPTOOLS_SCM_IGNORE_DUBIOUS_OWNER", "1")
 setup(
     ext_modules=[extension_for(source) for package in PACKAGES for source in sorted(Path(package).rglob("*.pyx"))],
     cmdclass={"build_ext": BuildCore},

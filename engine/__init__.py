@@ -1,3 +1,6 @@
 """What plays: all that a GUI runs, and nothing else. It is private: programs import `zermelo`."""
 
-__version__ = "1.0.0"
+try:
+    from engine._version import __version__ as __version__
+except ModuleNotFoundError:  # Installing writes that module, from git.
+    __version__ = "0+unknown"

@@ -2,6 +2,7 @@ import asyncio
 import functools
 import gc
 import inspect
+import shlex
 import threading
 import time
 
@@ -11,6 +12,7 @@ import pytest
 from chess.engine import EngineError, EngineTerminatedError, Limit, Mate
 
 import zermelo
+from tests.fake_engine import FAKE
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually
 
 FOR_EVER = Limit(time=10_000)
@@ -55,8 +57,8 @@ def test_each_call_has_the_parameters_of_python_chess(name):
 
 
 def test_a_script_gets_what_it_gets_through_a_pipe():
-    async def script(popen_uci):
-        transport, engine = await popen_uci(ZERMELO)
+    async def script(popen_uci, command):
+        transport, engine = await popen_uci(command)
         await engine.configure({"Hash": 2})
         seen = [engine.id, dict(engine.options)["Hash"], engine.config["hash"], transport.get_returncode()]
         board = chess.Board()
@@ -70,7 +72,28 @@ def test_a_script_gets_what_it_gets_through_a_pipe():
         await engine.quit()
         return [*seen, await engine.returncode, transport.get_returncode()]
 
-    assert asyncio.run(script(zermelo.AsyncEngine.popen_uci)) == asyncio.run(script(chess.engine.popen_uci))
+    ours = asyncio.run(script(zermelo.AsyncEngine.popen_uci, "zermelo"))
+    assert ours == asyncio.run(script(chess.engine.popen_uci, ZERMELO))
+
+
+def test_popen_starts_the_engine_that_is_named():
+    async def name():
+        _, engine = await zermelo.AsyncEngine.popen_uci(shlex.split(FAKE))
+        await engine.quit()
+        return engine.id["name"]
+
+    assert "Zermelo" not in asyncio.run(name())
+
+
+@pytest.mark.parametrize("elo", [600, 1500])
+@with_engine
+async def test_a_level_plays_a_whole_game_as_it_does_in_engine(engine, elo):
+    board, keywords = chess.Board(), {"options": {"UCI_LimitStrength": True, "UCI_Elo": elo}}
+    with zermelo.Engine() as plain:
+        while board.ply() < 60 and not board.is_game_over():
+            move = (await engine.play(board, Limit(nodes=500), **keywords)).move
+            assert move == plain.play(board, Limit(nodes=500), **keywords).move
+            board.push(move)
 
 
 def test_the_loop_does_none_of_the_work(monkeypatch):

@@ -1,5 +1,7 @@
 import gc
 import inspect
+import os
+import shlex
 import signal
 import sys
 import threading
@@ -12,6 +14,7 @@ import pytest
 from chess.engine import Cp, EngineError, EngineTerminatedError, Limit, Mate, SimpleAnalysisResult, SimpleEngine
 
 import zermelo
+from tests.fake_engine import FAKE
 from tests.processes import eventually
 
 MIDDLEGAME = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -233,5 +236,12 @@ def test_news_of_the_opponent_and_the_result_changes_no_move(engine):
 
 
 def test_the_popen_constructors_give_an_engine_in_this_process():
-    with zermelo.Engine.popen_uci("anything", timeout=3) as engine:
+    with zermelo.Engine.popen_uci("zermelo", timeout=3) as engine:
         assert isinstance(engine, zermelo.Engine) and engine.timeout == 3
+
+
+def test_the_popen_constructors_start_the_engine_that_is_named():
+    with zermelo.Engine.popen_uci(shlex.split(FAKE), timeout=PATIENCE) as other:
+        assert "Zermelo" not in other.id["name"] and other.transport.get_pid() != os.getpid()
+    with pytest.raises(FileNotFoundError):
+        zermelo.Engine.popen_uci("no-such-engine")

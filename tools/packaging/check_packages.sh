@@ -61,7 +61,7 @@ check_wheel() {
     local listing
     listing=$("$PYTHON" -m zipfile -l wheelhouse/*.whl | cut -d ' ' -f 1)
     ! grep -F .libs/lib <<<"$listing" || fail "the wheel needs libraries that not every Linux has"
-    expect_files wheel "$(git -C source ls-files engine zermelo perft_data | grep -vE '\.(pyx|pxd|h)$')" "$listing"
+    expect_files wheel "$(git -C source ls-files engine zermelo perft_data)" "$listing"
     "$PYTHON" -m venv wheel
     quietly wheel.log alone wheel pip install --only-binary :all: wheelhouse/*.whl
     exercise wheel

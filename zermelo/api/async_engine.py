@@ -3,7 +3,6 @@
 import asyncio
 import concurrent.futures
 import contextlib
-import os
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Self, TypeVar
@@ -22,10 +21,11 @@ from chess.engine import (
     UciProtocol,
 )
 
-from zermelo.api.engine import NO_OPTIONS, Engine
-from zermelo.api.engine_thread import Call, EngineThread
+from zermelo.api.engine import NO_OPTIONS, NO_PROTOCOL, THIS_ENGINE, Engine
+from zermelo.api.engine_thread import EngineThread
 from zermelo.api.history import searchable
-from zermelo.api.stand_ins import ProtocolState
+from zermelo.api.stand_ins import ProtocolState, Transport
+from zermelo.api.turns import Stopper
 
 Result = TypeVar("Result")
 
@@ -39,18 +39,19 @@ class AsyncEngine(UciProtocol):
     def __init__(self) -> None:
         super().__init__()
         self._thread = EngineThread()
-        self.transport = _Transport(self._thread)
+        self.transport = Transport(self._thread.turns, self._thread.close, self._thread.closed)
         loop, returncode = self.loop, self.returncode
         self._thread.closed.add_done_callback(lambda _: _post(loop, returncode.set_result, 0))
-        weakref.finalize(
-            self, self._thread.close
-        )  # An engine that is dropped while it ponders must not keep a core busy.
+        # An engine that is dropped while it ponders must not keep a core busy.
+        weakref.finalize(self, self._thread.close)
 
     @classmethod
-    async def popen(
-        cls, command: object = None, *, setpgrp: bool = False, **popen_args: Any
-    ) -> tuple[asyncio.SubprocessTransport, Self]:
-        """Zermelo, whatever the command: a transport and an engine, as `chess.engine.popen_uci` gives."""
+    async def popen(  # type: ignore[override]
+        cls, command: Any = None, *, setpgrp: bool = False, **popen_args: Any
+    ) -> tuple[asyncio.SubprocessTransport, UciProtocol]:
+        """Zermelo in this process for no command or `zermelo`. Any other is started by `chess.engine.popen_uci`."""
+        if command not in THIS_ENGINE:
+            return await chess.engine.popen_uci(command, setpgrp=setpgrp, **popen_args)
         engine = await cls().__aenter__()
         assert engine.transport is not None
         return engine.transport, engine
@@ -85,7 +86,7 @@ class AsyncEngine(UciProtocol):
         game_ending: str | None = None,
         game_complete: bool = True,
     ) -> None:
-        await self._call(Engine.send_game_result, searchable(board), winner, game_ending, game_complete)
+        await self.ping()
 
     async def play(
         self,
@@ -102,15 +103,7 @@ class AsyncEngine(UciProtocol):
     ) -> PlayResult:
         """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
         keywords = _keywords(game, info, root_moves, options)
-        return await self._call(
-            Engine.play,
-            searchable(board),
-            limit,
-            ponder=ponder,
-            draw_offered=draw_offered,
-            opponent=opponent,
-            **keywords,
-        )
+        return await self._call(Engine.play, searchable(board), limit, ponder=ponder, opponent=opponent, **keywords)
 
     async def analyse(
         self,
@@ -141,7 +134,8 @@ class AsyncEngine(UciProtocol):
         """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
         position, keywords = searchable(board), _keywords(game, info, root_moves, options)
         begun: concurrent.futures.Future[None] = concurrent.futures.Future()
-        result = AnalysisResult(stop=lambda: call.stop())
+        stopper = Stopper()
+        result = AnalysisResult(stop=stopper.stop)
 
         def relay(engine: Engine) -> None:
             with engine.analysis(position, limit, multipv=multipv, **keywords) as analysis:
@@ -154,16 +148,15 @@ class AsyncEngine(UciProtocol):
                 _post(self.loop, result.set_exception, error) if begun.done() else begun.set_exception(error)
 
         begun.set_running_or_notify_cancel()
-        call: Call[None] = self._thread.submit(relay)
-        call.outcome.add_done_callback(pass_on_failure)
-        await self._wait(call, begun)
+        self._thread.submit(relay, stopper).add_done_callback(pass_on_failure)
+        await self._wait(begun, stopper)
         return result
 
     async def communicate(self, command_factory: Callable[..., object]) -> NoReturn:
         self.send_line("")
 
     def send_line(self, line: str) -> NoReturn:
-        raise EngineError("Zermelo runs in this process and exchanges no protocol lines: start `zermelo` for those")
+        raise EngineError(NO_PROTOCOL)
 
     async def quit(self) -> None:
         """End any search and free the table. Calls under way and later ones raise EngineTerminatedError."""
@@ -178,17 +171,18 @@ class AsyncEngine(UciProtocol):
         await self.quit()
 
     def __repr__(self) -> str:
-        return f"<zermelo.AsyncEngine ({'closed' if self._thread.closing else 'open'})>"
+        return f"<zermelo.AsyncEngine ({'closed' if self._thread.turns.closed else 'open'})>"
 
     async def _call(self, method: Callable[..., Result], *arguments: object, **keywords: object) -> Result:
-        call = self._thread.submit(lambda engine: method(engine, *arguments, **keywords))
-        return await self._wait(call, call.outcome)
+        stopper = Stopper()
+        outcome = self._thread.submit(lambda engine: method(engine, *arguments, **keywords), stopper)
+        return await self._wait(outcome, stopper)
 
-    async def _wait(self, call: Call[Any], outcome: concurrent.futures.Future[Result]) -> Result:
+    async def _wait(self, outcome: concurrent.futures.Future[Result], stopper: Stopper) -> Result:
         try:
             return await asyncio.wrap_future(outcome)
         except asyncio.CancelledError:
-            call.stop()
+            stopper.stop()
             raise
         finally:
             if not self.initialized and self._thread.first_state:
@@ -222,25 +216,3 @@ def _keywords(
     """Copies, since the caller goes on while the call waits for its turn."""
     moves = None if root_moves is None else list(root_moves)
     return {"game": game, "info": info, "root_moves": moves, "options": dict(options)}
-
-
-class _Transport(asyncio.SubprocessTransport):
-    """The engine's process is the caller's own. Each way to end it closes the engine, and nothing more."""
-
-    def __init__(self, thread: EngineThread) -> None:
-        super().__init__()
-        self._thread = thread
-
-    def get_pid(self) -> int:
-        return os.getpid()
-
-    def get_returncode(self) -> int | None:
-        return 0 if self._thread.closed.done() else None
-
-    def is_closing(self) -> bool:
-        return self._thread.closing
-
-    def close(self) -> None:
-        self._thread.close()
-
-    terminate = kill = close

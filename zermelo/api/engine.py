@@ -37,6 +37,8 @@ from zermelo.api.turns import Turns
 
 NO_OPTIONS: ConfigMapping = MappingProxyType({})
 DEFAULT_TIMEOUT = 10.0
+THIS_ENGINE = (None, "zermelo", ["zermelo"])  # as a command
+NO_PROTOCOL = "Zermelo runs in this process and exchanges no protocol lines: start `zermelo` for those"
 
 
 class Engine(SimpleEngine):
@@ -54,18 +56,24 @@ class Engine(SimpleEngine):
         self._game: object = None
 
     @classmethod
-    def popen(
+    def popen(  # type: ignore[override]
         cls,
-        Protocol: object = None,
-        command: object = None,
+        Protocol: type[chess.engine.Protocol] | None = None,
+        command: Any = None,
         *,
         timeout: float | None = DEFAULT_TIMEOUT,
         debug: bool | None = None,
         setpgrp: bool = False,
         **popen_args: Any,
-    ) -> Self:
-        """Zermelo, whatever the command. `popen_uci` and `popen_xboard` lead here too."""
-        return cls(timeout=timeout)
+    ) -> SimpleEngine:
+        """Zermelo in this process for no command or `zermelo`. Any other is started as `SimpleEngine` starts it.
+
+        `popen_uci` and `popen_xboard` lead here too.
+        """
+        if command in THIS_ENGINE and not isinstance(Protocol, str | list):
+            return cls(timeout=timeout)
+        protocol = Protocol or chess.engine.UciProtocol
+        return SimpleEngine.popen(protocol, command, timeout=timeout, debug=debug, setpgrp=setpgrp, **popen_args)
 
     @property
     def id(self) -> Mapping[str, str]:
@@ -79,7 +87,7 @@ class Engine(SimpleEngine):
 
     @property
     def transport(self) -> Transport:  # type: ignore[override]
-        return Transport(self)
+        return Transport(self._turns, self.close, self.returncode)
 
     @property
     def protocol(self) -> ProtocolState:  # type: ignore[override]
@@ -112,7 +120,7 @@ class Engine(SimpleEngine):
             pass
 
     def communicate(self, command_factory: Callable[..., object]) -> NoReturn:
-        raise EngineError("Zermelo runs in this process and exchanges no protocol lines: start `zermelo` for those")
+        raise EngineError(NO_PROTOCOL)
 
     def play(
         self,
@@ -131,9 +139,7 @@ class Engine(SimpleEngine):
         position, options = core_board(board, for_people=True), {**options, **opponent_options(opponent)}
         with self._turns:
             searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, None, False)
-            self._turns.begin(request)
-            lines = searcher.search(request)
-            self._turns.check_open()
+            lines = self._search(searcher, request)
             best = best_move(position, lines[0])
             result = PlayResult(best.move, best.ponder, _infos(searcher, position, lines, info)[0])
             # A level would gain strength from a table that pondering had filled.
@@ -147,6 +153,7 @@ class Engine(SimpleEngine):
         board: chess.Board,
         limit: Limit,
         *,
+        multipv: None = None,
         game: object = None,
         info: Info = INFO_ALL,
         root_moves: Iterable[chess.Move] | None = None,
@@ -166,19 +173,6 @@ class Engine(SimpleEngine):
         options: ConfigMapping = NO_OPTIONS,
     ) -> list[InfoDict]: ...
 
-    @overload
-    def analyse(
-        self,
-        board: chess.Board,
-        limit: Limit,
-        *,
-        multipv: int | None = None,
-        game: object = None,
-        info: Info = INFO_ALL,
-        root_moves: Iterable[chess.Move] | None = None,
-        options: ConfigMapping = NO_OPTIONS,
-    ) -> InfoDict | list[InfoDict]: ...
-
     def analyse(
         self,
         board: chess.Board,
@@ -194,9 +188,7 @@ class Engine(SimpleEngine):
         position = core_board(board)
         with self._turns:
             searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, multipv, True)
-            self._turns.begin(request)
-            lines = searcher.search(request)
-            self._turns.check_open()
+            lines = self._search(searcher, request)
             found = _infos(searcher, position, lines, info)
         return found[0] if multipv is None else found
 
@@ -284,6 +276,12 @@ class Engine(SimpleEngine):
             searcher.new_game()
         lines = _line_count(searcher, multipv)
         return searcher, search_request(position, limit, root_moves, searcher.move_overhead, lines, analysis)
+
+    def _search(self, searcher: Searcher, request: Request) -> list[PvLine]:
+        self._turns.begin(request)
+        lines = searcher.search(request)
+        self._turns.check_open()
+        return lines
 
     def _ponder(self, searcher: Searcher, request: Request, expected: PvLine) -> None:
         """Search the position after the expected reply. The next call finds that work in the table."""

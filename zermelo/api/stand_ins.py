@@ -1,31 +1,34 @@
-"""What scripts read from a SimpleEngine's `transport` and `protocol`, for an engine that has no process or pipe."""
+"""What scripts read from an engine's `transport` and `protocol`, for one that has no process or pipe."""
 
 import asyncio
 import os
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
+from concurrent.futures import Future
 from typing import NamedTuple
 
-from chess.engine import ConfigValue, Option, SimpleEngine
+from chess.engine import ConfigValue, Option
+
+from zermelo.api.turns import Turns
 
 
 class Transport(asyncio.SubprocessTransport):
     """The engine's process is the caller's own. Each way to end it closes the engine, and nothing more."""
 
-    def __init__(self, engine: SimpleEngine) -> None:
+    def __init__(self, turns: Turns, close: Callable[[], None], returncode: Future[int]) -> None:
         super().__init__()
-        self._engine = engine
+        self._turns, self._close, self._returncode = turns, close, returncode
 
     def get_pid(self) -> int:
         return os.getpid()
 
     def get_returncode(self) -> int | None:
-        return self._engine.returncode.result() if self.is_closing() else None
+        return self._returncode.result() if self._returncode.done() else None
 
     def is_closing(self) -> bool:
-        return self._engine.returncode.done()
+        return self._turns.closed
 
     def close(self) -> None:
-        self._engine.close()
+        self._close()
 
     terminate = kill = close
 

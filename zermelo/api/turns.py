@@ -23,6 +23,18 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
 
+class Stopper:
+    """Ends the search of a call that waits in a queue, whether that search has begun or not."""
+
+    def __init__(self) -> None:
+        self.stopped = False
+        self.control = Control()
+
+    def stop(self) -> None:
+        self.stopped = True
+        self.control.stop()
+
+
 class Turns:
     """A context manager that gives its caller the searcher alone.
 
@@ -32,6 +44,7 @@ class Turns:
 
     def __init__(self) -> None:
         self.closed = False
+        self.stopper = Stopper()  # of the call in hand
         self._vacate()
         _all.add(self)
 
@@ -44,7 +57,11 @@ class Turns:
 
     def __enter__(self) -> None:
         if not self._lock.acquire(blocking=False):
-            self._queue_up()
+            self.join_queue()
+            try:
+                self._lock.acquire()
+            finally:
+                self.leave_queue()
         try:
             self.check_open()
             if self._background is not None:
@@ -64,10 +81,10 @@ class Turns:
         """Name the next search. Only the holder of the turn may. A mate that is looked for may not be there."""
         gives_way = background or not (request.depth or request.nodes or request.timed)
         self._gives_way = False
-        control = self._control = request.control
+        control = self._control = self.stopper.control = request.control
         self._gives_way = gives_way
         # Another thread that came a moment ago has stopped the last control instead of this one.
-        if self.closed or (gives_way and self._waiting):
+        if self.closed or self.stopper.stopped or (gives_way and self._waiting):
             control.stop()
 
     def run_in_background(self, search: Callable[[], object], name: str) -> None:
@@ -79,19 +96,19 @@ class Turns:
         self.closed = True
         self._end_background(timeout)
 
-    def _queue_up(self) -> None:
+    def join_queue(self) -> None:
         self._waiting.append(None)
-        try:
-            control = self._control
-            if self._gives_way:
-                control.stop()
-            self._lock.acquire()
-        finally:
-            self._waiting.pop()
+        control = self._control
+        if self._gives_way:
+            control.stop()
+
+    def leave_queue(self) -> None:
+        self._waiting.pop()
 
     def _end_background(self, timeout: float | None = None) -> None:
         self._control.stop()
         thread = self._background
         if thread is not None and thread is not threading.current_thread():
             thread.join(timeout)
-        self._background = None
+        if timeout is None:
+            self._background = None
