@@ -9,7 +9,6 @@ import chess.pgn
 
 from engine.errors import InputError, quoted
 from zermelo.formats.kinds import Kind, TextFile, open_text
-from zermelo.formats.pgn.comments import add_comment
 from zermelo.formats.pgn.splitter import KEPT, GameText, ParseFault, split_games, tokenize
 from zermelo.formats.pgn.tags import start_of
 from zermelo.formats.pgn.tree import TreeBuilder
@@ -69,7 +68,6 @@ def parse_game(text: GameText) -> GameRecord | Skipped:
     if not start.is_variant_known:
         doubt = f"the variant {quoted(text.tags['Variant'])} is unknown, and was read as standard chess"
         builder.warnings.append(ParseFault(text.variant_line, doubt))
-        add_comment(start.game, f"Variant: {text.tags['Variant']}")
     try:
         builder.build()
     except InputError as error:

@@ -8,6 +8,7 @@ import chess.pgn
 
 from engine.errors import InputError, quoted
 from zermelo.formats.fen import parse_fen
+from zermelo.formats.pgn.comments import add_comment
 from zermelo.formats.text import plain_symbols
 
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*+"
@@ -107,6 +108,8 @@ def start_of(tags: dict[str, str]) -> Start:
         game.headers["Variant"] = "Chess960"
     if not _names_chess(game.headers):
         game.headers["Variant"] = "Standard"
+        if tags["Variant"].strip():
+            add_comment(game, f"Variant: {tags['Variant']}")
     return Start(game, known, dropped)
 
 
