@@ -3,11 +3,14 @@ import json
 from pathlib import Path
 
 import pytest
+from chess.engine import Limit
 
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from tests.terminal import Terminal
 from zermelo.cli.app import invoke
 from zermelo.formats.epd.tactics import read_problems
+from zermelo.review.as_json import game_json
+from zermelo.review.batch import FileReview
 from zermelo.review.verdicts import FAULT_MARKS
 
 GAMES = f"""[White "Anna \x1b[2J[bold]"]
@@ -119,6 +122,13 @@ def test_an_encoding_can_be_named_and_results_count_as_people_type_them(review):
     assert (player["wins"], player["draws"], player["losses"]) == (2, 2, 1)
     Path("games.pgn").write_text('[White "Таль"]\n\n1. e4 *', encoding="cp1251")
     assert "Таль - Black" in review("games.pgn", "--encoding", "cp1251")[1]
+
+
+def test_python_callers_get_what_the_command_prints(review):
+    first, skipped, third = FileReview(Path("games.pgn"), Limit(nodes=2000)).games()
+    printed = json.loads(review("games.pgn", "--json")[1])["games"]
+    assert json.loads(json.dumps([game_json(first), game_json(third)])) == printed
+    assert "Ke3" in skipped.cause
 
 
 def test_two_jobs_give_what_one_gives(review):

@@ -50,6 +50,9 @@ def tried(board, ply):
         ("k7/8/NK6/8/8/8/8/5B2 w - - 0 1", "Ka5"),
         ("k7/2P5/1K6/8/8/8/7P/8 w - - 0 1", "Kc6"),
         ("k7/8/1K6/8/8/8/7r/3Q4 w - - 0 1", "Kc5"),
+        ("7r/p1k1n3/2b5/2p5/1P6/4P3/PPBr2Pp/2R4K b - - 3 32", "c4"),
+        ("5k2/p4ppp/8/5N2/2pbQ3/6NP/P2r3P/4R2K w - - 0 34", "Qb1"),
+        ("6k1/6p1/5pQ1/1P6/R3P3/7P/1r2rPP1/5RK1 w - - 2 36", "h4"),
     ],
 )
 def test_a_slower_mate_is_good(colour, fen, move):
@@ -94,6 +97,12 @@ def test_a_win_thrown_away_by_a_rule_is_a_fault_with_that_reason(colour, fen, mo
     for report in reviewed(board)[ply], tried(board, ply):
         assert (report.colour, report.verdict, report.after.white()) == (colour, "blunder", Cp(0))
         assert re.fullmatch(reason, report.reason.text)
+
+
+@both_colours
+def test_a_mate_given_up_for_a_mere_lead_is_a_fault(colour):
+    (report,) = reviewed(played(colour, "Ba8", "3r3r/5R2/1p1k4/3Bp1p1/4P3/4K3/PP4P1/2R5 w - - 0 29"))
+    assert (report.verdict.is_fault, report.reason.themes[0], report.reason.missed) == (True, "mate", True)
 
 
 @both_colours

@@ -28,6 +28,7 @@ from zermelo.display.board_view import Look
 from zermelo.display.notation import counted
 from zermelo.formats.records import Skipped
 from zermelo.review.batch import FileReview
+from zermelo.review.journal import ReviewJournal
 from zermelo.review.outputs import Outputs
 from zermelo.review.player_summary import player_summary
 from zermelo.review.reviewer import DEFAULT_LIMIT
@@ -79,7 +80,7 @@ def review(
     job = FileReview(file, limit, options, player, encoding)
     outputs = Outputs(file, player, html=html, pgn=pgn, puzzles=puzzles, as_json=as_json, serve=serve)
     # The journal outlasts the writing of the outputs.
-    with job.journal(resume=resume, keep=serve, tell=note) as journal, outputs:
+    with ReviewJournal(job, resume=resume, keep=serve, tell=note) as journal, outputs:
         with (
             progress("Reviewing", job.count() if stderr.is_terminal else None) as advance,
             closing(job.games(journal, jobs, cluster, advance)) as games,

@@ -1,6 +1,6 @@
 """Reviewing one game, and all the games of a file."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -46,23 +46,24 @@ class FileReview:
     player: str | None = None
     encoding: str | None = None
 
-    def journal(self, *, resume: bool, keep: bool = False, tell: Callable[[str], None] = print) -> ReviewJournal:
-        return ReviewJournal(self.path, self.limit, self.options, self.player, resume=resume, keep=keep, tell=tell)
-
     def count(self) -> int | None:
         """None for a pipe or a large file."""
         is_small = self.path.is_file() and self.path.stat().st_size <= LARGEST_COUNTED_FILE
         return sum(1 for _ in self._texts()) if is_small else None
 
     def games(
-        self, journal: ReviewJournal, jobs: int = 1, cluster: str | None = None, advance: Progress = lambda games: None
+        self,
+        journal: ReviewJournal | None = None,
+        jobs: int = 1,
+        cluster: str | None = None,
+        advance: Progress = lambda games: None,
     ) -> Generator[ReviewedGame | Skipped, None, None]:
         """In the file's order. `advance` is told of each game that is done, or with one job of each share of one."""
         with closing(self._games(journal, jobs, cluster, advance)) as games:
             yield from at_least_one(games, name_of(self.path), "games")
 
     def _games(
-        self, journal: ReviewJournal, jobs: int, cluster: str | None, advance: Progress
+        self, journal: ReviewJournal | None, jobs: int, cluster: str | None, advance: Progress
     ) -> Generator[ReviewedGame | Skipped, None, None]:
         read: dict[int, tuple[GameText, GameRecord | Skipped]] = {}
         analyses: dict[int, GameAnalysis | None] = {}  # of the games that are done, and wait for their turn
@@ -72,7 +73,7 @@ class FileReview:
                 read[index] = text, (record := parse_game(text))
                 if isinstance(record, Skipped):
                     analyses[index] = None
-                elif known := journal.find(text, record.game):
+                elif journal and (known := journal.find(text, record.game)):
                     analyses[index] = known
                 else:
                     yield index, (record.game.board(), list(record.game.mainline_moves()))
@@ -87,6 +88,7 @@ class FileReview:
                 advance(0 if searched and is_here else 1)
                 if searched:
                     analyses[index] = searched
+                if searched and journal:
                     journal.add(read[index][0], searched)
                 while due in analyses:
                     (_, record), analysis = read.pop(due), analyses.pop(due)

@@ -12,12 +12,10 @@ import shlex
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import chess.pgn
 import platformdirs
-from chess.engine import ConfigMapping, Limit
 
 from engine.errors import InputError
 from zermelo.display.notation import counted
@@ -26,6 +24,9 @@ from zermelo.formats.text import name_of
 from zermelo.jobs.dependencies import differences, of_options, this_build
 from zermelo.jobs.journal import Journal, read_dependencies
 from zermelo.review.evaluation import GameAnalysis
+
+if TYPE_CHECKING:
+    from zermelo.review.batch import FileReview
 
 KEEP = "keep"  # the key of a piece that keeps its journal from being deleted
 SQLITE_NAME = "reviews.sqlite"  # the second release's journal, format 1
@@ -41,35 +42,23 @@ class ReviewJournal:
     """
 
     def __init__(
-        self,
-        file: Path,
-        limit: Limit,
-        options: ConfigMapping,
-        player: str | None,
-        *,
-        resume: bool,
-        keep: bool,
-        tell: Callable[[str], None],
+        self, review: "FileReview", *, resume: bool, keep: bool = False, tell: Callable[[str], None] = _log.info
     ) -> None:
-        flags = {
-            "--depth": limit.depth,
-            "--nodes": limit.nodes,
-            "--time": limit.time,
-            "--player": player and player.lower(),
-        }
-        self._file, self._flags, self._options = file, flags, options
+        limit, player = review.limit, review.player and review.player.lower()
+        self._flags = {"--depth": limit.depth, "--nodes": limit.nodes, "--time": limit.time, "--player": player}
+        self._file, self._options = review.path, review.options
         self._resume, self._keep, self._tell = resume, keep, tell
-        self._depends_on = {"Zermelo": this_build(), **flags, **of_options(options)}
+        self._depends_on = {"Zermelo": this_build(), **self._flags, **of_options(self._options)}
         self._state = platformdirs.user_state_path("zermelo", appauthor=False)
-        self._prefix = _digest(os.path.abspath(file))[:NAME_DIGITS]
-        self.path = self._state / "reviews" / f"{self._prefix}-{_digest(self._depends_on)[:NAME_DIGITS]}.journal"
+        self._prefix = _digest(os.path.abspath(self._file))[:NAME_DIGITS]
+        self._path = self._state / "reviews" / f"{self._prefix}-{_digest(self._depends_on)[:NAME_DIGITS]}.journal"
         self._journal: Journal | None = None
 
     def __enter__(self) -> Self:
         with self._guarded():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Even a new start adds to the file, so that forgetting --resume loses nothing.
-            self._journal = Journal(self.path, self._depends_on, resume=True)
+            self._journal = Journal(self._path, self._depends_on, resume=True)
         others = []
         if self._resume and not self._game_count():
             others = [*self._import_sqlite(), *self._other_runs()]
@@ -133,7 +122,7 @@ class ReviewJournal:
 
     def _other_runs(self) -> Iterator[str]:
         """How each other review of the file that has a journal differs from this one."""
-        for path in sorted(self.path.parent.glob(f"{self._prefix}-*.journal")):
+        for path in sorted(self._path.parent.glob(f"{self._prefix}-*.journal")):
             with suppress(OSError, InputError):
                 if (saved := read_dependencies(path)) and (found := differences(saved, self._depends_on)):
                     yield " and ".join(found)

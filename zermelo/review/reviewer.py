@@ -14,7 +14,7 @@ from zermelo.api import Engine
 from zermelo.api.history import outcome
 from zermelo.review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
 from zermelo.review.report import GameReport, MoveReport
-from zermelo.review.verdicts import judge, with_theory
+from zermelo.review.verdicts import has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000
@@ -22,6 +22,7 @@ DEFAULT_LIMIT = Limit(nodes=DEFAULT_NODES)
 TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, which must fit in half a second
 DEEPER_FACTOR = 4
 DEEPER_PLIES = 4
+SLOWER_MATE_LIMIT = Limit(mate=20, nodes=600_000)  # for the mate solver: about a tenth of a second
 
 Progress = Callable[[float], None]
 
@@ -105,6 +106,7 @@ class Reviewer:
             else:
                 if is_in_doubt:
                     self._search_others(node)
+                    self._seek_slower_mate(node, child)
                 node.back_up(child)
                 index += 1
 
@@ -118,6 +120,17 @@ class Reviewer:
         if node.engine_agrees and others and not node.searched_others:
             node.searched = self._search(node.board, node.played, self._deeper, others)
             node.searched_others = True
+
+    def _seek_slower_mate(self, node: _Node, child: _Node) -> None:
+        """Before a move is blamed for giving up a mate, the mate solver looks for one that the search has missed."""
+        if (
+            node.played
+            and has_short_mate(node.searched.score.relative)
+            and node.as_played(child).score.relative > Cp(0)
+        ):
+            found = self._search(node.board, node.played, SLOWER_MATE_LIMIT, [node.played])
+            if (moves := found.score.relative.mate() or 0) > 1:
+                child.backed_up = Evaluation(PovScore(Mate(1 - moves), child.board.turn), found.pv[1:])
 
     def _search(
         self, board: chess.Board, played: chess.Move | None, limit: Limit, among: list[chess.Move] | None = None

@@ -60,7 +60,7 @@ def with_theory(score: PovScore, board: chess.Board) -> PovScore:
     return score
 
 
-def _has_short_mate(score: Score) -> bool:
+def has_short_mate(score: Score) -> bool:
     mate = score.mate()
     return mate is not None and score > Cp(0) and mate <= SHORT_MATE
 
@@ -76,9 +76,9 @@ def _mate_verdict(without_mate: Score) -> Verdict:
 
 def judge(before: Score, after: Score) -> Verdict:
     """The verdict on a move that is not the engine's first choice."""
-    if _has_short_mate(-after):
+    if has_short_mate(-after):
         return _mate_verdict(-before)
-    if _has_short_mate(before):
+    if has_short_mate(before):
         return _mate_verdict(after)
     loss = chance_lost(before, after)
     if loss >= BLUNDER_LOSS:
