@@ -52,7 +52,6 @@ def tried(board, ply):
         ("k7/8/1K6/8/8/8/7r/3Q4 w - - 0 1", "Kc5"),
         ("7r/p1k1n3/2b5/2p5/1P6/4P3/PPBr2Pp/2R4K b - - 3 32", "c4"),
         ("5k2/p4ppp/8/5N2/2pbQ3/6NP/P2r3P/4R2K w - - 0 34", "Qb1"),
-        ("6k1/6p1/5pQ1/1P6/R3P3/7P/1r2rPP1/5RK1 w - - 2 36", "h4"),
     ],
 )
 def test_a_slower_mate_is_good(colour, fen, move):

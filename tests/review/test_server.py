@@ -1,7 +1,13 @@
 import http.client
 import json
+import os
+import queue
 import re
 import socket
+import webbrowser
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 import chess
 import psutil
@@ -12,6 +18,7 @@ from tests.display.games import SCHOLARS_MATE, board_after
 from tests.processes import PATIENCE_SECONDS
 from tests.review.pages import faint_text, pieces_of, pieces_on, served, type_move, wait_for
 from zermelo.cli.app import invoke
+from zermelo.review.server import Server
 
 GAMES = f"""[White "Scholar"]
 [Black "Ann <b>"]
@@ -164,6 +171,23 @@ def test_a_stopped_server_is_named(page, server):
     page.route("**/try?*", lambda route: route.abort())
     type_move(page, "d4")
     wait_for(page, "#status", "still running?")
+
+
+def test_a_browser_is_opened_without_the_token_on_its_command_line(monkeypatch):
+    opened = queue.SimpleQueue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    own = Server()
+
+    def run(_):
+        link = opened.get(timeout=PATIENCE_SECONDS)
+        assert link.startswith("file:")
+        assert "token" not in link
+        redirect = Path(url2pathname(urlparse(link).path))
+        assert os.name == "nt" or not redirect.parent.stat().st_mode & 0o077
+        assert f'url={own.address}"' in redirect.read_text()
+
+    monkeypatch.setattr("waitress.server.BaseWSGIServer.run", run)
+    own.run("", {}, {}, open_browser=True)
 
 
 def test_it_listens_on_loopback_only(server):
