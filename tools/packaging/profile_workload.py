@@ -11,13 +11,13 @@ from engine.searcher.bench import POSITIONS, bench
 from engine.threads.pool import ThreadPool
 
 NETWORK_NODES = 100_000
-TERMS_NODES = 30_000
+HCE_NODES = 30_000
 PERFT_DEPTH = 4
 
 
 def main() -> None:
     list(bench(ThreadPool(load_network("", available_kernels()[-1])), nodes=NETWORK_NODES))
-    list(bench(ThreadPool(None), nodes=TERMS_NODES))
+    list(bench(ThreadPool(None), nodes=HCE_NODES))
     for fen in POSITIONS:
         perft(Board(fen), PERFT_DEPTH)
 

@@ -7,17 +7,16 @@ It exits with 1 if memory grew, a counter fell, or a `stop` took longer than 10 
 """
 
 import argparse
-import queue
 import random
 import statistics
-import subprocess
 import sys
-import threading
 import time
 
 import psutil
 
 from engine.board import START_FEN
+from zermelo.client.players import OURSELVES, Player
+from zermelo.client.uci import Info, UciClient
 
 MEGABYTE = 1 << 20
 STOP_MILLISECONDS = 10.0
@@ -28,48 +27,23 @@ ANSWER_SECONDS = 60.0
 SHORT_SEARCH_SECONDS = (0.02, 0.2)
 
 
-class Engine:
-    def __init__(self, options: list[str], fen: str) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "engine"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-        self.counters: list[dict[str, int]] = []
-        self._answers: queue.SimpleQueue[float] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
-        for option in options:
-            self.send("setoption name " + option.replace("=", " value ", 1))
-        self.send(f"position fen {fen}")
-        self.milliseconds_to_answer("isready")
-
-    def _listen(self) -> None:
-        assert self.process.stdout
-        for line in self.process.stdout:
-            words = line.split()
-            if words[0] in ("bestmove", "readyok"):
-                self._answers.put(time.perf_counter())
-            elif "nodes" in words:
-                self.counters.append({name: int(words[words.index(name) + 1]) for name in ("depth", "nodes", "time")})
-
-    def send(self, command: str) -> None:
-        print(command, file=self.process.stdin, flush=True)
-
-    def milliseconds_to_answer(self, command: str) -> float:
-        sent = time.perf_counter()
-        self.send(command)
-        return (self._answers.get(timeout=ANSWER_SECONDS) - sent) * 1000
+def stop(engine: UciClient) -> tuple[float, tuple[Info, ...]]:
+    """The milliseconds until `bestmove`, and the search's reports."""
+    sent_at = engine.send(b"stop\n")
+    answer = engine.expect(b"bestmove", ANSWER_SECONDS)
+    return (answer.heard_at - sent_at) * 1000, answer.infos
 
 
-def endure(engine: Engine, minutes: float) -> bool:
-    engine.send("go infinite")
+def endure(engine: UciClient, fen: str, minutes: float) -> bool:
+    (process,) = psutil.Process().children()
+    engine.send(f"position fen {fen}\ngo infinite\n".encode())
     memory = []
-    print("minutes  resident MB  depth           nodes")
     for sample in range(1, SAMPLES + 1):
         time.sleep(minutes * 60 / SAMPLES)
-        memory.append(psutil.Process(engine.process.pid).memory_info().rss / MEGABYTE)
-        last = engine.counters[-1]
-        print(f"{minutes * sample / SAMPLES:7.1f}{memory[-1]:13.1f}{last['depth']:7}{last['nodes']:16,}", flush=True)
-    latency = engine.milliseconds_to_answer("stop")
-    series = [[report[name] for report in engine.counters] for name in ("nodes", "time")]
+        memory.append(process.memory_info().rss / MEGABYTE)
+        print(f"after {minutes * sample / SAMPLES:.1f} minutes: {memory[-1]:.1f} MB resident", flush=True)
+    latency, infos = stop(engine)
+    series = [[info.number(name) or 0 for info in infos] for name in (b"nodes", b"time")]
     rising = all(values == sorted(values) for values in series)
     growth = max(memory) - memory[0]
     nodes, milliseconds = (values[-1] for values in series)
@@ -78,13 +52,13 @@ def endure(engine: Engine, minutes: float) -> bool:
     return rising and growth <= ALLOWED_GROWTH_MEGABYTES and latency <= STOP_MILLISECONDS
 
 
-def time_stops(engine: Engine, count: int) -> bool:
+def time_stops(engine: UciClient, fen: str, count: int) -> bool:
     chance = random.Random(0)
     latencies = []
     for _ in range(count):
-        engine.send("go infinite")
+        engine.send(f"position fen {fen}\ngo infinite\n".encode())
         time.sleep(chance.uniform(*SHORT_SEARCH_SECONDS))
-        latencies.append(engine.milliseconds_to_answer("stop"))
+        latencies.append(stop(engine)[0])
     print(f"stop, over {count} searches: median {statistics.median(latencies):.2f} ms, worst {max(latencies):.2f} ms")
     return max(latencies) <= STOP_MILLISECONDS
 
@@ -98,12 +72,10 @@ def main() -> None:
     parser.add_argument("--option", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--fen", default=START_FEN)
     arguments = parser.parse_args()
-    engine = Engine([f"Threads={arguments.threads}", f"Hash={arguments.hash}", *arguments.option], arguments.fen)
-    try:
-        endured = not arguments.minutes or endure(engine, arguments.minutes)
-        stopped = not arguments.stops or time_stops(engine, arguments.stops)
-    finally:
-        engine.process.kill()
+    options = {"Threads": arguments.threads, "Hash": arguments.hash} | dict(o.split("=", 1) for o in arguments.option)
+    with Player.of(OURSELVES, options).open() as engine:
+        endured = not arguments.minutes or endure(engine, arguments.fen, arguments.minutes)
+        stopped = not arguments.stops or time_stops(engine, arguments.fen, arguments.stops)
     sys.exit(not (endured and stopped))
 
 

@@ -38,11 +38,11 @@ GAME = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *\n\n"
 PROBLEM = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;\n"
 
 
-def ending(name: str, folder: Path, dice: random.Random, seconds: float) -> str:
+def ending(name: str, folder: Path, rng: random.Random, seconds: float) -> str:
     """What was wrong with one run's ending, if anything."""
     (folder / "long.epd").write_text(PROBLEM * 20_000)
     (folder / "games.pgn").write_text(GAME * 2000)
-    jobs = ["--jobs", dice.choice("12")] if COMMANDS[name] else []
+    jobs = ["--jobs", rng.choice("12")] if COMMANDS[name] else []
     process = psutil.Popen(
         [sys.executable, "-m", "zermelo", *COMMANDS[name].split(), *jobs],
         cwd=folder,
@@ -58,14 +58,14 @@ def ending(name: str, folder: Path, dice: random.Random, seconds: float) -> str:
                 break
             time.sleep(0.02)
         # Squared, so that many fall while workers and engines start.
-        time.sleep(seconds * dice.random() ** 2)
+        time.sleep(seconds * rng.random() ** 2)
     else:
-        os.write(process.stdin.fileno(), dice.choice([b"isready\n", b"go infinite\nisready\n"]))
+        os.write(process.stdin.fileno(), rng.choice([b"isready\n", b"go infinite\nisready\n"]))
         process.stdout.readline()
-        time.sleep(dice.choice([0, 0.001 * dice.random()]))
+        time.sleep(rng.choice([0, 0.001 * rng.random()]))
     # A terminal signals the whole group. So does `timeout`, and `kill` only the command.
     ways = [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGTERM), (os.kill, signal.SIGTERM)]
-    send, number = dice.choice(ways if jobs else ways[:1])
+    send, number = rng.choice(ways if jobs else ways[:1])
     with contextlib.suppress(ProcessLookupError):  # It has ended by itself, which its status will show.
         send(process.pid, number)
     fault = ""
@@ -99,12 +99,12 @@ def main() -> None:
     flags = parser.parse_args()
     # A shell ignores SIGINT in what it runs in the background, and the commands would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    dice = random.Random()
+    rng = random.Random()
     for name in flags.commands:
         faults: Counter[str] = Counter()
         for _ in range(flags.runs):
             with tempfile.TemporaryDirectory() as folder:
-                faults[ending(name, Path(folder), dice, flags.seconds)] += 1
+                faults[ending(name, Path(folder), rng, flags.seconds)] += 1
         print(f"{name}: {flags.runs - faults.pop('', 0)} bad endings of {flags.runs}", dict(faults) or "", flush=True)
 
 
