@@ -15,7 +15,7 @@ from typing import Self
 
 import chess
 
-from zermelo.formats.openings import Opening, skim_openings
+from zermelo.formats.openings import Opening, read_openings
 from zermelo.formats.records import Record, Skipped, at_least_one
 from zermelo.jobs.dependencies import without_path
 
@@ -84,7 +84,7 @@ class Openings:
         self.skipped.clear()
         rng = random.Random(self.seed)
         checked = math.inf if check_all else CHECKED
-        records = self._usable(skim_openings(self.path, checked, chess960=self.chess960, encoding=self.encoding))
+        records = self._usable(read_openings(self.path, checked, chess960=self.chess960, encoding=self.encoding))
         # The file is read at once, but only these are held, and most are parsed only when their turn comes.
         drawn = heapq.nsmallest(2 * count + SPARES, records, key=lambda _: rng.random())
         parsed = (record for each in drawn for record in ([each] if isinstance(each, Opening) else each()))
