@@ -5,7 +5,7 @@ import chess.pgn
 import pytest
 
 from zermelo.formats.pgn import game_text, parse_game, read_game_texts
-from zermelo.formats.pgn.comments import comments_of
+from zermelo.formats.pgn.comments import comments_of, copy_game
 
 ITALIAN = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5"
 BOTH_CAN_CASTLE = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5"
@@ -99,6 +99,7 @@ def test_wrong_numbers_are_harmless_where_only_one_side_can_play_the_move(read):
 def test_a_mark_or_a_comment_stays_where_it_stood(read, typed, written):
     record = read(f"1. e4 e5 {typed} *")
     assert (movetext(record), record.warnings) == (f"1. e4 e5 {written} *", ())
+    assert game_text(copy_game(record.game)) == game_text(record.game)
 
 
 def test_a_clock_after_a_variation_is_still_its_moves(read):

@@ -47,6 +47,20 @@ def unpacked(held: str | list[str]) -> list[str]:
     return [comment for comment in (held.split(_SEPARATOR) if isinstance(held, str) else held) if comment]
 
 
+def copy_game(game: chess.pgn.Game) -> chess.pgn.Game:
+    """A copy in which each comment keeps its place. `copy.deepcopy` would recurse once for each move."""
+    copy = chess.pgn.Game(game.headers)
+    pairs: list[tuple[chess.pgn.GameNode, chess.pgn.GameNode]] = [(game, copy)]
+    while pairs:
+        old, new = pairs.pop()
+        set_comments(new, comments_of(old))
+        comments_after(new).extend(comments_after(old))
+        for child in old.variations:
+            before = packed(starting_comments_of(child))
+            pairs.append((child, new.add_variation(child.move, starting_comment=before, nags=child.nags)))
+    return copy
+
+
 def eval_comment(score: PovScore, depth: int | None = None) -> str:
     """`[%eval 0.25]` or `[%eval #-3,12]`. `node.set_eval` walks back to the root, which makes a long game quadratic."""
     white = score.white()
