@@ -31,7 +31,7 @@ def stop(engine: UciClient) -> tuple[float, tuple[Info, ...]]:
     """The milliseconds until `bestmove`, and the search's reports."""
     sent_at = engine.send(b"stop\n")
     answer = engine.expect(b"bestmove", ANSWER_SECONDS)
-    return (answer.heard_at - sent_at) * 1000, answer.infos
+    return (answer.received_at - sent_at) * 1000, answer.infos
 
 
 def endure(engine: UciClient, fen: str, minutes: float) -> bool:

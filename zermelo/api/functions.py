@@ -39,8 +39,13 @@ def perft(board: chess.Board, depth: int) -> int:
 
 
 @functools.cache
+def kernel() -> str:
+    return usable_kernel(LOGGER.warning)
+
+
+@functools.cache
 def _evaluator() -> Evaluator:
-    return Evaluator(load_network("", usable_kernel(LOGGER.warning)))
+    return Evaluator(load_network("", kernel()))
 
 
 @functools.cache

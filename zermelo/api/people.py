@@ -1,18 +1,14 @@
 """What a person would play."""
 
-import functools
 import numbers
 import os
 
 import chess
 
-from engine.eval.nnue.loading import usable_kernel
-from engine.files import file_stamp
-from engine.human._model import Model
 from engine.human.file import HIGHEST_RATING
 from engine.human.people import load_model
 from zermelo.api._convert import chess_move, core_board
-from zermelo.api.settings import LOGGER
+from zermelo.api.functions import kernel
 
 
 def human_moves(board: chess.Board, elo: float, *, model: str | os.PathLike[str] = "") -> dict[chess.Move, float]:
@@ -26,12 +22,5 @@ def human_moves(board: chess.Board, elo: float, *, model: str | os.PathLike[str]
     if not 0 < elo <= HIGHEST_RATING:
         raise ValueError(f"elo is a rating from 1 to {HIGHEST_RATING}, not {elo}")
     position = core_board(board, for_people=True)
-    path = os.path.expanduser(model)
-    chances = _model(path, file_stamp(path)).chances(position, elo)
+    chances = load_model(os.fspath(model), kernel()).chances(position, elo)
     return {chess_move(move, position.chess960): chance for move, chance in chances.items()}
-
-
-@functools.lru_cache(maxsize=4)
-def _model(path: str, stamp: object) -> Model:
-    """The stamp is a part of the cache's key, so that a file that has been written again is read again."""
-    return load_model(path, usable_kernel(LOGGER.warning))

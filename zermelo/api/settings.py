@@ -1,14 +1,12 @@
 """Options by python-chess's rules: some are configured for good, some hold for one call, and some it manages itself."""
 
 import logging
-import os
 from collections.abc import Mapping
 
 import chess.engine
 from chess.engine import ConfigMapping, EngineError, UciOptionMap
 
 from engine.errors import InputError
-from engine.files import file_stamp
 from engine.searcher import Searcher
 from engine.searcher.options import Value
 
@@ -29,7 +27,6 @@ class Settings:
         self.searcher = searcher
         self.configured = dict(searcher.values)
         self._overridden: set[str] = set()
-        self._stamps: dict[str, object] = {}
 
     def declared(self) -> UciOptionMap[chess.engine.Option]:
         return UciOptionMap(
@@ -70,9 +67,5 @@ class Settings:
         return option.name, option.parse(value)
 
     def _set(self, name: str, value: Value) -> None:
-        """A button, whose value is None, acts each time. A file is loaded again if it has been written since."""
-        paths = [value, *value.split(os.pathsep)] if isinstance(value, str) else []
-        stamp = [file_stamp(os.path.expanduser(path)) for path in paths]
-        if value is None or value != self.searcher.values[name] or stamp != self._stamps.get(name, stamp):
+        if not self.searcher.holds(name, value):
             self.searcher.set_option(name, value)
-            self._stamps[name] = stamp
