@@ -38,14 +38,14 @@ def read_perft_suite(
     """Stream a suite's positions. Without `need_counts`, a file of bare positions will do."""
     file = open_text(path, {Kind.PERFT, Kind.EPD}, "a perft suite", encoding)
     cases = (_case(file.name, name, lines, chess960, need_counts) for name, lines in _blocks(file))
-    return at_least_one(until_cut(cases), file.name, "positions")
+    return at_least_one(cases, file.name, "positions")
 
 
 def _blocks(file: TextFile) -> Iterator[tuple[str, list[NumberedLine]]]:
     """Each position's line, with the `id` before it and the `perft` lines after it."""
     name, next_name = "", ""
     block: list[NumberedLine] = []
-    for line in file.lines:
+    for line in until_cut(file.lines):
         if is_blank_or_comment(line.text):
             continue
         keyword = _KEYWORD.match(line.text)
