@@ -56,7 +56,7 @@ class Engine(SimpleEngine):
         self._game: object = None
 
     @classmethod
-    def popen(  # type: ignore[override]
+    def popen(
         cls,
         Protocol: type[chess.engine.Protocol] | None = None,
         command: Any = None,
@@ -147,7 +147,7 @@ class Engine(SimpleEngine):
                 self._ponder(searcher, request, lines[0])
         return result
 
-    @overload
+    @overload  # type: ignore[override]  # SimpleEngine has a third overload, which these two cover
     def analyse(
         self,
         board: chess.Board,

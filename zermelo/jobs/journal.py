@@ -8,7 +8,7 @@ import contextlib
 import functools
 import json
 import os
-import zlib
+from binascii import crc32
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -109,13 +109,13 @@ def read_dependencies(path: Path) -> Dependencies | None:
 
 def _line(value: Any) -> bytes:
     text = json.dumps(value, separators=(",", ":")).encode()
-    return b"%s\t%08x\n\n" % (text, zlib.crc32(text))
+    return b"%s\t%08x\n\n" % (text, crc32(text))
 
 
 def _value(line: bytes) -> Any:
     """None for a line that is blank or damaged."""
     text, _, checksum = line.rstrip(b"\n").rpartition(b"\t")
     with contextlib.suppress(ValueError, RecursionError):
-        if checksum == b"%08x" % zlib.crc32(text):
+        if checksum == b"%08x" % crc32(text):
             return json.loads(text)
     return None
