@@ -1,8 +1,9 @@
-"""What a line wins: the pieces that change hands in it, counted where the dust has settled."""
+"""What a line wins: the pieces that change hands in it, counted in positions with no capture pending."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import chess
@@ -13,6 +14,12 @@ VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.
 LATEST_PAWN = 4  # plies
 LATEST_PIECE = 8
 COUNT_WORDS = {2: "two", 3: "three", 4: "four"}
+
+
+def after(board: chess.Board, move: chess.Move) -> chess.Board:
+    board = board.copy(stack=False)
+    board.push(move)
+    return board
 
 
 def value_at(board: chess.Board, square: chess.Square) -> int:
@@ -31,9 +38,8 @@ def capture_gain(board: chess.Board, square: chess.Square) -> int:
     captures = list(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
     if not captures:
         return 0
-    after = board.copy(stack=False)
-    after.push(min(captures, key=lambda move: value_at(board, move.from_square)))
-    return max(0, value_at(board, square) - capture_gain(after, square))
+    cheapest = min(captures, key=lambda move: value_at(board, move.from_square))
+    return max(0, value_at(board, square) - capture_gain(after(board, cheapest), square))
 
 
 class Capture(NamedTuple):
@@ -57,10 +63,7 @@ class Gain:
     def __str__(self) -> str:
         if self.promotions or not self.won:
             return "material"
-        if list(self.won.elements()) == [chess.ROOK] and list(self.given.elements()) in (
-            [chess.KNIGHT],
-            [chess.BISHOP],
-        ):
+        if self.won == {chess.ROOK: 1} and _worth(self.given) == VALUES[chess.KNIGHT] and self.given.total() == 1:
             return "the exchange"
         if self.won.total() + self.given.total() > 3:
             return "material"
@@ -89,10 +92,7 @@ class Continuation:
         self.side = board.turn
         self.moves = moves
         self.debt = debt
-        self.boards = [board.copy(stack=False)]
-        for move in moves:
-            self.boards.append(self.boards[-1].copy(stack=False))
-            self.boards[-1].push(move)
+        self.boards = list(accumulate(moves, after, initial=board.copy(stack=False)))
         self._gains = [self._gain(plies) for plies in range(len(self.boards))]
         self.settled = [gain for gain in self._gains[1:] if self._is_settled(gain.plies)]
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import chess
+
+from zermelo.review.material import after
 
 TABLE_PATH = Path(__file__).with_name("openings.tsv")
 # The longest named line has 36 plies, and a transposition may take a few more.
@@ -29,11 +31,7 @@ class Opening(NamedTuple):
 
 def opening_of(start: chess.Board, moves: Iterable[chess.Move]) -> Opening | None:
     """By the last position that has a name."""
-    board = start.copy(stack=False)
-    positions = [board.epd()]
-    for move in islice(moves, LATEST_PLY):
-        board.push(move)
-        positions.append(board.epd())
+    positions = (board.epd() for board in accumulate(islice(moves, LATEST_PLY), after, initial=start))
     named = [Opening(*_table()[epd], ply) for ply, epd in enumerate(positions) if epd in _table()]
     return named[-1] if named else None
 

@@ -1,4 +1,4 @@
-"""Where there is no tactic: what the evaluation's hand-written terms see getting worse."""
+"""Where there is no tactic: which term of the hand-crafted evaluation (HCE) a move makes worse."""
 
 from typing import NamedTuple
 

@@ -15,7 +15,7 @@ from chess.engine import Cp, Score
 
 from zermelo.api.history import outcome
 from zermelo.review.evaluation import Evaluation, positions_of
-from zermelo.review.material import VALUES, Capture, Continuation, Gain, captured, value_at
+from zermelo.review.material import VALUES, Capture, Continuation, Gain, after, captured, value_at
 from zermelo.review.positional import what_worsens
 from zermelo.review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
 from zermelo.review.verdicts import SHORT_MATE
@@ -61,8 +61,7 @@ def find_reason(board: chess.Board, move: chess.Move, best: Evaluation, reply: E
 class _Fault:
     def __init__(self, board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> None:
         self._board, self._before, self._after = board, best.score.pov(board.turn), reply.score.pov(board.turn)
-        following = board.copy(stack=False)
-        following.push(move)
+        following = after(board, move)
         self.allowed, self.missed = Continuation(following, reply.pv), Continuation(board, best.pv)
         self._played = Continuation(board, (move, *reply.pv))
         self._taken = captured(board, move)

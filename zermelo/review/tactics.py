@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import chess
 
-from zermelo.review.material import Continuation, capture_gain, value_at
+from zermelo.review.material import Continuation, after, capture_gain, value_at
 
 # The keys are Lichess's names for its puzzles' themes.
 THEME_NAMES = {
@@ -163,12 +163,12 @@ def _pin(line: Continuation, ply: int, plies: int) -> Iterator[str]:
 
 def _trap(line: Continuation, ply: int, plies: int) -> Iterator[str]:
     """A piece with nowhere to go is attacked, or is shut in by this move and fetched later."""
-    board, earlier = line.boards[ply + 1], _after(line.boards[ply], chess.Move.null())
+    board, earlier = line.boards[ply + 1], after(line.boards[ply], chess.Move.null())
     if board.is_check():
         return
     for square in chess.scan_forward(board.occupied_co[board.turn] & ~board.pawns & ~board.kings):
         if line.capture_of(square, ply + 1, min(plies, ply + 5)) and _has_nowhere_to_go(board, square):
-            is_attacked = capture_gain(_after(board, chess.Move.null()), square)
+            is_attacked = capture_gain(after(board, chess.Move.null()), square)
             if is_attacked or not (earlier.was_into_check() or _has_nowhere_to_go(earlier, square)):
                 yield f"trapping {piece_on(board, square)}"
 
@@ -177,14 +177,8 @@ def _has_nowhere_to_go(board: chess.Board, square: chess.Square) -> bool:
     """Whether a piece of the side to move is lost on every square that it can reach, though no pin holds it."""
     moves = board.generate_legal_moves(from_mask=chess.BB_SQUARES[square])
     return not board.is_pinned(board.turn, square) and all(
-        capture_gain(_after(board, move), move.to_square) > value_at(board, move.to_square) for move in moves
+        capture_gain(after(board, move), move.to_square) > value_at(board, move.to_square) for move in moves
     )
-
-
-def _after(board: chess.Board, move: chess.Move) -> chess.Board:
-    board = board.copy(stack=False)
-    board.push(move)
-    return board
 
 
 _FINDERS: dict[Callable[[Continuation, int, int], Iterator[str]], str | None] = {
