@@ -11,8 +11,8 @@ from zermelo.textbook import Chess, TicTacToe, Tree, to_html, trace
 THREE_PLIES = Tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])
 GAMBLE = Tree([[3, 4], {"chance": [[0.75, [6, 8]], [0.25, [0, 9]]]}])
 POISONED_PAWN = Chess(chess.Board("6k1/5pp1/2p4p/3p4/8/8/5PPP/3Q2K1 w - - 0 1"))
-WINDOW_WIDTH = 1040
-WINDOW_HEIGHT = 740
+WINDOW_WIDTH = 1120
+WINDOW_HEIGHT = 760
 
 # Each is a search, the keys to press, and the part of the page to take.
 PICTURES = {

@@ -6,7 +6,8 @@ It needs no evaluation function, and its tree grows lopsided, deep along the lin
 import math
 import random
 from dataclasses import dataclass, field
-from typing import Generic, cast
+from fractions import Fraction
+from typing import Any, Generic, cast
 
 from zermelo.textbook.exact import exact, rounded
 from zermelo.textbook.game import UNLIMITED, ChanceGame, Game, Move, Player, Result
@@ -70,9 +71,12 @@ def select(node: Node[Move], exploration: float, rng: random.Random) -> Move:
     return max(node.children, key=lambda move: sum(ucb1_terms(node, node.children[move], exploration)))
 
 
-def ucb1_terms(node: Node[Move], child: Node[Move], exploration: float) -> tuple[float, float]:
+def ucb1_terms(node: Node[Move], child: Node[Move], exploration: float) -> tuple[Any, Any]:
     """How well a move has done for its player, and a bonus that is large while it has seldom been tried."""
-    return node.game.turn * child.mean, exploration * math.sqrt(math.log(node.visits) / child.visits)
+    rarity = math.sqrt(math.log(node.visits) / child.visits)
+    # Adding a float to an exact mean would round the mean.
+    bonus = exploration * (Fraction(rarity) if isinstance(exploration, Fraction) else rarity)
+    return node.game.turn * child.mean, bonus
 
 
 def play_out(game: Game[Move], depth: float, rng: random.Random) -> float:

@@ -41,6 +41,8 @@ def test_a_chance_node_shows_its_sum_as_it_grows_and_at_the_end(show):
     assert page.inner_text("#value") == "0.6 \u00d7 2 + 0.4 \u00d7 (-3) = 0 so far"
     page.keyboard.press("End")
     assert texts(page, ".node.chance .value, .node.chance .note") == ["0", "0.6 \u00d7 2 + 0.4 \u00d7 (-3)"]
+    show("--game", "dice", "--depth", "2").keyboard.press("End")
+    assert texts(page, ".node.chance .note")[0] == " + ".join(f"0.25 \u00d7 0.{lead}" for lead in (2, 4, 6, 8))
 
 
 @on_both_screens

@@ -17,7 +17,7 @@ from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.view.record import KEPT_NODES, Node, Trace, unwrap
 from zermelo.textbook.view.steps import finished, steps
-from zermelo.textbook.view.words import PLAYERS, Wording, narrowed, plural
+from zermelo.textbook.view.words import PLAYERS, Wording, plural
 
 COMPACT: dict[str, Any] = {"separators": (",", ":")}
 
@@ -46,7 +46,6 @@ def to_html(trace: Trace) -> str:
         "line": words.line(),
         "grows": grows,
         "isFolded": not grows and any(node.is_folded for node in nodes),
-        "minimaxLeaves": min(trace.minimax.leaves, sys.float_info.max),
     }
     environment = jinja2.Environment(loader=jinja2.PackageLoader("zermelo.textbook.view"), autoescape=True)
     # In the JSON, a reference to a node is its index.
@@ -54,6 +53,7 @@ def to_html(trace: Trace) -> str:
     return environment.get_template("page.html").render(
         words=words,
         search=search,
+        minimax_leaves=min(trace.minimax.leaves, sys.float_info.max),
         folds=folds.packed(),
         turns={PLAYERS[node.turn].lower() for node in nodes if not node.is_leaf},
         has_window=trace.algorithm == "alphabeta",
@@ -79,8 +79,6 @@ class _Folds:
     def _child(self, node: Node) -> dict[str, Any]:
         words = self._words
         end = {"state": "cut"} if node.is_cut else finished(node, words)
-        if node.window and node.value is not None and not node.is_leaf:
-            end["note"] = words.window(narrowed(node.window, node.turn, node.value))
         return _node(node, words) | {"end": end} | ({"fold": self.add(node)} if node.children else {})
 
     def packed(self) -> str:
@@ -107,12 +105,8 @@ def _node(node: Node, words: Wording) -> dict[str, Any]:
 
 def _tag(node: Node, words: Wording) -> str:
     """The one fact most worth a line under the node."""
-    if node.probability is not None:
-        return f"p={words.number(node.probability)}"
-    if node.tried_early_as:
-        return node.tried_early_as
-    if node.stand_pat is not None:
-        return f"stand pat {words.number(node.stand_pat)}"
+    if tags := words.tags(node):
+        return tags[0]
     if words.trace.algorithm == "negamax" and node.is_leaf and node.turn == Player.MIN and node.value:
         return f"Max: {words.number(node.value)}"
     return plural(node.leaves, "leaf", "leaves") if node.is_folded and not node.visits else ""

@@ -11,7 +11,7 @@ from zermelo.textbook.games.dice import Dice
 from zermelo.textbook.mcts import Node as SearchNode
 from zermelo.textbook.mcts import back_up, exploration_weight, most_visited, root_value, ucb1_terms
 from zermelo.textbook.view.record import Node
-from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, bound, narrowed, plural
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, bound, final_window, narrowed, plural
 
 Change = dict[str, Any]
 """What becomes different about a node. Its keys are `state` (open, done or cut), `value`, `note` (the small print
@@ -49,8 +49,9 @@ def steps(words: Wording) -> list[TraceStep]:
 
 def finished(node: Node, words: Wording) -> Change:
     """A node as a depth-first search leaves it."""
-    expectation = words.expectation(node.opened)
-    return {"state": "done", "value": words.value(node)} | ({"sum": expectation} if expectation else {})
+    note = words.window(final_window(node)) if node.window and not node.is_leaf else ""
+    change = {"state": "done", "value": words.value(node), "note": note, "sum": words.expectation(node.opened)}
+    return {key: text for key, text in change.items() if text}
 
 
 class _DepthFirstSteps:
@@ -71,18 +72,20 @@ class _DepthFirstSteps:
         yield TraceStep(trace.root, "end", f"{verdict} Leaves read: {words.leaves()}.", ending, trace.leaves)
 
     def _visit(self, node: Node, arrival: str) -> Iterator[TraceStep]:
-        words, window = self._words, node.window
-        change = {"note": words.window(window)} if window and not node.is_leaf else {}
+        words = self._words
         if not node.children:
             self._leaves += node.leaves
             text = f"{arrival} {self._reading(node)}"
-            yield TraceStep(node, "read", text, {node: change | finished(node, words)}, self._leaves)
+            yield TraceStep(node, "read", text, {node: finished(node, words)}, self._leaves)
             return
 
         aim = "is to move and wants the highest value for themselves" if self._is_negamax else AIMS[node.turn]
         text = f"{arrival} {words.side(node.turn)} {aim}."
-        text += f" The window is {words.window(window)}." if window else ""
-        yield TraceStep(node, "enter", text, {node: change | {"state": "open"}}, self._leaves)
+        change = {"state": "open"}
+        if node.window:
+            change["note"] = words.window(node.window)
+            text += f" The window is {change['note']}."
+        yield TraceStep(node, "enter", text, {node: change}, self._leaves)
 
         best = node.stand_pat
         if best is not None:
@@ -203,18 +206,22 @@ def _route(words: Wording, path: list[Node], is_new: bool) -> str:
     return f"{text} Random moves from there score"
 
 
+def _fixed(value: float, places: int) -> Decimal:
+    return Decimal(f"{round(value * 10**places)}e-{places}") if math.isfinite(value) else Decimal(value)
+
+
 def _selection(words: Wording, node: Node, taken: Node, state: SearchNode[Node], c: float, playout: int) -> TraceStep:
     """One use of UCB1. Each sum is that of the two terms as they are shown."""
     terms = {child: ucb1_terms(state, state.children[child], c) for child in node.opened}
     beaten = [child for child in terms if sum(terms[child]) < sum(terms[taken])]
     for digits in UCB1_DIGITS:
         places = max(digits - Decimal(float(c)).adjusted(), 0)
-        shown = {child: [round(float(term), places) for term in pair] for child, pair in terms.items()}
-        if all(round(sum(shown[child]), places) < round(sum(shown[taken]), places) for child in beaten):
+        shown = {child: [_fixed(term, places) for term in pair] for child, pair in terms.items()}
+        if all(sum(shown[child]) < sum(shown[taken]) for child in beaten):
             break
     rows = {
         child: {"node": child, "visits": state.children[child].visits, "isTaken": child is taken}
-        | {"mean": f"{mean:z.{places}f}", "bonus": f"{bonus:.{places}f}", "total": f"{mean + bonus:z.{places}f}"}
+        | {"mean": f"{mean:f}", "bonus": f"{bonus:f}", "total": f"{mean + bonus:f}"}
         for child, (mean, bonus) in shown.items()
     }
     row, bonus_formula = rows[taken], f"{words.number(c)} {TIMES} √(ln({state.visits})"

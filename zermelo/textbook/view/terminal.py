@@ -7,7 +7,7 @@ from rich.text import Text
 
 from zermelo.textbook.game import Player
 from zermelo.textbook.view.record import Node, Trace, name_line, plies_that_fit
-from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, narrowed, plural
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, final_window, plural
 
 ROWS = 70
 """The tree is folded to the plies that fit in this many rows. The best line stays open."""
@@ -106,17 +106,12 @@ class _Drawing:
 
     def _notes(self, node: Node, is_open: bool) -> Iterator[str]:
         words = self._words
-        if node.probability is not None:
-            yield f"p={words.number(node.probability)}"
-        if node.window and node.value is not None and not node.is_leaf:
-            after = narrowed(node.window, node.turn, node.value)
+        if node.window and not node.is_leaf:
+            after = final_window(node)
             yield words.window(node.window) + (f" → {words.window(after)}" if after != node.window else "")
-        if node.tried_early_as:
-            yield node.tried_early_as
         if node.is_past_horizon:
             yield "past the horizon"
-        if node.stand_pat is not None:
-            yield f"stand pat {words.number(node.stand_pat)}"
+        yield from words.tags(node)
         if node.visits:
             yield plural(node.visits, "visit")
         elif node.is_folded or (node.children and not is_open):

@@ -61,7 +61,7 @@ def roughly(count: int) -> str:
     return f"{int(Decimal(rounded)):,}" if count < LARGEST_WRITTEN_OUT else rounded
 
 
-def _decimal(value: float, digits: int) -> Decimal:
+def _decimal(value: float | Fraction, digits: int) -> Decimal:
     """Rounded to that many significant digits, but never before the point."""
     context = Context(prec=max(digits, len(str(abs(int(value))))))
     return context.divide(*map(int, Fraction(value).as_integer_ratio())).normalize(context)
@@ -71,6 +71,12 @@ def narrowed(window: Window, turn: Player, value: float) -> Window:
     """Alpha and beta once the player to move knows that they can get `value`."""
     alpha, beta = window
     return (max(alpha, value), beta) if turn == Player.MAX else (alpha, min(beta, value))
+
+
+def final_window(node: Node) -> Window:
+    """Alpha and beta as the search leaves a node."""
+    assert node.window is not None and node.value is not None
+    return narrowed(node.window, node.turn, node.value)
 
 
 def bound(node: Node) -> str:
@@ -140,6 +146,12 @@ class Wording:
     def window(self, window: Window) -> str:
         return f"{ALPHA}={self.number(window[0])} {BETA}={self.number(window[1])}"
 
+    def tags(self, node: Node) -> list[str]:
+        """Short facts to write beside a node, the most useful first."""
+        probability = "" if node.probability is None else f"p={self.number(node.probability)}"
+        stand_pat = "" if node.stand_pat is None else f"stand pat {self.number(node.stand_pat)}"
+        return [tag for tag in (probability, node.tried_early_as, stand_pat) if tag]
+
     def move(self, node: Node) -> str:
         return f"child {node.label}" if self.is_typed_tree and node.stands_for == 1 else node.label
 
@@ -153,8 +165,7 @@ class Wording:
 
     def why_cut(self, node: Node) -> str:
         """For a node some of whose moves were cut."""
-        assert node.window is not None and node.value is not None
-        alpha, beta = map(self.number, narrowed(node.window, node.turn, node.value))
+        alpha, beta = map(self.number, final_window(node))
         if node.turn == Player.MAX:
             reason = f"Max gets at least {alpha} here, and Min can already hold Max to {beta} elsewhere, so Min"
         else:

@@ -9,8 +9,7 @@ const VALUE_LETTER_WIDTH = 10;
 const NARROWEST_SHAPE = 32;
 const SHAPE_PADDING = 12;
 const ROOF = 9;
-// A longer sum of probability times value shows only in the panel and the text.
-const LONGEST_SUM = 48;
+const MOST_SUM_ROWS = 3;
 
 class Drawing {
   constructor(svg, nodes, steps) {
@@ -33,13 +32,13 @@ class Drawing {
   }
 
   size(node, states) {
-    const longest = (key, first = "") => Math.max(first.length, greatest(states, (state) => state[key]?.length ?? 0));
-    node.showsSum = longest("sum") <= LONGEST_SUM;
-    const [note, tag] = [longest("note") || node.showsSum * longest("sum"), longest("tag", tagOf(node))];
-    Object.assign(node, { hasNote: note > 0, hasTag: tag > 0 });
-    const smallPrint = Math.max(note, tag, node.label.length + 1);
+    const notes = states.map(noteRows);
+    const tags = [tagOf(node), ...states.map((state) => state.tag)];
+    const longest = (texts) => greatest(texts, (text) => text?.length ?? 0);
+    Object.assign(node, { noteRows: longest(notes), hasTag: longest(tags) > 0 });
+    const smallPrint = longest([...notes.flat(), ...tags, `${node.label} `]);
     const narrowest = node.isLeaf ? NARROWEST_SHAPE : NARROWEST_SHAPE + SHAPE_PADDING;
-    node.shapeWidth = Math.max(narrowest, longest("value", node.given) * VALUE_LETTER_WIDTH + SHAPE_PADDING);
+    node.shapeWidth = Math.max(narrowest, longest([node.given, ...states.map((state) => state.value)]) * VALUE_LETTER_WIDTH + SHAPE_PADDING);
     node.width = Math.max(node.shapeWidth, pictureSize(node.picture).width, smallPrint * SMALL_LETTER_WIDTH) + NODE_GAP;
   }
 
@@ -48,7 +47,7 @@ class Drawing {
   }
 
   height(node) {
-    return this.shapeTop + SHAPE_HEIGHT + (node.hasNote + node.hasTag) * TEXT_ROW + 3;
+    return this.shapeTop + SHAPE_HEIGHT + (node.noteRows + node.hasTag) * TEXT_ROW + 3;
   }
 
   top(node) {
@@ -94,7 +93,7 @@ class Drawing {
     const offCentre = node.isLeaf ? 0 : { max: ROOF / 3, min: -ROOF / 3, chance: 0 }[node.turn];
     add(group, "text", { class: "value", y: shapeTop + SHAPE_HEIGHT / 2 + offCentre });
     add(group, "text", { class: "note", y: bottom + TEXT_ROW / 2 + 2 });
-    add(group, "text", { class: "tag", y: bottom + TEXT_ROW * (node.hasNote + 0.5) + 2 });
+    add(group, "text", { class: "tag", y: bottom + TEXT_ROW * (node.noteRows + 0.5) + 2 });
     return group;
   }
 
@@ -107,9 +106,11 @@ class Drawing {
     group.setAttribute("class", names.join(" "));
     group.setAttribute("transform", `translate(${x} ${this.top(node)})`);
     group.querySelector(".value").textContent = node.now.value ?? node.given ?? "";
-    const { note, sum, tag } = choice ? ucb1Lines(choice) : node.now;
-    group.querySelector(".note").textContent = note ?? (node.showsSum ? sum : "");
-    group.querySelector(".tag").textContent = tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
+    const state = choice ? ucb1Lines(choice) : node.now;
+    const note = group.querySelector(".note");
+    note.replaceChildren();
+    noteRows(state).forEach((row, index) => add(note, "tspan", { x: 0, dy: index && TEXT_ROW }, row));
+    group.querySelector(".tag").textContent = state.tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
   }
 
   drawEdge(edges, node, view) {
@@ -129,6 +130,12 @@ class Drawing {
 
 function tagOf(node) {
   return `${node.tag ?? ""}${node.fold !== undefined && !node.end ? " ⊕" : ""}`.trim();
+}
+
+// A sum of probability times value has two terms to a row. A very long one shows only in the panel and the text.
+function noteRows({ note, sum }) {
+  const rows = sum?.match(/(\+ )?[^+]+(\+[^+]+)?/g) ?? (note ? [note] : []);
+  return rows.length > MOST_SUM_ROWS ? [] : rows;
 }
 
 // UCB1's sum for one child, as the two lines under it.

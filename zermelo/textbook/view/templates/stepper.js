@@ -92,10 +92,8 @@ function show() {
   byId("counter").textContent = `${current + 1} of ${steps.length}`;
   const line = current === lastStep ? search.line : bestLine.slice(1).map((node) => node.label);
   byId("line").textContent = line.join(" → ") || "none yet";
-  const longestBar = Math.max(search.minimaxLeaves, steps[lastStep].leaves);
   byId("leaves").textContent = step.leaves.toLocaleString("en");
-  byId("leaves-bar").style.width = `${(100 * step.leaves) / longestBar}%`;
-  byId("minimax-bar").style.width = `${(100 * search.minimaxLeaves) / longestBar}%`;
+  byId("leaves-bar").value = step.leaves;
   const [atStart, atEnd] = [current === 0, current === lastStep];
   const idle = { first: atStart, back: atStart, forward: atEnd, over: atEnd, last: atEnd, "next-cut": nextCut() < 0 };
   for (const [id, isIdle] of Object.entries(idle)) byId(id).ariaDisabled = isIdle;
