@@ -103,8 +103,8 @@ def random_move(game: Game[Move], rng: random.Random) -> Move:
 
 def root_value(root: Node[Move]) -> float:
     """The mean of the move to play. The root's own mean also counts every poor move that was tried."""
-    line = most_visited_line(root)
-    return root.children[line[0]].mean if line else root.mean
+    has_choice = root.children and root.game.turn != Player.CHANCE
+    return (root.children[most_visited(root)] if has_choice else root).mean
 
 
 def most_visited_line(node: Node[Move]) -> tuple[Move, ...]:

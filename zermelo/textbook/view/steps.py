@@ -213,7 +213,7 @@ def _fixed(value: float, places: int) -> Decimal:
 def _selection(words: Wording, node: Node, taken: Node, state: SearchNode[Node], c: float, playout: int) -> TraceStep:
     """One use of UCB1. Each sum is that of the two terms as they are shown."""
     terms = {child: ucb1_terms(state, state.children[child], c) for child in node.opened}
-    beaten = [child for child in terms if sum(terms[child]) < sum(terms[taken])]
+    beaten = [child for child in terms if child is not taken and sum(terms[child]) < sum(terms[taken])]
     for digits in UCB1_DIGITS:
         places = max(digits - Decimal(float(c)).adjusted(), 0)
         shown = {child: [_fixed(term, places) for term in pair] for child, pair in terms.items()}

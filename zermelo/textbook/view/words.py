@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from zermelo.textbook.exact import exact
 from zermelo.textbook.expectimax import RandomOpponent
@@ -61,6 +62,7 @@ def roughly(count: int) -> str:
     return f"{int(Decimal(rounded)):,}" if count < LARGEST_WRITTEN_OUT else rounded
 
 
+@lru_cache(maxsize=4096)
 def _decimal(value: float | Fraction, digits: int) -> Decimal:
     """Rounded to that many significant digits, but never before the point."""
     context = Context(prec=max(digits, len(str(abs(int(value))))))
