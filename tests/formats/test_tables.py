@@ -61,3 +61,7 @@ def test_moves_after_a_fen_are_played(saved, rows, layout):
 def test_a_cell_may_hold_epd(rows):
     (record,) = rows(f'n,fen\n1,"{FEN} bm O-O; id ""x"";"')
     assert record.parse() == (chess.Board(FEN), "x")
+
+
+def test_a_table_without_a_header_takes_the_column_before_its_fens_for_the_id(rows):
+    assert [record.name for record in rows(f"# A title\n#1,{FEN}\n#2,{FEN}")] == ["#1", "#2"]

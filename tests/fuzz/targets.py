@@ -73,9 +73,9 @@ def assert_playable(board):
 
 
 def check_pgn(data):
-    """What was read is written as PGN in which we find no slip, and python-chess finds the same game."""
+    """What was read is written as PGN in which we find no fault, and python-chess finds the same game."""
     for record in records(read_games, data):
-        assert all(slip.isprintable() for slip in record.warnings)
+        assert all(warning.isprintable() for warning in record.warnings)
         written = game_text(record.game)
         (again,) = records(read_games, written.encode())
         assert not again.warnings, again.warnings

@@ -38,9 +38,6 @@ def read_openings(
     return at_least_one(records, file.name, "openings")
 
 
-skim_openings = read_openings
-
-
 def _parse(text: PositionText | GameText, chess960: bool) -> Iterator[Opening | Skipped]:
     try:
         if isinstance(text, GameText):

@@ -54,7 +54,7 @@ def layout_of(line: str) -> Layout | None:
         cells = _cells(line, delimiter)
         if _is_header(cells):
             return Layout(delimiter, tuple(map(str.strip, cells)))
-    if _FEN.match(line.lstrip(' \t"')) or is_comment:
+    if _FEN.match(line.lstrip(' \t"')) or (is_comment and not re.match(r"#\w", line)):
         return None
     for delimiter in _DELIMITERS:
         cells = [cell.strip() for cell in _cells(line, delimiter)]

@@ -29,10 +29,6 @@ class GameRecord:
     warnings: tuple[str, ...] = ()
     """A message, with file and line, for each fault that left the main line whole."""
 
-    @property
-    def slips(self) -> tuple[str, ...]:
-        return self.warnings
-
 
 def read_games(path: FilePath, *, encoding: str | None = None) -> Iterator[GameRecord | Skipped]:
     """Stream the games of a PGN file."""
