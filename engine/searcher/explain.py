@@ -1,12 +1,12 @@
-"""Why a position has its static score: the hand-written terms, for each side."""
+"""Why a position has its static score: the terms of the hand-crafted evaluation, for each side."""
 
 from typing import NamedTuple
 
-from engine._eval import TERM_SIZES, TERM_WEIGHTS, term_counts
+from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS, term_counts
 from engine.board import Board
 from engine.threads.scores import centipawns
 
-# The groups that people are shown, and the terms of `_eval.pyx` in each.
+# The groups that people are shown, and the terms of `_hce.pyx` in each.
 GROUPS = {
     "material": ("material", "bishop_pair"),
     "placement": ("placement", "outpost", "bishop_pawns", "rook_file"),
