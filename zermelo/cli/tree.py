@@ -1,12 +1,12 @@
 """`zermelo tree`: runs a textbook algorithm and shows its search."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from engine.errors import InputError
-from zermelo.cli.options import Json, from_one_to
+from zermelo.cli.options import Json, count_option
 from zermelo.cli.output import note, print_json, stdout
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.positions import parse_position
@@ -16,11 +16,9 @@ from zermelo.textbook.mcts import DEFAULT_PLAYOUTS
 from zermelo.textbook.view import terminal
 from zermelo.textbook.view.trace import ALGORITHMS, CHESS_DEPTH, trace_with_defaults
 
+MOST = 10**12
+
 app = typer.Typer()
-
-
-def _count(flag: str, description: str, most: int = 10**12) -> Any:
-    return typer.Option(flag, callback=from_one_to(most), metavar="N", help=description)
 
 
 @app.command()
@@ -36,17 +34,17 @@ def tree(
         typer.Option(metavar="NAME", help=f"{', '.join(ALGORITHMS)}. By default alphabeta; with dice, expectimax."),
     ] = None,
     depth: Annotated[
-        int | None, _count("--depth", f"Plies to look ahead. By default all; in chess, {CHESS_DEPTH}.", MAX_NESTING)
+        int | None, count_option("--depth", MAX_NESTING, f"Plies deep. By default all; in chess, {CHESS_DEPTH}.")
     ] = None,
     quiescence: Annotated[bool, typer.Option("--quiescence", help="Play out the captures past the depth.")] = False,
     killers: Annotated[bool, typer.Option("--killers", help="Try first the moves that caused cuts.")] = False,
     deepen: Annotated[bool, typer.Option("--deepen", help="Iterative deepening: depth 1, 2, 3 and so on.")] = False,
     playouts: Annotated[
-        int | None, _count("--playouts", f"Games for mcts to play. By default {DEFAULT_PLAYOUTS}.")
+        int | None, count_option("--playouts", MOST, f"Games for mcts to play. By default {DEFAULT_PLAYOUTS}.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the random moves of mcts.")] = 0,
-    nodes: Annotated[int | None, _count("--nodes", "Give up on a search of more positions than this.")] = None,
-    unfold: Annotated[int | None, _count("--unfold", "Plies to draw in the terminal. By default a screenful.")] = None,
+    nodes: Annotated[int | None, count_option("--nodes", MOST, "Give up after this many positions.")] = None,
+    unfold: Annotated[int | None, count_option("--unfold", MOST, "Plies to print. By default a screenful.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="OUT", help="Write a page to step through.")] = None,
     savings: Annotated[
         bool, typer.Option("--savings", help="In place of a tree: the nodes that each idea saves the real engine.")
