@@ -1,11 +1,6 @@
 from engine.board import Board
 from engine.eval.nnue._network import Network
 
-TERM_SIZES: dict[str, int]
-TERM_WEIGHTS: list[tuple[int, int]]
-
-def term_counts(board: Board) -> tuple[list[int], list[int], float, float]: ...
-
 class Evaluator:
     def __init__(self, network: Network | None = None) -> None: ...
     @property

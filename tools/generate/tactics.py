@@ -30,12 +30,12 @@ Lines = list[chess.engine.InfoDict]
 
 def main() -> None:
     found: Counter[str] = Counter()
-    chance = random.Random(SEED)
+    rng = random.Random(SEED)
     with simple_engine("stockfish") as engine:
         print(f"# Positions from games that {engine.id['name']} played against itself, labelled by the same engine.")
         print("# Made by tools/generate/tactics.py.")
         while found != WANTED:
-            for board, lines in _game(engine, chance):
+            for board, lines in _game(engine, rng):
                 kind = _kind(board, lines)
                 if not kind or found[kind] == WANTED[kind]:
                     continue
@@ -47,16 +47,16 @@ def main() -> None:
                 break  # One try a game, since neighbouring positions share the idea.
 
 
-def _game(engine: chess.engine.SimpleEngine, chance: random.Random) -> Iterator[tuple[chess.Board, Lines]]:
+def _game(engine: chess.engine.SimpleEngine, rng: random.Random) -> Iterator[tuple[chess.Board, Lines]]:
     board = chess.Board()
     while board.ply() < LONGEST_GAME and not board.is_game_over():
         if board.ply() < RANDOM_PLIES:
-            board.push(chance.choice(list(board.legal_moves)))
+            board.push(rng.choice(list(board.legal_moves)))
             continue
         position = chess.Board(board.epd())
         lines = engine.analyse(position, SCREENING, multipv=2)
         yield position, lines
-        board.push(lines[-1 if chance.random() < SHARE_OF_SECOND_BEST_MOVES else 0]["pv"][0])
+        board.push(lines[-1 if rng.random() < SHARE_OF_SECOND_BEST_MOVES else 0]["pv"][0])
 
 
 def _kind(board: chess.Board, lines: Lines) -> str | None:

@@ -81,9 +81,8 @@ class TermFit:
         self._weights -= np.linalg.solve(hessian, gradient)
 
     def _held_out_loss(self, weights: Floats) -> float:
-        return mean_loss(
-            np.concatenate([rows @ weights for _, rows in _feature_matrices(self._held_out)]), self._held_out
-        )
+        outputs = [rows @ weights for _, rows in _feature_matrices(self._held_out)]
+        return mean_loss(np.concatenate(outputs), self._held_out)
 
 
 def _feature_matrices(records: Records) -> Iterator[tuple[Records, Floats]]:
