@@ -9,11 +9,11 @@ from libc.string cimport memcpy
 
 from engine._eval cimport evaluate
 from engine.board._movegen cimport count_moves
-from engine.board._position cimport is_noisy, make_move, make_null_move, moves_a_piece
+from engine.board._position cimport Position, is_noisy, make_move, make_null_move, moves_a_piece
 from engine.board.see cimport see_reaches
-from engine.board.types cimport MAX_PLY, NO_MOVE, Move
-from engine.eval.endgames._endgames cimport is_endgame_score, within_bitbase_bounds
-from engine.eval.endgames.bitbases cimport has_four_pieces
+from engine.board.types cimport MAX_PLY, NO_MOVE, Key, Move, next_random
+from engine.eval.endgames._bitbases cimport in_bitbases
+from engine.eval.endgames._endgames cimport ScoreRange, bitbase_range, is_endgame_score
 from engine.search._clock cimport Progress, soft_limit_reached
 from engine.search._tt cimport UNSEARCHED, TTEntry, tt_miss, tt_prefetch, tt_probe, tt_store
 from engine.search.history cimport (
@@ -102,6 +102,7 @@ cdef inline void init_node(State* state, Node* node, int ply, int depth, int alp
     node.ply, node.depth, node.alpha, node.beta = ply, min(depth, <int>MAX_DEPTH), alpha, beta
     node.is_pv = beta - alpha > 1
     node.best_score, node.best_move, node.move_count = -INFINITE, NO_MOVE, 0
+    node.known = ScoreRange(-INFINITE, INFINITE)
     node.frame.pv_length = 0
     if node.is_pv:
         state.selective_depth = max(state.selective_depth, ply)
@@ -126,19 +127,39 @@ cdef inline int terminal_score(const Mode* _mode, State* state, Node* node) noex
     return node.alpha if node.alpha >= node.beta else NO_SCORE
 
 
-cdef inline int clamp_to_bitbases(const Mode* _mode, const Node* node, int score) noexcept nogil:
-    """In an ending that is solved, a search may grade the result, but not overturn it."""
+cdef inline void probe_bitbases(const Mode* _mode, const State* state, Node* node) noexcept nogil:
+    """In a solved ending the search goes on, to find the mate or the best try, but it cannot change the result."""
     if Mode is Selective:
-        if has_four_pieces(node.position) and node.ply and node.excluded == NO_MOVE:
-            return within_bitbase_bounds(node.position, score)
-    return score
+        if in_bitbases(node.position):
+            node.known = bitbase_range(node.position, state.root.has_repeated and node.position.reversible >= node.ply)
+
+
+cdef inline int within_known(const Node* node, int score) noexcept nogil:
+    return max(node.known.lowest, min(score, node.known.highest))
+
+
+cdef inline int known_cutoff(const Node* node) noexcept nogil:
+    """A bound, if every score that the known result allows lies outside the window. Otherwise NO_SCORE."""
+    if node.known.lowest >= node.beta:
+        return node.known.lowest
+    return node.known.highest if node.known.highest <= node.alpha else NO_SCORE
+
+
+cdef inline Key tt_key(const State* state, const Position* position) noexcept nogil:
+    """Close to a draw by the fifty-move rule a score depends on the halfmove clock, so the key does too."""
+    cdef uint64_t seed = position.halfmove_clock
+    if position.halfmove_clock < state.tunables.table_halfmove_limit:
+        return position.key
+    return position.key ^ next_random(&seed)
 
 
 cdef inline bint probe_for_tt_cutoff(const Mode* _mode, State* state, Node* node) noexcept nogil:
     """Probe the transposition table (TT). The principal variation (PV) is always searched, to come out whole."""
     cdef bint deep_enough
-    node.tt_entry = tt_probe(&state.tt, node.position.key, node.ply)
+    node.tt_entry = tt_probe(&state.tt, tt_key(state, node.position), node.ply)
     if Mode is Selective:
+        if in_bitbases(node.position) and within_known(node, node.tt_entry.score) != node.tt_entry.score:
+            node.tt_entry.score, node.tt_entry.bound = NO_SCORE, NO_BOUND  # it is from another halfmove clock
         deep_enough = node.tt_entry.depth >= node.depth
     else:
         if not state.switches.table:
@@ -146,10 +167,7 @@ cdef inline bint probe_for_tt_cutoff(const Mode* _mode, State* state, Node* node
         deep_enough = node.tt_entry.depth == node.depth
     node.tt_pv = node.is_pv or node.tt_entry.tt_pv
     cdef bint decides = (
-        deep_enough
-        and not node.is_pv
-        and bound_passes(node.tt_entry.bound, node.tt_entry.score, node.beta)
-        and node.position.halfmove_clock < state.tunables.table_halfmove_limit  # the key does not know the counter
+        deep_enough and not node.is_pv and bound_passes(node.tt_entry.bound, node.tt_entry.score, node.beta)
     )
     if not decides and moves_a_piece(node.position, node.tt_entry.move):
         prefetch_child(state, node, node.tt_entry.move)
@@ -158,7 +176,7 @@ cdef inline bint probe_for_tt_cutoff(const Mode* _mode, State* state, Node* node
 
 cdef inline void store_node(State* state, const Node* node, Move move, int score, int depth, int bound) noexcept nogil:
     cdef TTEntry entry = TTEntry(move, score, node.raw_eval, depth, bound, node.tt_pv)
-    tt_store(&state.tt, node.position.key, node.ply, entry)
+    tt_store(&state.tt, tt_key(state, node.position), node.ply, entry)
 
 
 cdef inline void evaluate_node(const Mode* _mode, State* state, Node* node) noexcept nogil:
@@ -168,7 +186,7 @@ cdef inline void evaluate_node(const Mode* _mode, State* state, Node* node) noex
         node.raw_eval = node.frame.static_eval = node.eval = NO_SCORE
         return
     node.raw_eval = node.tt_entry.static_eval
-    if node.raw_eval == NO_SCORE:
+    if node.raw_eval == NO_SCORE or in_bitbases(node.position):  # there it depends on the halfmove clock
         node.raw_eval = evaluate(state.accumulators, node.position, node.ply)
     score = node.raw_eval
     if Mode is Selective:
@@ -246,6 +264,9 @@ cdef int quiescence(const Mode* mode, State* state, int ply, int alpha, int beta
     cdef int score = terminal_score(mode, state, &node)
     if score != NO_SCORE:
         return score
+    probe_bitbases(mode, state, &node)
+    if (score := known_cutoff(&node)) != NO_SCORE:
+        return score
     if probe_for_tt_cutoff(mode, state, &node):
         return node.tt_entry.score
     node.tt_pv = node.tt_entry.tt_pv
@@ -281,7 +302,7 @@ cdef int quiescence(const Mode* mode, State* state, int ply, int alpha, int beta
 
     if in_check and node.move_count == 0:
         return ply - MATE
-    score = blend_with_beta(mode, &node, node.best_score, 1)
+    score = within_known(&node, blend_with_beta(mode, &node, node.best_score, 1))
     store_node(state, &node, node.best_move, score, 0, LOWER_BOUND if score >= node.beta else UPPER_BOUND)
     return score
 
@@ -510,6 +531,8 @@ cdef int alpha_beta(
     if score != NO_SCORE:
         return score
 
+    if ply and excluded == NO_MOVE:
+        probe_bitbases(mode, state, &node)
     if probe_for_tt_cutoff(mode, state, &node) and ply and excluded == NO_MOVE:
         if Mode is Selective:
             update_history_on_tt_cutoff(state, &node)
@@ -522,9 +545,7 @@ cdef int alpha_beta(
             node.raw_eval = node.tt_entry.static_eval
             store_node(state, &node, NO_MOVE, score, node.depth, EXACT)
             return score
-    if (score := clamp_to_bitbases(mode, &node, -INFINITE)) >= node.beta:
-        return score
-    if (score := clamp_to_bitbases(mode, &node, INFINITE)) <= node.alpha:
+    if (score := known_cutoff(&node)) != NO_SCORE:
         return score
 
     evaluate_node(mode, state, &node)
@@ -538,7 +559,7 @@ cdef int alpha_beta(
             node.depth += hindsight_adjustment(&state.tunables, &node)
         score = forward_pruning_score(mode, state, &node)
         if score != NO_SCORE or state.stopped:
-            return score
+            return within_known(&node, score)
         node.depth -= ply > 0 and internal_iterative_reduction(&state.tunables, &node)
 
     cdef SearchedMoves searched
@@ -552,7 +573,7 @@ cdef int alpha_beta(
         return ply - MATE if node.position.checkers else DRAW
 
     if ply:
-        node.best_score = clamp_to_bitbases(mode, &node, blend_with_beta(mode, &node, node.best_score, node.depth))
+        node.best_score = within_known(&node, blend_with_beta(mode, &node, node.best_score, node.depth))
     update_histories(mode, state, &node, &searched)
     # A search that left a move out has not found the position's score.
     if excluded == NO_MOVE and (ply or (state.root.has_all_moves and state.root.pv_index == 0)):

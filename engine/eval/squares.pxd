@@ -8,7 +8,7 @@ cdef inline int king_distance(int one, int other) noexcept nogil:
     return max(abs(file_of(one) - file_of(other)), abs(rank_of(one) - rank_of(other)))
 
 
-cdef inline int remoteness(int square) noexcept nogil:
+cdef inline int centre_distance(int square) noexcept nogil:
     """From 1 in the centre to 7 in a corner."""
     return (abs(2 * file_of(square) - 7) + abs(2 * rank_of(square) - 7)) // 2
 

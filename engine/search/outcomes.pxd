@@ -43,6 +43,16 @@ cdef inline bint is_repetition(const State* state, const Position* position, int
     return False
 
 
+cdef inline bint game_has_repeated(const State* state) noexcept nogil:
+    """Whether some position has occurred twice since the game's last capture or pawn's move."""
+    cdef int first = GAME_KEYS - state.positions[0].reversible, later, earlier
+    for later in range(first + 4, GAME_KEYS + 1):
+        for earlier in range(later - 4, first - 1, -2):
+            if state.keys[earlier] == state.keys[later]:
+                return True
+    return False
+
+
 cdef inline bint is_draw(const State* state, const Position* position, int ply) noexcept nogil:
     if position.halfmove_clock >= FIFTY_MOVES:
         return not position.checkers or count_moves(position) != 0  # mate comes first

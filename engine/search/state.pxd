@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 
 from engine.board._position cimport Position
 from engine.board.types cimport MAX_MOVES, MAX_PLY, Bitboard, Key, Move
+from engine.eval.endgames._endgames cimport ScoreRange
 from engine.eval.nnue.accumulators cimport Accumulators
 from engine.search._clock cimport Signals
 from engine.search._tt cimport TT, TTEntry
@@ -56,6 +57,7 @@ cdef struct RootLine:
 cdef struct Root:
     int move_count
     bint has_all_moves  # whether those are all the legal moves
+    bint has_repeated  # whether the game has a position that would draw if it came once more
     int multipv  # the number of lines wanted
     int pv_index  # which of them is being searched
     int completed_count
@@ -120,6 +122,7 @@ cdef struct Node:  # what the steps of one call of the search share
     bint cut_node  # expected to fail high
     bint improving  # better for the side to move than two plies ago
     Move excluded
+    ScoreRange known  # the scores that agree with the bitbases
     TTEntry tt_entry
     int raw_eval  # the static evaluation before corrections, as the TT keeps it
     int eval  # the corrected one, or the TT score where its bound makes that more exact

@@ -8,7 +8,7 @@ TUNABLES: dict[str, tuple[int, int, int, str]] = {
     "aspiration_depth": (4, 2, 8, "first depth searched with a narrow window"),
     "aspiration_window": (30, 5, 60, "half the width of that window"),
     "aspiration_growth": (45, 20, 150, "percent that it widens by after each fail high or low"),
-    "table_halfmove_limit": (90, 60, 100, "halfmove clock from which TT scores cause no cutoff"),
+    "table_halfmove_limit": (90, 60, 100, "halfmove clock from which the TT key includes that clock"),
     "fifty_move_fade": (220, 120, 600, "halfmove clock at which the evaluation would fade to nothing"),
     "pawn_correction": (21, 0, 100, "weight, in 512ths, of the correction by pawn structure"),
     "piece_correction": (41, 0, 100, "weight of the correction by each side's other pieces"),

@@ -14,6 +14,7 @@ from engine.board.types cimport BLACK, MAX_MOVES, MAX_PLY, NO_MOVE, WHITE, Move,
 from engine.native.system cimport allocate_aligned, free_aligned, shared_load, shared_store
 from engine.search._clock cimport Control
 from engine.search._tt cimport TranspositionTable
+from engine.search.outcomes cimport game_has_repeated
 from engine.search.piece_bonus cimport PieceBonus
 from engine.search.polling cimport ASPIRATION_FAILED, CURRENT_MOVE, HEARTBEAT_MICROSECONDS, ITERATION_DONE, POLL_NODES
 from engine.search.pruning cimport fill_lmr_table
@@ -151,6 +152,7 @@ cdef class Worker:
         state.positions[0].reversible = min(board.now().reversible, <int>GAME_KEYS)
         for index in range(state.positions[0].reversible + 1):
             state.keys[GAME_KEYS - index] = (board.now() - index).key
+        state.root.has_repeated = game_has_repeated(state)
         for index in range(LOOK_BACK + 2):
             state.frames[index] = Frame(
                 NO_MOVE, NO_MOVE, NO_PIECE_TO, &state.histories.continuation[NO_PIECE_TO][0], NULL, NO_SCORE, 0, 0, 0

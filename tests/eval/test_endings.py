@@ -1,9 +1,7 @@
 """The textbook endings. Every result here is the Syzygy tables', but for those of five pieces or more."""
 
-import filecmp
 import random
-import subprocess
-import sys
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -18,10 +16,11 @@ from engine.eval.nnue._network import Network
 from engine.eval.nnue.file import DEFAULT_PATH, read_network
 from engine.searcher import Control, Request, ThreadPool
 from engine.threads.scores import centipawns
+from tools.generate import bitbases
 
 PAWN = 100
-TERMS, NETWORK = Evaluator(), Evaluator(Network(read_network(DEFAULT_PATH)))
-both = pytest.mark.parametrize("evaluator", [TERMS, NETWORK], ids=["terms", "network"])
+HCE, NETWORK = Evaluator(), Evaluator(Network(read_network(DEFAULT_PATH)))
+both = pytest.mark.parametrize("evaluator", [HCE, NETWORK], ids=["hce", "network"])
 
 DRAWN = {
     "the opposition": "8/4k3/8/4K3/4P3/8/8/8 w",
@@ -73,16 +72,23 @@ def white_score(evaluator, fen):
     return centipawns(evaluator.score(board)) * (1 if board.white_to_move else -1)
 
 
-def searched(fen, nodes=10_000):
-    return ThreadPool(NETWORK.network, 1).search(Request(Board(fen), Control(), nodes=nodes))[0]
+def searched(fen, nodes=10_000, moves=""):
+    board = Board(fen)
+    for move in moves.split():
+        board.push(board.parse_move(move))
+    return ThreadPool(NETWORK.network, 1).search(Request(board, Control(), nodes=nodes))[0]
 
 
-def random_ending(dice, symbols):
+def verdict(score):
+    return (centipawns(score) >= PAWN) - (centipawns(score) <= -PAWN)
+
+
+def random_ending(rng, symbols):
     while True:
         board = chess.Board(None)
-        board.turn = dice.choice(chess.COLORS)
+        board.turn = rng.choice(chess.COLORS)
         board.set_piece_map(
-            dict(zip(dice.sample(range(64), len(symbols)), map(chess.Piece.from_symbol, symbols), strict=True))
+            dict(zip(rng.sample(range(64), len(symbols)), map(chess.Piece.from_symbol, symbols), strict=True))
         )
         if board.is_valid():
             return board
@@ -129,14 +135,78 @@ def test_a_bitbase_does_not_overturn_the_fifty_move_rule():
     assert searched("7k/8/8/8/4K3/8/R7/1n6 w - - 98 80").score == 0
 
 
-@pytest.mark.parametrize("pieces", ["Qp", "Rp", "Pp", "Pn", "BP", "Qq", "Rn", "Rb"])
+@pytest.mark.parametrize("nodes", [1, 10_000, 200_000])
+@pytest.mark.parametrize(
+    ("fen", "result"),
+    [
+        ("7R/2k5/4p3/8/8/8/8/6K1 w - - 91 99", 0),
+        ("7R/2k5/4p3/8/8/8/8/6K1 w - - 60 99", 1),
+        ("8/8/8/8/6k1/7p/8/4K2R b K - 0 1", -1),
+        ("8/8/8/8/6k1/7p/8/4K2R b - - 0 1", 0),
+        ("8/8/8/8/6k1/8/5q2/3R3K w - - 0 1", 0),
+        ("8/8/8/4k3/8/8/8/KBN5 w - - 60 99", 0),
+        ("8/8/8/4k3/8/8/8/KBN5 w - - 20 99", 1),
+        ("7k/8/6K1/8/8/8/8/R7 w - - 99 99", 1),
+    ],
+)
+def test_the_rules_outrank_the_bitbases(fen, result, nodes):
+    assert verdict(searched(fen, nodes).score) == result
+
+
+def test_the_search_agrees_with_the_syzygy_tables_at_any_halfmove_clock():
+    """`python -m tools.endgames.endings FOLDER --list --positions 25 --seed 1` wrote the file."""
+    pool, rows = ThreadPool(NETWORK.network, 1), Path(__file__).with_name("endings.txt").read_text().splitlines()
+    assert len(rows) > 500
+    for fen, result in (row.split(";") for row in rows):
+        pool.clear()
+        assert verdict(pool.search(Request(Board(fen), Control(), nodes=2000))[0].score) == int(result), fen
+        if fen.split()[2] == "-":
+            assert verdict(HCE.score(Board(fen))) == verdict(NETWORK.score(Board(fen))) == int(result), fen
+
+
+def test_scores_from_another_halfmove_clock_are_not_reused():
+    pool = ThreadPool(NETWORK.network, 1)
+    for clock, result in [(0, 1), (75, 0), (0, 1)]:
+        board = Board(f"8/8/3rk3/8/8/8/2K5/Q7 w - - {clock} 99")
+        assert verdict(pool.search(Request(board, Control(), nodes=10_000))[0].score) == result
+
+
+@pytest.mark.parametrize("fen", ["7R/2k5/4p3/8/8/8/8/6K1 w - - 91 99", "7R/2k5/8/4n3/8/8/B7/6K1 w - - 95 99"])
+def test_the_search_does_not_stall_close_to_the_fifty_move_rule(fen):
+    line = searched(fen, 200_000)
+    assert (line.score, line.depth >= 15) == (0, True)
+
+
+def test_a_repetition_of_the_game_outranks_the_bitbases():
+    """The lost side can bring a position back for the third time, so the winner must not allow it."""
+    fen, shuffle = "8/8/3rk3/8/8/8/2K5/Q7 w - - 0 1", "a1b1 d6d7 b1a1 d7d6 a1b1 d6d7"
+    assert searched(fen, moves=f"{shuffle} b1a1").score == 0
+    board = Board(fen)
+    for move in shuffle.split():
+        board.push(board.parse_move(move))
+    request = Request(board, Control(), nodes=10_000, root_moves=[board.parse_move("b1a1")])
+    assert verdict(ThreadPool(NETWORK.network, 1).search(request)[0].score) == 0
+    assert verdict(searched(fen, moves=shuffle).score) == 1
+
+
+@pytest.mark.parametrize("fen", ["8/8/3rk3/8/8/8/2K5/Q7 w - - 30 1", "8/8/8/4k3/8/8/8/KBN5 w - - 30 1"])
+def test_a_long_win_is_finished_within_the_fifty_move_rule(fen):
+    judge, moves = chess.Board(fen), ""
+    while not judge.is_game_over() and not judge.is_fifty_moves() and not judge.is_repetition():
+        move = Board(judge.fen()).move_text(searched(fen, 2000, moves).moves[0])
+        judge.push_uci(move)
+        moves += f" {move}"
+    assert judge.result() == "1-0"
+
+
+@pytest.mark.parametrize("pieces", ["Qr", "Qp", "Rp", "Pp", "Pn", "BP", "Qq", "Rn", "Rb"])
 def test_a_solved_ending_is_won_exactly_when_the_moves_from_it_say_so(pieces):
     def won(board):
-        return white_score(TERMS, " ".join(board.fen().split()[:2])) > PAWN
+        return white_score(HCE, " ".join(board.fen().split()[:2])) > PAWN
 
-    dice, seen = random.Random(0), set()
+    rng, seen = random.Random(0), set()
     for _ in range(600):
-        board = random_ending(dice, "Kk" + pieces)
+        board = random_ending(rng, "Kk" + pieces)
         later = []
         for move in board.legal_moves:
             converts = board.is_capture(move) or move.promotion
@@ -149,24 +219,34 @@ def test_a_solved_ending_is_won_exactly_when_the_moves_from_it_say_so(pieces):
     assert seen == {True, False}
 
 
-def test_the_shipped_bitbases_are_what_the_solver_writes(tmp_path):
-    command = [sys.executable, "-m", "tools.generate.bitbases", tmp_path / "made"]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
-    assert filecmp.cmp(tmp_path / "made", bitbase_file.DEFAULT_PATH, shallow=False)
+@pytest.mark.parametrize("pieces", ["P", "pQ", "pR", "Pp", "Pn", "PB", "Qq", "nR", "bR"])
+def test_the_shipped_bitbases_are_what_the_solver_writes(pieces):
+    made = bitbases.blocks_of((*map(chess.Piece.from_symbol, pieces), None)[:2])
+    shipped = bitbase_file.read_bitbases()
+    assert {key: zlib.decompress(block) for key, block in shipped.items() if key[:2] == next(iter(made))[:2]} == made
 
 
-def test_bitbases_that_are_cut_short_are_refused(tmp_path):
-    (tmp_path / "cut").write_bytes(bytes(10))
-    with pytest.raises(InputError, match="cut has 10 bytes, not 1,000"):
-        bitbase_file.map_bitbases(1000, tmp_path / "cut")
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data[:10], "cut short"),
+        (lambda data: data[:-1], "checksum"),
+        (lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "checksum"),
+        (lambda data: data[:8] + b"\2" + data[9:], "format version 2"),
+    ],
+)
+def test_damaged_bitbases_are_refused(tmp_path, damage, cause):
+    (tmp_path / "damaged").write_bytes(damage(bitbase_file.encode_bitbases({(0, 10, 8, 0): bytes(range(64))})))
+    with pytest.raises(InputError, match=f"bitbase file .*damaged: .*{cause}"):
+        bitbase_file.read_bitbases(tmp_path / "damaged")
 
 
 @both
 def test_endings_score_the_same_with_the_colours_swapped(evaluator):
-    dice = random.Random(0)
+    rng = random.Random(0)
     for pieces in [*"PQR", "PP", "Pp", "BP", "BPP", "BPp", "NP", "Qp", "Rp", "Rn", "Rb", "Qr", "Pn", "Pb", "NNp", "BN"]:
         for _ in range(60):
-            board = random_ending(dice, "Kk" + pieces)
+            board = random_ending(rng, "Kk" + pieces)
             assert evaluator.score(Board(board.fen())) == evaluator.score(Board(board.mirror().fen())), board.fen()
 
 
@@ -175,7 +255,7 @@ def test_king_and_pawn_scores_follow_from_those_one_move_later():
 
     @cache
     def score(fen):
-        return abs(TERMS.score(Board(fen)))
+        return abs(HCE.score(Board(fen)))
 
     def after(board, move):
         board = board.copy(stack=False)
@@ -186,9 +266,9 @@ def test_king_and_pawn_scores_follow_from_those_one_move_later():
             return 0
         return score(board.epd())
 
-    dice = random.Random(0)
+    rng = random.Random(0)
     for _ in range(600):
-        board = random_ending(dice, "KkP")
+        board = random_ending(rng, "KkP")
         now, later = score(board.epd()), [after(board, move) for move in board.legal_moves]
         if board.turn == chess.BLACK:
             assert now == min(later, default=0), board.fen()

@@ -9,8 +9,8 @@ from itertools import islice
 import chess
 import chess.engine
 import chess.syzygy
-from endings import TEXTBOOK, WIN, positions
 
+from tools.endgames.families import BASIC_MATES, TEXTBOOK, positions, result
 from tools.engines import simple_engine
 
 
@@ -22,15 +22,15 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=5, help="of each family")
     parser.add_argument("--seed", type=int, default=5)
     flags = parser.parse_args()
-    print("| | Mated |\n|---|--:|")
+    print("| | Mated | Most moves |\n|---|--:|--:|")
     with (
         chess.syzygy.open_tablebase(flags.folder) as tables,
         simple_engine(flags.zermelo) as attacker,
         simple_engine(options={"SyzygyPath": flags.folder}) as defender,
     ):
-        for family in (family for family in TEXTBOOK if family.pieces != "NN"):
-            wins = (board for board in positions(family, flags.seed) if tables.probe_wdl(board) == WIN)
-            mates = 0
+        for family in (family for family in (*BASIC_MATES, *TEXTBOOK) if family.pieces != "NN"):
+            wins = (board for board in positions(family, flags.seed) if result(tables, board) == 1)
+            lengths = []
             for board in islice(wins, flags.games):
                 strong, start = board.turn, board.fen()
                 while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
@@ -38,8 +38,9 @@ def main() -> None:
                     move = engine.play(board, chess.engine.Limit(nodes=nodes), game=start).move
                     assert move is not None
                     board.push(move)
-                mates += board.is_checkmate() and board.turn != strong
-            print(f"| {family.name} | {mates} of {flags.games} |", flush=True)
+                if board.is_checkmate() and board.turn != strong:
+                    lengths.append((len(board.move_stack) + 1) // 2)
+            print(f"| {family.name} | {len(lengths)} of {flags.games} | {max(lengths, default='')} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
-"""Solves endings of the kings and two more pieces by retrograde analysis: does White win?
+"""Solves endings of the kings and two more pieces by retrograde analysis: does White win, and in how many plies?
 
 A table is an array of bitboards. Its axes are the squares of the two pieces and of White's king, and its bits the
 squares of Black's king, so that one operation steps back from 64 positions. A piece that has been captured has an axis
 of length one.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cache, reduce
+from functools import lru_cache, reduce
 
 import chess
 import numpy as np
@@ -24,6 +25,7 @@ BETWEEN = np.array([[chess.between(one, other) for other in chess.SQUARES] for o
 SQUARES = np.ix_(chess.SQUARES, chess.SQUARES, chess.SQUARES)  # along each axis
 WHITE_KING: Table = BITS[SQUARES[KING_AXIS]]
 PROMOTIONS = (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
+SOLVED: dict[Ending, dict[Color, Table]] = {}
 
 
 def where(condition: NDArray[np.bool_]) -> Table:
@@ -60,7 +62,7 @@ def occupancy(ending: Ending) -> Table:
     return standing(ending, 0) | standing(ending, 1) | WHITE_KING
 
 
-@cache
+@lru_cache(32)
 def attacks(ending: Ending, axis: int, piece: Piece) -> Table:
     """What that piece attacks, were Black's king not in the way."""
     occupied = occupancy(ending)
@@ -72,7 +74,7 @@ def attacks(ending: Ending, axis: int, piece: Piece) -> Table:
     return found
 
 
-@cache
+@lru_cache(32)
 def legal(ending: Ending, turn: Color) -> Table:
     """The positions in which no two pieces share a square, and the side that has just moved is not in check."""
     first, second = standing(ending, 0), standing(ending, 1)
@@ -134,9 +136,12 @@ class Side:
         self.ending, self.colour = ending, colour
         self.moves = {axis: list(piece_moves(ending, axis, piece)) for axis, piece in pieces(ending, colour)}
 
-    def can_reach(self, aim: Aim, their_aim: Aim | None = None) -> Table:
-        """The positions with a move that meets the aim, and allows no capture en passant that meets theirs."""
-        goals, pawn = arrivals(self.ending, self.colour, aim), Piece(PAWN, self.colour)
+    def can_reach(self, aim: Aim, their_aim: Aim | None = None, pawn_aim: Aim | None = None) -> Table:
+        """The positions with a move that meets the aim, and allows no capture en passant that meets theirs.
+
+        A pawn's move must meet `pawn_aim` instead, if that is given.
+        """
+        goals, pawn = with_captures(self.ending, self.colour, aim), Piece(PAWN, self.colour)
         found: Table
         if self.colour == WHITE:
             steps = (open_attacks(Piece(chess.KING, WHITE), origin) for origin in chess.SQUARES)
@@ -144,7 +149,8 @@ class Side:
         else:
             found = around(goals)
         for axis, moves in self.moves.items():
-            by_origin, by_target = np.moveaxis(found, axis, 0), np.moveaxis(goals, axis, 0)
+            ends = arrivals(self.ending, self.colour, pawn_aim or aim) if self.ending[axis] == pawn else goals
+            by_origin, by_target = np.moveaxis(found, axis, 0), np.moveaxis(ends, axis, 0)
             faces_pawn = self.ending[axis] == pawn and self.ending[1 - axis] == Piece(PAWN, not self.colour)
             for origin, target, allowed in moves:
                 good = by_target[target] & allowed
@@ -155,30 +161,45 @@ class Side:
         return found & legal(self.ending, self.colour)
 
 
-def solve(ending: Ending) -> Iterator[dict[Color, Table]]:
-    """White's wins, by the side to move: in no moves, in one at most, and so on.
+def solve(ending: Ending, *, to_zeroing: bool = False) -> Iterator[dict[Color, Table]]:
+    """White's wins, by the side to move: in no plies, in one at most, and so on.
 
-    The count ends at mate, or at a capture or a promotion that wins.
+    The count ends at mate, a capture or a promotion. With `to_zeroing` it also ends at any other move of a pawn, as the
+    fifty-move rule's does.
     """
     white, black = Side(ending, WHITE), Side(ending, BLACK)
-    known = dict.fromkeys(chess.COLORS, np.zeros_like(occupancy(ending)))
 
-    def lost(other: Ending) -> Table:
-        return (known if other == ending else wins(other))[BLACK]
+    def aims(results: Callable[[Ending], dict[Color, Table]]) -> tuple[Aim, Aim]:
+        """White's and Black's."""
+        return (lambda other: results(other)[BLACK]), (lambda other: legal(other, WHITE) & ~results(other)[WHITE])
 
-    def held(other: Ending) -> Table:
-        return legal(other, WHITE) & ~(known if other == ending else wins(other))[WHITE]
+    lost, held = aims(lambda other: known if other == ending else wins(other))
+    lost_at_all, held_at_all = aims(wins) if to_zeroing else (lost, held)
+    stuck = legal(ending, BLACK) & ~black.can_reach(lambda other: legal(other, WHITE))
+    stalemate = stuck & legal(ending, WHITE)
+    known = {WHITE: np.zeros_like(stuck), BLACK: stuck & ~stalemate}
+    grown = set(chess.COLORS)
+    while grown:
+        yield known
+        later = known.copy()
+        if BLACK in grown:
+            later[WHITE] = white.can_reach(lost, held, lost_at_all)
+        if WHITE in grown:
+            later[BLACK] = legal(ending, BLACK) & ~black.can_reach(held, lost, held_at_all) & ~stalemate
+        known, grown = later, {turn for turn in chess.COLORS if not np.array_equal(known[turn], later[turn])}
+    SOLVED[ending] = known
 
-    stalemate = legal(ending, WHITE) & ~black.can_reach(lambda other: legal(other, WHITE))
-    while True:
-        known[BLACK] = legal(ending, BLACK) & ~black.can_reach(held, lost) & ~stalemate
-        yield known.copy()
-        earlier, known[WHITE] = known[WHITE], white.can_reach(lost, held)
-        if np.array_equal(earlier, known[WHITE]):
-            return
+
+def piece_code(piece: Piece | None) -> int:
+    """Pawns first, and White's piece before Black's of the same kind. These are the engine's codes for pieces."""
+    return 2 * (piece.piece_type - PAWN) + (piece.color == BLACK) if piece else 2 * (chess.KING - PAWN)
 
 
-@cache
 def wins(ending: Ending) -> dict[Color, Table]:
     """All of White's wins, by the side to move."""
-    return reduce(lambda _, later: later, solve(ending))
+    if ending not in SOLVED:
+        if piece_code(ending[0]) > piece_code(ending[1]):
+            SOLVED[ending] = {turn: table.swapaxes(0, 1).copy() for turn, table in wins(ending[::-1]).items()}
+        else:
+            deque(solve(ending), maxlen=0)
+    return SOLVED[ending]

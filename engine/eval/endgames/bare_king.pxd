@@ -1,11 +1,11 @@
-"""Against a bare king the score is a slope toward mate, which neither the network nor the terms can be trusted for."""
+"""Against a bare king the score rises as mate nears (mop-up), which neither the network nor the HCE does well."""
 
 from engine.board._bitboards cimport dark_squares, pop_square
 from engine.board._position cimport Position, king_square, straight_sliders
 from engine.board.types cimport BISHOP, KNIGHT, PAWN, Bitboard, file_of, rank_of
-from engine.eval.endgames.bitbases cimport NOT_WON, Bitbases, moves_to_queen, probe_bitbases
+from engine.eval.endgames._bitbases cimport moves_to_queen
 from engine.eval.material cimport material_units, on_both_colours
-from engine.eval.squares cimport ahead_of, king_distance, remoteness
+from engine.eval.squares cimport ahead_of, centre_distance, king_distance
 from engine.native.system cimport lowest_bit
 
 
@@ -20,33 +20,32 @@ cdef enum:
     PER_KNIGHT_STEP = 10
 
 
-cdef inline int squeeze(const Position* position, int us) noexcept nogil:
+cdef inline int mop_up(const Position* position, int us) noexcept nogil:
     """Their king at the edge, and ours close to it."""
-    cdef int prey = king_square(position, us ^ 1)
-    return PER_EDGE_STEP * remoteness(prey) - PER_KING_STEP * king_distance(king_square(position, us), prey)
+    cdef int weak_king = king_square(position, us ^ 1)
+    cdef int between_kings = king_distance(king_square(position, us), weak_king)
+    return PER_EDGE_STEP * centre_distance(weak_king) - PER_KING_STEP * between_kings
 
 
-cdef inline int bishop_and_knight_squeeze(const Position* position, int us) noexcept nogil:
+cdef inline int bishop_and_knight_mop_up(const Position* position, int us) noexcept nogil:
     """The mate is only in a corner of the bishop's colour."""
-    cdef int prey = king_square(position, us ^ 1), file = file_of(prey), rank = rank_of(prey)
+    cdef int weak_king = king_square(position, us ^ 1), file = file_of(weak_king), rank = rank_of(weak_king)
     return (
         PER_CORNER_STEP * abs(file + rank - 7 if position.kinds[BISHOP] & dark_squares() else file - rank)
-        - PER_KING_STEP * king_distance(king_square(position, us), prey)
-        - PER_KNIGHT_STEP * king_distance(lowest_bit(position.kinds[KNIGHT]), prey)
+        - PER_KING_STEP * king_distance(king_square(position, us), weak_king)
+        - PER_KNIGHT_STEP * king_distance(lowest_bit(position.kinds[KNIGHT]), weak_king)
     )
 
 
-cdef inline int bare_king_score(const Bitbases* bitbases, const Position* position, int us) noexcept nogil:
+cdef inline int bare_king_score(const Position* position, int us) noexcept nogil:
     """With the pieces to force mate, or a pawn that would win by itself. Otherwise 0."""
     cdef int material = PER_PAWN_UNIT * material_units(position, us), best = 0, moves
     if straight_sliders(position) or on_both_colours(position.kinds[BISHOP]):
-        return BARE_KING_WIN + material + squeeze(position, us)
+        return BARE_KING_WIN + material + mop_up(position, us)
     if position.kinds[BISHOP] and position.kinds[KNIGHT]:
-        return BARE_KING_WIN + material + bishop_and_knight_squeeze(position, us)
-    if probe_bitbases(bitbases, position, us) == NOT_WON:  # a piece can be in its pawn's way
-        return 0
+        return BARE_KING_WIN + material + bishop_and_knight_mop_up(position, us)
     cdef Bitboard leaders = position.kinds[PAWN] & ~ahead_of(us ^ 1, position.kinds[PAWN])
     while leaders:
-        if moves := moves_to_queen(bitbases, position, us, pop_square(&leaders)):
+        if moves := moves_to_queen(position, us, pop_square(&leaders)):
             best = max(best, PAWN_WIN + material - PER_MOVE_TO_QUEEN * moves)
     return best

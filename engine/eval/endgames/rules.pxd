@@ -1,4 +1,4 @@
-"""The textbook's verdicts on endings that material misjudges, and how a verdict bounds the evaluation's score.
+"""Verdicts on endings that material misjudges, and how a verdict bounds the evaluation's score.
 
 The rules know nothing of tactics: a piece that hangs, or a mate in the corner, is for the search to find.
 """
@@ -17,7 +17,6 @@ from engine.board._position cimport Position, attackers, king_square, non_pawns,
 from engine.board.types cimport (
     BISHOP,
     BLACK,
-    FIFTY_MOVES,
     KING,
     KNIGHT,
     NO_SQUARE,
@@ -33,23 +32,23 @@ from engine.board.types cimport (
     rank_of,
     seen_by,
 )
-from engine.eval.endgames.bare_king cimport BARE_KING_WIN
-from engine.eval.endgames.bitbases cimport NOT_WON, WON, Bitbases, Result, moves_to_queen, probe_bitbases
+from engine.eval.endgames._bitbases cimport bitbase_wins, in_bitbases, moves_to_queen
 from engine.eval.material cimport on_both_colours
 from engine.eval.squares cimport ahead_of, beside, king_distance
 from engine.native.system cimport lowest_bit, popcount
 
 
-cdef enum Prospects:  # of one side, to win
+cdef enum Verdict:  # one side's chances to win
     NONE
+    KNOWN_DRAW  # none against the best defence, but the opponent may go wrong
     SLIGHT
     OPEN  # no rule applies
     WINNING
 
 cdef enum:
+    KNOWN_DRAW_CEILING = 40
     SLIGHT_CEILING = 160  # well under what is shown as a pawn
     WINNING_FLOOR = 450  # well over it
-    LONGEST_WIN = 54  # of the bitbases, in plies without a capture or a pawn's move
 
 cdef enum:
     A8 = 56
@@ -79,16 +78,16 @@ cdef inline bint reaches_corner(const Position* position, int us, Bitboard pawns
 
 cdef inline bint stays_shut_in(const Position* position, int us, int corner) noexcept nogil:
     """Their king pens ours in front of its pawn. A knight cannot lose a move, so colours decide who gives way."""
-    cdef int warder = king_square(position, us ^ 1)
+    cdef int their_king = king_square(position, us ^ 1)
     return (
         king_square(position, us) == corner
-        and king_distance(warder, corner) == 2
-        and abs(rank_of(warder) - rank_of(corner)) <= 1
-        and on_both_colours(bit(warder) | non_pawns(position, us)) != (position.turn == us)
+        and king_distance(their_king, corner) == 2
+        and abs(rank_of(their_king) - rank_of(corner)) <= 1
+        and on_both_colours(bit(their_king) | non_pawns(position, us)) != (position.turn == us)
     )
 
 
-cdef inline Prospects rook_pawns(const Position* position, int us, int file) noexcept nogil:
+cdef inline Verdict rook_pawns(const Position* position, int us, int file) noexcept nogil:
     """All our pawns are on this rook's file. Only the right piece can drive a king from the corner."""
     cdef int corner = seen_by(us, A8 + file)
     cdef Bitboard pieces = non_pawns(position, us), pawns = pieces_of(position, PAWN, us)
@@ -107,10 +106,10 @@ cdef inline Prospects rook_pawns(const Position* position, int us, int file) noe
     return OPEN
 
 
-cdef inline Prospects lone_pawn(const Bitbases* bitbases, const Position* position, int us, int pawn) noexcept nogil:
+cdef inline Verdict lone_pawn(const Position* position, int us, int pawn) noexcept nogil:
     """A pawn that would not beat the bare king seldom beats a king with help."""
     cdef Bitboard theirs = position.colours[us ^ 1] & ~position.kinds[KING]
-    if not moves_to_queen(bitbases, position, us, pawn):
+    if not moves_to_queen(position, us, pawn):
         return SLIGHT if theirs else NONE
     if several(theirs) or not non_pawns(position, us ^ 1):
         return OPEN
@@ -119,20 +118,20 @@ cdef inline Prospects lone_pawn(const Bitbases* bitbases, const Position* positi
     return SLIGHT if theirs & ahead_of(us, bit(pawn)) else OPEN  # a piece can give itself up for the pawn
 
 
-cdef inline Prospects with_pawns(const Bitbases* bitbases, const Position* position, int us) noexcept nogil:
+cdef inline Verdict with_pawns(const Position* position, int us) noexcept nogil:
     cdef Bitboard pawns = pieces_of(position, PAWN, us)
     cdef int file = file_of(lowest_bit(pawns))
     if not several(pawns | non_pawns(position, us)):
-        return lone_pawn(bitbases, position, us, lowest_bit(pawns))
+        return lone_pawn(position, us, lowest_bit(pawns))
     cdef bint on_rook_file = file % 7 == 0 and not pawns & ~file_mask(file)
-    cdef Prospects verdict = rook_pawns(position, us, file) if on_rook_file else OPEN
+    cdef Verdict verdict = rook_pawns(position, us, file) if on_rook_file else OPEN
     if verdict != OPEN or several(position.colours[us ^ 1]):
         return verdict
-    # Against a bare king no pawn wins by itself, or there would be a slope. A spare move wins all but a rook's pawn.
+    # Against a bare king no pawn wins by itself here. A spare move wins with all but a rook's pawn.
     return SLIGHT if on_rook_file and not non_pawns(position, us) else WINNING
 
 
-cdef inline Prospects without_pawns(const Position* position, int us) noexcept nogil:
+cdef inline Verdict without_pawns(const Position* position, int us) noexcept nogil:
     cdef Bitboard ours = non_pawns(position, us)
     if several(ours):
         if ours & ~position.kinds[KNIGHT] or popcount(ours) > 2:
@@ -147,39 +146,31 @@ cdef inline Prospects without_pawns(const Position* position, int us) noexcept n
     return OPEN
 
 
-cdef inline Prospects prospects(const Bitbases* bitbases, const Position* position, int us) noexcept nogil:
-    cdef Result result = probe_bitbases(bitbases, position, us)
-    if result == WON:
-        return WINNING
-    if result == NOT_WON:
-        return SLIGHT if several(position.colours[us ^ 1]) else NONE
-    return with_pawns(bitbases, position, us) if pieces_of(position, PAWN, us) else without_pawns(position, us)
+cdef inline Verdict verdict_for(const Position* position, int us) noexcept nogil:
+    cdef Bitboard can_mate
+    if in_bitbases(position):
+        if bitbase_wins(position, us):
+            return WINNING
+        can_mate = position.colours[us] & (position.kinds[PAWN] | position.kinds[ROOK] | position.kinds[QUEEN])
+        return KNOWN_DRAW if can_mate and several(position.colours[us ^ 1]) else NONE
+    return with_pawns(position, us) if pieces_of(position, PAWN, us) else without_pawns(position, us)
 
 
-cdef inline int bounded(int lead, Prospects verdict) noexcept nogil:
-    """A side's lead, brought within its prospects. A larger lead stays larger, so the evaluation still guides play."""
+cdef inline int bounded_lead(int lead, Verdict verdict) noexcept nogil:
+    """A side's lead, brought within the verdict. Larger leads stay larger, so the evaluation still guides play."""
     if verdict == WINNING:
         return max(lead, WINNING_FLOOR + max(lead, 0) // 2)
     if verdict == SLIGHT:
         return lead * SLIGHT_CEILING // (lead + SLIGHT_CEILING)
+    if verdict == KNOWN_DRAW:
+        return lead * KNOWN_DRAW_CEILING // (lead + SLIGHT_CEILING)
     return lead if verdict == OPEN else 0
 
 
-cdef inline int textbook_score(const Bitbases* bitbases, const Position* position, int score) noexcept nogil:
+cdef inline int within_verdicts(const Position* position, int score) noexcept nogil:
     """The evaluation's score, corrected by the verdicts. Both are for the side to move."""
-    cdef Prospects ours = prospects(bitbases, position, position.turn)
-    cdef Prospects theirs = prospects(bitbases, position, position.turn ^ 1)
+    cdef Verdict ours = verdict_for(position, position.turn)
+    cdef Verdict theirs = verdict_for(position, position.turn ^ 1)
     if ours == WINNING or (score > 0 and theirs != WINNING):
-        return bounded(score, ours)
-    return -bounded(-score, theirs)
-
-
-cdef inline int held_to_bitbases(const Bitbases* bitbases, const Position* position, int score) noexcept nogil:
-    """A search's score, brought within what is known. Its lines may end in endings that it misjudges."""
-    cdef Result ours = probe_bitbases(bitbases, position, position.turn)
-    cdef Result theirs = probe_bitbases(bitbases, position, position.turn ^ 1)
-    if WON in (ours, theirs) and position.halfmove_clock + LONGEST_WIN <= FIFTY_MOVES:
-        return max(score, <int>WINNING_FLOOR) if ours == WON else min(score, -WINNING_FLOOR)
-    if ours == NOT_WON:
-        score = min(score, <int>SLIGHT_CEILING)
-    return max(score, -SLIGHT_CEILING) if theirs == NOT_WON else score
+        return bounded_lead(score, ours)
+    return -bounded_lead(-score, theirs)

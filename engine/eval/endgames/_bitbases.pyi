@@ -1,0 +1,1 @@
+"""Only Cython can call this module: see _bitbases.pxd."""
