@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS, term_counts
 from engine.board import Board
+from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS, term_counts
 from engine.threads.scores import centipawns
 
 # The groups that people are shown, and the terms of `_hce.pyx` in each.

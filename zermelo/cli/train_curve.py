@@ -15,8 +15,8 @@ from zermelo.cli.options import (
     Json,
     Nodes,
     Options,
+    count_option,
     engine_options,
-    from_one_to,
     search_limit,
 )
 from zermelo.cli.output import print_json, progress, say
@@ -31,9 +31,7 @@ def curve_command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A PGN of people's games, with results and ratings.")],
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the fit here, as JSON.")] = None,
     least_rating: Annotated[int, typer.Option(metavar="ELO", help="Both players must have this.")] = LEAST_RATING,
-    games: Annotated[
-        int, typer.Option(callback=from_one_to(MAX_SPIN), metavar="N", help="The most to use.")
-    ] = MOST_GAMES,
+    games: Annotated[int, count_option("--games", MAX_SPIN, "Use at most this many games.")] = MOST_GAMES,
     nodes: Nodes = None,
     option: Options = None,
     jobs: Jobs = 1,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from zermelo.cli.options import MAX_NODES, Encoding, Json, from_one_to
+from zermelo.cli.options import MAX_NODES, Encoding, Json, count_option
 from zermelo.cli.output import note, print_json, progress, say
 from zermelo.training.human.trainer import Plan, Training
 
@@ -19,12 +19,8 @@ def command(
     other_scale: Annotated[
         list[Path] | None, typer.Option(metavar="PGN", help="More games, rated on another scale. Repeat for each file.")
     ] = None,
-    positions: Annotated[
-        int | None, typer.Option(callback=from_one_to(MAX_NODES), metavar="N", help="Learn from at most this many.")
-    ] = None,
-    passes: Annotated[
-        int, typer.Option(callback=from_one_to(MAX_PASSES), metavar="N", help="Times through the main games.")
-    ] = 1,
+    positions: Annotated[int | None, count_option("--positions", MAX_NODES, "Learn from at most this many.")] = None,
+    passes: Annotated[int, count_option("--passes", MAX_PASSES, "Times through the main games.")] = 1,
     credit: Annotated[str, typer.Option(metavar="TEXT", help="Whose games they are, to be kept in the file.")] = "",
     seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")] = 0,
     encoding: Encoding = None,

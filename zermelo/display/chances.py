@@ -10,10 +10,9 @@ from statistics import fmean, harmonic_mean
 
 from chess.engine import Cp, Score
 
-from engine.threads.scores import PEOPLE, PEOPLE_SLOPE
+from engine.threads.scores import PEOPLE
 from zermelo.display.notation import is_tablebase_win
 
-CURVE = {"slope": PEOPLE_SLOPE, "least_rating": 2300}
 CERTAIN = 100.0
 LARGEST_CENTIPAWNS = 1000
 WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}

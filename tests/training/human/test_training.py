@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 
@@ -14,8 +15,8 @@ from engine.human._model import Model
 from engine.human.file import ModelFile, Widths, read_model
 from engine.human.repertoire import with_repertoire
 from zermelo.cli.app import invoke
+from zermelo.formats.pgn._san import play_words
 from zermelo.formats.records import Skipped
-from zermelo.training._san import play_words
 from zermelo.training.human import learner as learner_module
 from zermelo.training.human.dataset import Dataset
 from zermelo.training.human.games import read_rated_games
@@ -80,7 +81,7 @@ def test_games_are_read_however_they_are_written_and_the_unrated_are_named(tmp_p
         assert cause in game.cause
 
 
-def test_a_slip_beside_the_main_line_is_named(tmp_path, caplog):
+def test_a_fault_beside_the_main_line_gets_a_warning(tmp_path, caplog):
     (game,) = read_rated_games(written(tmp_path / "games.pgn", [f"{TAGS}\n1. e4 e5 (1... c5)) 2. Nf3 *"]))
     assert texts(game) == ["e2e4", "e7e5", "g1f3"] and "games.pgn, line 4" in caplog.text
 
@@ -205,3 +206,20 @@ def test_a_checkpoint_of_other_games_or_flags_or_with_a_flipped_bit_is_refused_a
     assert invoke(["train", "human", str(club), "--out", str(out)]) == 2
     assert "not a whole checkpoint" in capsys.readouterr().err
     assert checkpoint.read_bytes() == damaged and not out.exists()
+
+
+def test_a_model_that_is_trained_again_is_used_at_once(tmp_path):
+    out = tmp_path / "club.human"
+    for first in ("h4", "a3"):
+        pgn = written(tmp_path / "club.pgn", [f"{TAGS}\n1. {first} e5 *"] * 300)
+        assert invoke(["train", "human", str(pgn), "--out", str(out)]) == 0
+        assert chess.Board().san(next(iter(zermelo.human_moves(chess.Board(), 1000, model=out)))) == first
+
+
+def test_a_cut_archive_in_another_encoding_trains_on_the_games_before_the_cut(club, tmp_path, capsys):
+    cut, out = tmp_path / "cut.pgn.gz", tmp_path / "cut.human"
+    cut.write_bytes(gzip.compress(club.read_text().encode("utf-16-le"), compresslevel=0)[:20_000])
+    assert invoke(["train", "human", str(cut), "--encoding", "utf-16-le", "--out", str(out), "--json"]) == 1
+    printed = capsys.readouterr()
+    assert 0 < json.loads(printed.out)["games"] < 560 and "cut.pgn.gz" in printed.err
+    assert read_model(out).ratings == (1000, 2000)

@@ -16,8 +16,7 @@ from engine.threads.scores import Curve
 from zermelo.api import Engine
 from zermelo.api.history import searchable
 from zermelo.display.chances import LARGEST_CENTIPAWNS, WHITE_POINTS
-from zermelo.formats.pgn import parse_game, read_game_texts
-from zermelo.formats.pgn_tokens import GameText
+from zermelo.formats.pgn import GameText, parse_game, read_game_texts
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import FilePath
 from zermelo.jobs import stream

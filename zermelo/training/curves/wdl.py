@@ -9,15 +9,15 @@ import chess.pgn
 import numpy as np
 
 from engine.threads.scores import Curve, from_centipawns
-from zermelo.formats.comments import comments_of
+from zermelo.display.chances import WHITE_POINTS
 from zermelo.formats.pgn import read_games
+from zermelo.formats.pgn.comments import comments_of
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import FilePath
 from zermelo.training.curves.fit import Floats, likeliest, log_chances, win_chances
 
 # As match runners write it: pawns for the mover, and the depth.
 SCORE = re.compile(r"([+-]?\d+\.\d+)/\d+")
-WHITE_RESULTS = {"1-0": 1, "1/2-1/2": 0, "0-1": -1}
 LARGEST_PAWNS = 4.0  # beyond this the result is certain, and says nothing of the curve
 FIRST_GUESS = (250.0, 80.0, 0.0)
 FIRST_STEPS = (64.0, 32.0, 1.0)
@@ -38,10 +38,10 @@ def fit_self_play(path: FilePath, encoding: str | None = None) -> dict[str, floa
 
 def observations(game: chess.pgn.Game) -> Iterator[tuple[int, int, int]]:
     """For each scored move: the score in the search's units, the pieces on the board, and the mover's result."""
-    result = WHITE_RESULTS.get(game.headers.get("Result", "*"))
-    if result is None:
+    points = WHITE_POINTS.get(game.headers.get("Result", "*"))
+    if points is None:
         return
-    board = game.board()
+    board, result = game.board(), round(2 * points - 1)
     for node in game.mainline():
         found = SCORE.match(" ".join(comments_of(node)).strip())
         if found and abs(pawns := float(found[1])) <= LARGEST_PAWNS:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 from engine.board import START_FEN, Board
 from engine.errors import InputError, quoted, whole_number
 from engine.human.file import HIGHEST_RATING
-from zermelo.formats.pgn import read_game_texts
-from zermelo.formats.pgn_tokens import GameText
+from zermelo.formats.pgn import GameText, read_game_texts
+from zermelo.formats.pgn.main_line import main_line
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import FilePath
-from zermelo.training.main_lines import main_line
 
 HELD_OUT_ONE_IN = 20
 # Lichess's speeds: each holds the games expected to last under so many seconds a side, over 40 moves.
@@ -69,7 +68,7 @@ def _rated_game(text: GameText) -> RatedGame | Skipped:
     try:
         ratings = _rating(text.tags, "WhiteElo"), _rating(text.tags, "BlackElo")
     except InputError as error:
-        return Skipped(text.place, f"game {text.number}: {error}")
+        return text.skipped(str(error))
     line = main_line(text)
     return line if isinstance(line, Skipped) else RatedGame(ratings, _speed(text.tags.get("TimeControl", "")), *line)
 

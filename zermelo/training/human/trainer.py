@@ -2,6 +2,7 @@
 
 import logging
 import math
+import sys
 import time
 import zlib
 from collections import deque
@@ -25,8 +26,9 @@ from zermelo.training.human.openings import count_openings
 from zermelo.training.optimiser import Optimiser
 
 WIDTHS = Widths(position=256, move=128, hidden=64)
-OPTIMISER = Optimiser(rate=0.003, beta2=0.995, epsilon=1e-6, decay=0.05, pull=0, limit=math.inf)
+OPTIMISER = Optimiser(rate=0.0025, beta2=0.995, epsilon=1e-6, decay=0.05, pull=0, limit=math.inf)
 WARM_UP_STEPS = 15
+COOL_DOWN = 0.5  # the last share of the run, over which the rate falls to zero; cosine decay learns less from one pass
 STEP_POSITIONS = 1024
 TESTED_POSITIONS = 20_000
 RECENT_STEPS = 100  # over which the accuracy so far is taken
@@ -108,8 +110,9 @@ class Training:
         # All at once, since the evaluation's weights and the model's would evict each other from the cache.
         batches = list(self._dataset.batches(self._order[self.done :][:STEP_POSITIONS], rng))
         totals = Totals.of([self._learner.run(batch, rng)[0] for batch in batches])
+        warmed = OPTIMISER.at(step, sys.maxsize, WARM_UP_STEPS)
         self._updating = True
-        self._learner.update(OPTIMISER.at(step, math.ceil(self.positions / STEP_POSITIONS), WARM_UP_STEPS))
+        self._learner.update(warmed._replace(rate=warmed.rate * min(1, (1 - self.done / self.positions) / COOL_DOWN)))
         self.done += totals.positions
         self._updating = False
         return totals
