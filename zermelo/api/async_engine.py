@@ -3,21 +3,20 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import functools
 import weakref
-from collections.abc import Callable, Iterable
-from typing import Any, NoReturn, Self, TypeVar
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
 
 import chess
 from chess.engine import (
     INFO_ALL,
-    INFO_NONE,
     AnalysisResult,
     ConfigMapping,
     EngineError,
     Info,
     Limit,
     Opponent,
-    PlayResult,
     UciProtocol,
 )
 
@@ -28,6 +27,25 @@ from zermelo.api.stand_ins import ProtocolState, Transport
 from zermelo.api.turns import Stopper
 
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+
+def _queued(
+    method: Callable[Concatenate[Engine, chess.Board, Arguments], Result],
+) -> Callable[Concatenate["AsyncEngine", chess.Board, Arguments], Coroutine[Any, Any, Result]]:
+    """A search of `Engine`'s, with the same parameters, as a coroutine that runs it on the engine's thread."""
+
+    @functools.wraps(method)
+    async def call(self: "AsyncEngine", board: chess.Board, *arguments: Any, **keywords: Any) -> Result:
+        return await self._call(method, searchable(board), *arguments, **_copied(**keywords))
+
+    return cast(Any, call)
+
+
+def _copied(**keywords: Any) -> dict[str, Any]:
+    """The caller goes on while the call waits for its turn, and may change what it has passed."""
+    copiers: dict[str, Callable[[Any], object]] = {"root_moves": list, "options": dict}
+    return keywords | {name: copy(keywords[name]) for name, copy in copiers.items() if keywords.get(name) is not None}
 
 
 class AsyncEngine(UciProtocol):
@@ -88,37 +106,8 @@ class AsyncEngine(UciProtocol):
     ) -> None:
         await self.ping()
 
-    async def play(
-        self,
-        board: chess.Board,
-        limit: Limit,
-        *,
-        game: object = None,
-        info: Info = INFO_NONE,
-        ponder: bool = False,
-        draw_offered: bool = False,
-        root_moves: Iterable[chess.Move] | None = None,
-        options: ConfigMapping = NO_OPTIONS,
-        opponent: Opponent | None = None,
-    ) -> PlayResult:
-        """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
-        keywords = _keywords(game, info, root_moves, options)
-        return await self._call(Engine.play, searchable(board), limit, ponder=ponder, opponent=opponent, **keywords)
-
-    async def analyse(
-        self,
-        board: chess.Board,
-        limit: Limit,
-        *,
-        multipv: int | None = None,
-        game: object = None,
-        info: Info = INFO_ALL,
-        root_moves: Iterable[chess.Move] | None = None,
-        options: ConfigMapping = NO_OPTIONS,
-    ) -> Any:
-        """The best line and its score, as an `InfoDict`; with `multipv`, a list of up to that many."""
-        keywords = _keywords(game, info, root_moves, options)
-        return await self._call(Engine.analyse, searchable(board), limit, multipv=multipv, **keywords)
+    play = _queued(Engine.play)  # type: ignore[assignment]  # to mypy, the board has become positional
+    analyse: Callable[..., Coroutine[Any, Any, Any]] = _queued(Engine.analyse)
 
     async def analysis(
         self,
@@ -132,13 +121,13 @@ class AsyncEngine(UciProtocol):
         options: ConfigMapping = NO_OPTIONS,
     ) -> AnalysisResult:
         """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
-        position, keywords = searchable(board), _keywords(game, info, root_moves, options)
+        position, keywords = searchable(board), _copied(root_moves=root_moves, options=options)
         begun: concurrent.futures.Future[None] = concurrent.futures.Future()
         stopper = Stopper()
         result = AnalysisResult(stop=stopper.stop)
 
         def relay(engine: Engine) -> None:
-            with engine.analysis(position, limit, multipv=multipv, **keywords) as analysis:
+            with engine.analysis(position, limit, multipv=multipv, game=game, info=info, **keywords) as analysis:
                 begun.set_result(None)
                 if all(_post(self.loop, result.post, report) for report in analysis):
                     _post(self.loop, result.set_finished, analysis.wait())
@@ -208,11 +197,3 @@ def _post(loop: asyncio.AbstractEventLoop, callback: Callable[..., object], *arg
     except RuntimeError:
         return False
     return True
-
-
-def _keywords(
-    game: object, info: Info, root_moves: Iterable[chess.Move] | None, options: ConfigMapping
-) -> dict[str, Any]:
-    """Copies, since the caller goes on while the call waits for its turn."""
-    moves = None if root_moves is None else list(root_moves)
-    return {"game": game, "info": info, "root_moves": moves, "options": dict(options)}
