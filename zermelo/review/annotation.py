@@ -6,7 +6,7 @@ import chess.pgn
 from engine import __version__
 from zermelo.display.notation import side_name
 from zermelo.formats.pgn import game_text
-from zermelo.formats.pgn.comments import add_comment, comments_of, eval_comment, set_comments
+from zermelo.formats.pgn.comments import add_comment, comments_of, copy_game, eval_comment, set_comments
 from zermelo.review.report import MoveReport, ReviewedGame
 from zermelo.review.verdicts import Verdict
 
@@ -26,7 +26,7 @@ def is_ours(comment: str) -> bool:
 
 def annotated_pgn(reviewed: ReviewedGame) -> str:
     """The game with scores, verdicts and better lines. The verdicts of an earlier review are replaced, not repeated."""
-    game, report, opening = reviewed.game.accept(chess.pgn.GameBuilder()), reviewed.report, reviewed.opening
+    game, report, opening = copy_game(reviewed.game), reviewed.report, reviewed.opening
     game.headers.setdefault("Annotator", f"Zermelo {__version__}")
     if opening:
         for name, value in (("ECO", opening.eco), ("Opening", opening.name)):
