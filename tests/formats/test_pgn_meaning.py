@@ -4,6 +4,7 @@ import chess
 import chess.pgn
 import pytest
 
+from zermelo.cli.app import invoke
 from zermelo.formats.pgn import game_text, parse_game, read_game_texts
 from zermelo.formats.pgn.comments import comments_of, copy_game
 
@@ -137,3 +138,9 @@ def test_r_is_not_a_rook_in_a_game_with_french_or_spanish_letters(read, moves):
 
 def test_one_foreign_letter_does_not_spoil_an_english_game(read):
     assert sans(read(f"{ROOK_ENDING} 1. Rb1 (1. Ta2) Kf7")) == ["Rb1", "Kf7"]
+
+
+def test_a_review_leaves_a_comment_after_its_variation(saved, tmp_path):
+    path, out = saved("1. e4 e5 (1... c5) {after} 2. Nf3 *"), tmp_path / "out.pgn"
+    assert invoke(["review", str(path), "--nodes", "100", "--jobs", "1", "--pgn", str(out)]) == 0
+    assert "( 1... c5 ) { after }" in " ".join(out.read_text().split())
