@@ -39,7 +39,7 @@ def _queued(
     async def call(self: "AsyncEngine", board: chess.Board, *arguments: Any, **keywords: Any) -> Result:
         return await self._call(method, searchable(board), *arguments, **_copied(**keywords))
 
-    return cast(Any, call)
+    return cast(Callable[..., Coroutine[Any, Any, Result]], call)
 
 
 def _copied(**keywords: Any) -> dict[str, Any]:
