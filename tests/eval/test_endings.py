@@ -2,6 +2,7 @@
 
 import random
 import zlib
+from bisect import bisect
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +17,9 @@ from engine.eval.nnue._network import Network
 from engine.eval.nnue.file import DEFAULT_PATH, read_network
 from engine.searcher import Control, Request, ThreadPool
 from engine.threads.scores import centipawns
+from tools.endgames.families import after
 from tools.generate import bitbases
+from tools.generate.retrograde import SOLVED
 
 PAWN = 100
 HCE, NETWORK = Evaluator(), Evaluator(Network(read_network(DEFAULT_PATH)))
@@ -219,11 +222,38 @@ def test_a_solved_ending_is_won_exactly_when_the_moves_from_it_say_so(pieces):
     assert seen == {True, False}
 
 
-@pytest.mark.parametrize("pieces", ["P", "pQ", "pR", "Pp", "Pn", "PB", "Qq", "nR", "bR"])
-def test_the_shipped_bitbases_are_what_the_solver_writes(pieces):
-    made = bitbases.blocks_of((*map(chess.Piece.from_symbol, pieces), None)[:2])
+def test_the_last_halfmove_clock_that_wins_follows_from_the_moves():
+    """The Syzygy tables round some distances by a ply, so they cannot judge this."""
+
+    def result(board):
+        if board.is_checkmate() or board.halfmove_clock >= 100:
+            return -board.is_checkmate()
+        return verdict(HCE.score(Board(board.fen())))
+
+    def with_clock(board, clock):
+        board.halfmove_clock, board.fullmove_number = clock, 99
+        return board
+
+    rng, edges = random.Random(0), 0
+    for _ in range(300):
+        board = random_ending(rng, ["K", "k", rng.choice("PNBRQ"), rng.choice("PNBRQpnbrq")])
+        too_late = bisect(range(100), False, key=lambda clock, board=board: result(with_clock(board, clock)) == 0)
+        if 0 < too_late < 100:
+            edges += 1
+            for clock in (too_late - 1, too_late):
+                moves = list(with_clock(board, clock).legal_moves)
+                assert result(board) == max(-result(after(board, move)) for move in moves), board.fen()
+    assert edges > 100
+
+
+def test_the_shipped_bitbases_are_what_the_solver_writes():
+    """In one process, since these endings share the solutions of those that they lead to."""
     shipped = bitbase_file.read_bitbases()
-    assert {key: zlib.decompress(block) for key, block in shipped.items() if key[:2] == next(iter(made))[:2]} == made
+    for pieces in ("P", "Qq", "nR", "bR", "pQ", "pR", "Pn", "Pp", "PB"):
+        made = bitbases.blocks_of((*map(chess.Piece.from_symbol, pieces), None)[:2])
+        ending = next(iter(made))[:2]
+        assert {key: zlib.decompress(block) for key, block in shipped.items() if key[:2] == ending} == made, pieces
+    SOLVED.clear()
 
 
 @pytest.mark.parametrize(
