@@ -140,7 +140,7 @@ def test_a_network_is_known_by_its_contents(review, tmp_path_factory):
 
 @pytest.mark.parametrize("most", [None, 2])
 def test_a_plain_review_leaves_the_games_of_a_served_one(review, monkeypatch, most):
-    monkeypatch.setattr(Server, "run", lambda server, *arguments, **flags: server.close())
+    monkeypatch.setattr(Server, "run", lambda server, *arguments, **flags: server._listener.close())
     review("--serve", most=most)
     review()
     review("--resume")

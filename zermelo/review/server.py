@@ -49,9 +49,6 @@ class Server:
         self._token = secrets.token_hex(24)
         self.address = f"http://{LOOPBACK}:{self._listener.getsockname()[1]}/?token={self._token}"
 
-    def close(self) -> None:
-        self._listener.close()
-
     def run(self, page: str, games: Mapping[int, GameReport], options: ConfigMapping, *, open_browser: bool) -> None:
         """Until Ctrl-C."""
         with Engine() as engine, tempfile.TemporaryDirectory() as private:
