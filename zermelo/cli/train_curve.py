@@ -7,23 +7,12 @@ from typing import Annotated
 import typer
 
 from engine.threads.scores import Curve
-from zermelo.cli.options import (
-    MAX_SPIN,
-    Cluster,
-    Encoding,
-    Jobs,
-    Json,
-    Nodes,
-    Options,
-    count_option,
-    engine_options,
-    search_limit,
-)
+from zermelo.cli.options import MAX_SPIN, Cluster, Encoding, Jobs, Json, Nodes, Options, count_option, engine_options
 from zermelo.cli.output import print_json, progress, say
 from zermelo.cli.own_engine import checked_options
 from zermelo.formats.output import check_output, write_whole
 from zermelo.jobs import open_executor
-from zermelo.training.curves.people import FORMAT_VERSION, LEAST_RATING, LIMIT, MOST_GAMES, Sampling, fit_people
+from zermelo.training.curves.people import FORMAT_VERSION, LEAST_RATING, MOST_GAMES, NODES, Sampling, fit_people
 from zermelo.training.curves.wdl import fit_self_play
 
 
@@ -43,7 +32,7 @@ def curve_command(
     options = checked_options(engine_options(None, None, option))
     if out:
         check_output(out, [file])
-    sampling = Sampling(least_rating, games, search_limit(None, nodes, None, LIMIT), options)
+    sampling = Sampling(least_rating, games, nodes or NODES, options)
     with open_executor(jobs, cluster) as executor, progress("Scoring games") as advance:
         fit = fit_people(file, executor, sampling, encoding, advance)
     if out:

@@ -19,7 +19,7 @@ LEAST_CHANCE = 1e-9
 
 def win_chances(curve: Curve, scores: Any, pieces: Any = 0) -> Floats:
     """`Curve.win` for arrays."""
-    return np.asarray(1 + np.tanh(curve.logit(scores, pieces) / 2)) / 2
+    return np.asarray((1 + np.tanh(curve.logit(scores, pieces) / 2)) / 2)
 
 
 def log_chances(chances: Floats) -> Floats:

@@ -25,7 +25,7 @@ from zermelo.training.curves.fit import Floats, likeliest, log_chances, win_chan
 # Lichess fitted its curve, and so the thresholds of the verdicts, to rapid games of players rated this or more.
 LEAST_RATING = 2300
 MOST_GAMES = 2000
-LIMIT = Limit(nodes=10_000)
+NODES = 10_000
 # Neighbouring positions say the same. The step is odd, so that both sides come to move.
 PLY_STEP = 7
 FIRST_GUESS, FIRST_STEPS = (0.005, 0.0), (0.001, 0.02)
@@ -49,7 +49,7 @@ class Sampling(NamedTuple):
 
     least_rating: int
     most_games: int
-    limit: Limit
+    nodes: int
     options: ConfigMapping
 
 
@@ -68,10 +68,10 @@ def fit_people(
     on_game: Callable[[], object] = lambda: None,
 ) -> dict[str, float]:
     """Score a PGN's games and fit the curve. Gives the fit, the rating, and the counts of games and positions."""
-    least_rating, most_games, limit, options = sampling
+    least_rating, most_games, nodes, options = sampling
     texts = (text for text in read_game_texts(path, encoding=encoding) if is_rated_from(text, least_rating))
-    games = []
-    for result in stream(executor, partial(observe, limit=limit, options=options), islice(texts, most_games)):
+    job, games = partial(observe, limit=Limit(nodes=nodes), options=options), []
+    for result in stream(executor, job, islice(texts, most_games)):
         on_game()
         if isinstance(result, Skipped):
             logging.getLogger(__name__).warning("%s", result)
