@@ -102,7 +102,7 @@ cdef inline void init_node(State* state, Node* node, int ply, int depth, int alp
     node.ply, node.depth, node.alpha, node.beta = ply, min(depth, <int>MAX_DEPTH), alpha, beta
     node.is_pv = beta - alpha > 1
     node.best_score, node.best_move, node.move_count = -INFINITE, NO_MOVE, 0
-    node.known = ScoreRange(-INFINITE, INFINITE)
+    node.known = ScoreRange(-INFINITE, INFINITE, -INFINITE)
     node.frame.pv_length = 0
     if node.is_pv:
         state.selective_depth = max(state.selective_depth, ply)

@@ -159,7 +159,7 @@ cdef inline bint prunes_move(
 ) noexcept nogil:
     if node.ply == 0 or node.best_score <= -PROVEN or not non_pawns(node.position, node.position.turn):
         return False
-    if node.best_score < node.known.lowest:  # the move that the bitbases promise is still to come
+    if node.best_score < node.known.promised:  # the move that the bitbases promise is still to come
         return False
     return prunes_noisy(tunables, node, picker, move) if move.noisy else prunes_quiet(tunables, node, picker, move)
 

@@ -192,6 +192,10 @@ def test_a_repetition_of_the_game_outranks_the_bitbases():
     assert verdict(searched(fen, moves=shuffle).score) == 1
 
 
+def test_a_repetition_that_can_be_avoided_does_not_hide_a_narrow_win():
+    assert verdict(searched("8/8/8/6k1/8/8/8/1Q2K3 w - - 82 99", moves="e1f2 g5h6 f2e1 h6g5").score) == 1
+
+
 @pytest.mark.parametrize("fen", ["8/8/3rk3/8/8/8/2K5/Q7 w - - 30 1", "8/8/8/4k3/8/8/8/KBN5 w - - 30 1"])
 def test_a_long_win_is_finished_within_the_fifty_move_rule(fen):
     judge, moves = chess.Board(fen), ""

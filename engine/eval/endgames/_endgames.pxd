@@ -11,6 +11,7 @@ cdef enum:
 cdef struct ScoreRange:
     int lowest
     int highest
+    int promised  # what some move reaches, unless a repetition stops it
 
 
 cdef int specialised_score(const Position* position) noexcept nogil

@@ -63,7 +63,7 @@ cdef ScoreRange bitbase_range(const Position* position, bint repetition_looms) n
     """
     cdef int least_win = -KNOWN_DRAW_CEILING if repetition_looms else WINNING_FLOOR
     if bitbase_wins(position, position.turn):
-        return ScoreRange(least_win, INT_MAX)
+        return ScoreRange(least_win, INT_MAX, WINNING_FLOOR)
     if bitbase_wins(position, position.turn ^ 1):
-        return ScoreRange(-INT_MAX, -least_win)
-    return ScoreRange(-KNOWN_DRAW_CEILING, KNOWN_DRAW_CEILING)
+        return ScoreRange(-INT_MAX, -least_win, -INT_MAX)
+    return ScoreRange(-KNOWN_DRAW_CEILING, KNOWN_DRAW_CEILING, -KNOWN_DRAW_CEILING)
