@@ -27,6 +27,38 @@ TARGET static void NAMED(update)(int16_t *result, const int16_t *source, const i
     }
 }
 
+/* Add and remove rows of the threats' weights, which reach the first `pairs` sums in each half of an accumulator.
+ * A word of a row holds a pair's two 8-bit weights, as 256 * second + first + 128. Summing the words, and their high bytes
+ * apart, gives both sums without widening any byte. */
+TARGET static void NAMED(update_threats)(int16_t *sums, int half, const int16_t *rows, int pairs, const uint16_t *added,
+                                         int additions, const uint16_t *removed, int removals) {
+    enum { LANES = sizeof(SHORTS) / sizeof(int16_t), HELD = LANES < 32 ? 4 : 2 };
+    for (int block = 0; block < pairs; block += HELD * LANES) {
+        SHORTS words[HELD], seconds[HELD];
+        for (int part = 0; part < HELD; part++) {
+            words[part] = ALL((int16_t)(128 * (removals - additions)));
+            seconds[part] = ALL(0);
+        }
+        for (int row = 0; row < additions; row++)
+            for (int part = 0; part < HELD; part++) {
+                SHORTS word = LOAD(rows + (size_t)added[row] * pairs + block + part * LANES);
+                words[part] = ADD(words[part], word);
+                seconds[part] = ADD(seconds[part], HIGH_BYTE(word));
+            }
+        for (int row = 0; row < removals; row++)
+            for (int part = 0; part < HELD; part++) {
+                SHORTS word = LOAD(rows + (size_t)removed[row] * pairs + block + part * LANES);
+                words[part] = SUBTRACT(words[part], word);
+                seconds[part] = SUBTRACT(seconds[part], HIGH_BYTE(word));
+            }
+        for (int part = 0; part < HELD; part++) {
+            int16_t *first = sums + block + part * LANES;
+            STORE(first, ADD(LOAD(first), SUBTRACT(words[part], MULTIPLY(seconds[part], ALL(256)))));
+            STORE(first + half, ADD(LOAD(first + half), seconds[part]));
+        }
+    }
+}
+
 /* The output of a version 1 network, whose activation is the squared clipped ReLU (SCReLU).
  * The sum of clip(x)^2 * weight over both accumulators, modulo 2^32. Multiplying by the weight before the second
  * clip(x) keeps the first product within 16 bits, since weights lie within +-128. */
@@ -122,6 +154,8 @@ UNJAMMED TARGET static int32_t NAMED(head_output)(const Head *head, const int32_
 #undef ADD
 #undef SUBTRACT
 #undef MULTIPLY
+#undef ALL
+#undef HIGH_BYTE
 #undef CLIP
 #undef ADD_PRODUCTS
 #undef CAP

@@ -23,6 +23,7 @@ typedef struct { /* one output bucket's layers, but for the first hidden layer's
 
 typedef struct {
     void (*update)(int16_t *, const int16_t *, const int16_t **, int, const int16_t **, int, int);
+    void (*update_threats)(int16_t *, int, const int16_t *, int, const uint16_t *, int, const uint16_t *, int);
     int32_t (*screlu_output)(const int16_t *, const int16_t *, const int16_t *, int);
     void (*first_hidden)(const int16_t *, const int16_t *, const int8_t *, int, int32_t *);
     int32_t (*head_output)(const Head *, const int32_t *);
@@ -63,6 +64,8 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, uint16_t f
 #define ADD _mm_add_epi16
 #define SUBTRACT _mm_sub_epi16
 #define MULTIPLY _mm_mullo_epi16
+#define ALL _mm_set1_epi16
+#define HIGH_BYTE(x) _mm_srai_epi16(x, 8)
 #define CLIP(x) _mm_min_epi16(_mm_max_epi16(x, NO_INTS), _mm_set1_epi16(SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) _mm_add_epi32(sum, _mm_madd_epi16(x, y))
 #define CAP(x) _mm_min_epi16(x, _mm_set1_epi16(PAIRED_ONE))
@@ -85,6 +88,8 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, uint16_t f
 #define ADD _mm256_add_epi16
 #define SUBTRACT _mm256_sub_epi16
 #define MULTIPLY _mm256_mullo_epi16
+#define ALL _mm256_set1_epi16
+#define HIGH_BYTE(x) _mm256_srai_epi16(x, 8)
 #define CLIP(x) _mm256_min_epi16(_mm256_max_epi16(x, NO_INTS), _mm256_set1_epi16(SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) _mm256_add_epi32(sum, _mm256_madd_epi16(x, y))
 #define CAP(x) _mm256_min_epi16(x, _mm256_set1_epi16(PAIRED_ONE))
@@ -115,6 +120,8 @@ FOR_AVX512 static inline int list_active_avx512(uint16_t *list, int count, __m51
 #define ADD _mm512_add_epi16
 #define SUBTRACT _mm512_sub_epi16
 #define MULTIPLY _mm512_mullo_epi16
+#define ALL _mm512_set1_epi16
+#define HIGH_BYTE(x) _mm512_srai_epi16(x, 8)
 #define CLIP(x) _mm512_min_epi16(_mm512_max_epi16(x, NO_INTS), _mm512_set1_epi16(SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) _mm512_add_epi32(sum, _mm512_madd_epi16(x, y))
 #define CAP(x) _mm512_min_epi16(x, _mm512_set1_epi16(PAIRED_ONE))
@@ -156,6 +163,8 @@ static void first_hidden_baseline(const int16_t *ours, const int16_t *theirs, co
 #define ADD(x, y) ((int16_t)((x) + (y)))
 #define SUBTRACT(x, y) ((int16_t)((x) - (y)))
 #define MULTIPLY(x, y) ((int16_t)((x) * (y)))
+#define ALL(x) (x)
+#define HIGH_BYTE(x) ((int16_t)((x) >> 8))
 #define CLIP(x) ((int16_t)clamp(x, 0, SQUARED_ONE))
 #define ADD_PRODUCTS(sum, x, y) ((sum) + (uint32_t)((x) * (y)))
 #include "kernel_loops.h"
@@ -189,6 +198,8 @@ static inline int32x4_t add_fours_neon(int32x4_t sum, int32_t four, const int8_t
 #define ADD vaddq_s16
 #define SUBTRACT vsubq_s16
 #define MULTIPLY vmulq_s16
+#define ALL vdupq_n_s16
+#define HIGH_BYTE(x) vshrq_n_s16(x, 8)
 #define CLIP(x) vminq_s16(vmaxq_s16(x, vdupq_n_s16(0)), vdupq_n_s16(SQUARED_ONE))
 #define ADD_PRODUCTS add_products_neon
 #define CAP(x) vminq_s16(x, vdupq_n_s16(PAIRED_ONE))
@@ -200,7 +211,7 @@ static inline int32x4_t add_fours_neon(int32x4_t sum, int32_t four, const int8_t
 #include "kernel_loops.h"
 #endif
 
-#define KERNELS_OF(set) (Kernels){update_##set, screlu_output_##set, first_hidden_##set, head_output_##set}
+#define KERNELS_OF(set) (Kernels){update_##set, update_threats_##set, screlu_output_##set, first_hidden_##set, head_output_##set}
 
 /* The caller has asked `processor_has(set)`. */
 static inline Kernels kernels_for(int set) {

@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, int16_t, int32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint16_t
 
 
 cdef extern from "kernels.h" nogil:
@@ -14,6 +14,9 @@ cdef extern from "kernels.h" nogil:
 
     ctypedef struct Kernels:
         void (*update)(int16_t*, const int16_t*, const int16_t**, int, const int16_t**, int, int) noexcept nogil
+        void (*update_threats)(
+            int16_t*, int, const int16_t*, int, const uint16_t*, int, const uint16_t*, int
+        ) noexcept nogil
         int32_t (*screlu_output)(const int16_t*, const int16_t*, const int16_t*, int) noexcept nogil
         void (*first_hidden)(const int16_t*, const int16_t*, const int8_t*, int, int32_t*) noexcept nogil
         int32_t (*head_output)(const Head*, const int32_t*) noexcept nogil

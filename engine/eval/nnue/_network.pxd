@@ -7,11 +7,13 @@ from engine.eval.nnue.features cimport KING_SQUARES
 cdef struct Weights:
     Kernels kernels
     int width
+    int threat_width
     int king_bucket_count
     int score_scale
     uint8_t king_buckets[KING_SQUARES]
     const int16_t* inputs
     const int16_t* input_biases
+    const int16_t* threats
     const int8_t* first_hidden  # for each output bucket, as are the heads
     const Head* heads  # NULL in a network of version 1, which has these two in place of hidden layers:
     const int16_t* outputs

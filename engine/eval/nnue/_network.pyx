@@ -31,7 +31,7 @@ def choose_kernel(name=None):
 cdef class Network:
     def __cinit__(self, file, kernel=None):
         cdef bytes numbers = file.weights
-        if len(numbers) != weights_size(file.version, file.width, file.king_buckets):
+        if len(numbers) != weights_size(file.version, file.width, file.king_buckets, file.threat_width):
             raise ValueError("the weights do not fit the width")
         self.kernel = choose_kernel(kernel)
         self.credit = file.credit
@@ -42,7 +42,7 @@ cdef class Network:
 
         cdef Weights* weights = &self.weights
         weights.kernels = kernels_for(KERNELS.index(self.kernel))
-        weights.width, weights.score_scale = file.width, SCORE_SCALE
+        weights.width, weights.threat_width, weights.score_scale = file.width, file.threat_width, SCORE_SCALE
         weights.king_buckets = list(file.king_buckets)
         weights.king_bucket_count = max(file.king_buckets) + 1
         weights.inputs = <const int16_t*>self.memory
@@ -53,6 +53,7 @@ cdef class Network:
         else:
             weights.first_hidden = <const int8_t*>(weights.input_biases + weights.width)
             weights.heads = <const Head*>(weights.first_hidden + OUTPUT_BUCKETS * FIRST_HIDDEN * weights.width)
+            weights.threats = <const int16_t*>(weights.heads + OUTPUT_BUCKETS)
 
     def __dealloc__(self):
         free_aligned(self.memory)

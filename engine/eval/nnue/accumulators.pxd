@@ -1,16 +1,17 @@
 """The first layer's sums along the line being searched.
 
-A move changes two to four inputs, so a position's sums are its parent's plus and minus a few rows of weights. They are
-worked out only for positions that are evaluated. When a king crosses into another king bucket every input changes, so
-the sums last seen in each bucket are kept (a Finny table), and brought up to date instead.
+A move changes two to four pieces and a few threats, so a position's sums are its parent's plus and minus a few rows of
+weights. They are worked out only for positions that are evaluated. When a king crosses into another king bucket every
+input changes, so the sums last seen in each bucket are kept (a Finny table), and brought up to date instead.
 """
 
-from libc.stdint cimport int16_t, int32_t, int64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from engine.board._bitboards cimport pop_square
 from engine.board._position cimport Position, clear_position, king_square, occupancy
 from engine.board.types cimport BLACK, KING, MAX_PLY, WHITE, Bitboard, Key
+from engine.eval.nnue.threats cimport MOST_THREAT_INPUTS, Attacks, ThreatList, find_attacks, list_threats, threat_inputs
 from engine.native.kernels cimport FIRST_HIDDEN, FIRST_SUM_BITS
 from engine.native.system cimport allocate_aligned, popcount
 from engine.eval.nnue._network cimport Weights
@@ -20,28 +21,37 @@ from engine.eval.nnue.features cimport KING_SQUARES, MOST_PIECES, View, input_of
 cdef enum:
     SCRELU_ONE = 255 * 255 * 64  # a version 1 network's output for 1.0
 
-cdef struct Remembered:
+cdef struct FinnyEntry:
     Position position
+    Attacks attacks
     int16_t* sums
 
 cdef struct Accumulators:
     const Weights* weights
     int16_t* sums  # for each ply, White's and then Black's
     Key keys[MAX_PLY + 1]  # the position that each ply's sums belong to
-    Remembered remembered[2][2][KING_SQUARES]  # by colour, mirroring and king bucket
+    Attacks attacks[MAX_PLY + 1]
+    FinnyEntry finny[2][2][KING_SQUARES]  # by colour, mirroring and king bucket
+
+cdef struct Difference:  # between two positions
+    const Position* old
+    const Position* new
+    Bitboard squares
+    ThreatList gained
+    ThreatList lost
 
 
 cdef inline bint start_accumulators(Accumulators* stack, const Weights* weights) noexcept nogil:
     """False if memory is short. The caller frees `sums`."""
-    cdef int width = weights.width, remembered = 4 * weights.king_bucket_count, index
-    cdef Remembered* entry
+    cdef int width = weights.width, entries = 4 * weights.king_bucket_count, index
+    cdef FinnyEntry* entry
     memset(stack, 0, sizeof(Accumulators))
     stack.weights = weights
-    stack.sums = <int16_t*>allocate_aligned((2 * (MAX_PLY + 1) + remembered) * width * sizeof(int16_t))
+    stack.sums = <int16_t*>allocate_aligned((2 * (MAX_PLY + 1) + entries) * width * sizeof(int16_t))
     if not stack.sums:
         return False
-    for index in range(remembered):
-        entry = &stack.remembered[index & 1][index >> 1 & 1][index >> 2]
+    for index in range(entries):
+        entry = &stack.finny[index & 1][index >> 1 & 1][index >> 2]
         entry.sums = stack.sums + (2 * (MAX_PLY + 1) + index) * width
         clear_position(&entry.position)
         memcpy(entry.sums, weights.input_biases, width * sizeof(int16_t))
@@ -60,59 +70,89 @@ cdef inline Bitboard changed_squares(const Position* old, const Position* new) n
     return changed
 
 
-cdef inline void carry_over(
-    const Weights* weights, View view, const Position* old, const int16_t* old_sums, const Position* new, int16_t* sums
+cdef inline void compare(
+    const Weights* weights,
+    const Position* old,
+    const Attacks* old_attacks,
+    const Position* new,
+    const Attacks* attacks,
+    Difference* difference,
 ) noexcept nogil:
-    """Turn one position's sums into another's by the difference between their boards."""
+    difference.old, difference.new, difference.squares = old, new, changed_squares(old, new)
+    if weights.threat_width:
+        list_threats(new, attacks, old_attacks, difference.squares, &difference.gained)
+        list_threats(old, old_attacks, attacks, difference.squares, &difference.lost)
+
+
+cdef inline int piece_rows(
+    const Weights* weights, View view, const Position* position, Bitboard squares, const int16_t** rows
+) noexcept nogil:
+    cdef int count = 0, square
+    squares &= occupancy(position)
+    while squares:
+        square = pop_square(&squares)
+        rows[count] = weights.inputs + input_of(view, position.squares[square], square) * weights.width
+        count += 1
+    return count
+
+
+cdef inline void update(
+    const Weights* weights, View view, const Difference* difference, const int16_t* old_sums, int16_t* sums
+) noexcept nogil:
+    """Turn the old position's sums into the new one's."""
     cdef const int16_t* added[MOST_PIECES]
     cdef const int16_t* removed[MOST_PIECES]
-    cdef Bitboard changed = changed_squares(old, new)
-    cdef Bitboard come = changed & occupancy(new), gone = changed & occupancy(old)
-    cdef int additions = 0, removals = 0, square
-    while come:
-        square = pop_square(&come)
-        added[additions] = weights.inputs + input_of(view, new.squares[square], square) * weights.width
-        additions += 1
-    while gone:
-        square = pop_square(&gone)
-        removed[removals] = weights.inputs + input_of(view, old.squares[square], square) * weights.width
-        removals += 1
+    cdef uint16_t gained[MOST_THREAT_INPUTS]
+    cdef uint16_t lost[MOST_THREAT_INPUTS]
+    cdef int additions = piece_rows(weights, view, difference.new, difference.squares, added)
+    cdef int removals = piece_rows(weights, view, difference.old, difference.squares, removed)
     weights.kernels.update(sums, old_sums, added, additions, removed, removals, weights.width)
+    if weights.threat_width:
+        additions = threat_inputs(view, &difference.gained, gained)
+        removals = threat_inputs(view, &difference.lost, lost)
+        weights.kernels.update_threats(
+            sums, weights.width // 2, weights.threats, weights.threat_width // 2, gained, additions, lost, removals
+        )
 
 
-cdef inline const int16_t* refresh(Accumulators* stack, View view, const Position* position) noexcept nogil:
+cdef inline const int16_t* refresh(
+    Accumulators* stack, View view, const Position* position, const Attacks* attacks
+) noexcept nogil:
     """One side's sums for any position, good until the next call for that side."""
-    cdef Remembered* entry = &stack.remembered[view.colour][view.flip & 1][view.king_bucket]
+    cdef FinnyEntry* entry = &stack.finny[view.colour][view.flip & 1][view.king_bucket]
     cdef const int16_t* old_sums = entry.sums
+    cdef Difference difference
     if popcount(changed_squares(&entry.position, position)) > popcount(occupancy(position)):
         clear_position(&entry.position)  # the empty board is nearer
+        memset(&entry.attacks, 0, sizeof(Attacks))
         old_sums = stack.weights.input_biases
-    carry_over(stack.weights, view, &entry.position, old_sums, position, entry.sums)
-    entry.position = position[0]
+    compare(stack.weights, &entry.position, &entry.attacks, position, attacks, &difference)
+    update(stack.weights, view, &difference, old_sums, entry.sums)
+    entry.position, entry.attacks = position[0], attacks[0]
     return entry.sums
 
 
 cdef inline void accumulate(Accumulators* stack, const Position* position, int ply) noexcept nogil:
     """Work out this ply's sums from the nearest earlier ply that has its own."""
+    cdef const Weights* weights = stack.weights
+    cdef Attacks* attacks = &stack.attacks[ply]
     cdef int back = 1, colour
     cdef View view, earlier
+    cdef Difference difference
     while back <= ply and stack.keys[ply - back] != (position - back).key:
         back += 1
+    if weights.threat_width:
+        find_attacks(position, attacks)
+    if back <= ply:
+        compare(weights, position - back, attacks - back, position, attacks, &difference)
     for colour in range(2):
-        view = view_from(colour, king_square(position, colour), stack.weights.king_buckets)
+        view = view_from(colour, king_square(position, colour), weights.king_buckets)
         if back <= ply:
-            earlier = view_from(colour, king_square(position - back, colour), stack.weights.king_buckets)
+            earlier = view_from(colour, king_square(position - back, colour), weights.king_buckets)
             if earlier.flip == view.flip and earlier.king_bucket == view.king_bucket:
-                carry_over(
-                    stack.weights,
-                    view,
-                    position - back,
-                    sums_at(stack, ply - back, colour),
-                    position,
-                    sums_at(stack, ply, colour),
-                )
+                update(weights, view, &difference, sums_at(stack, ply - back, colour), sums_at(stack, ply, colour))
                 continue
-        memcpy(sums_at(stack, ply, colour), refresh(stack, view, position), stack.weights.width * sizeof(int16_t))
+        memcpy(sums_at(stack, ply, colour), refresh(stack, view, position, attacks), weights.width * sizeof(int16_t))
     stack.keys[ply] = position.key
 
 

@@ -79,7 +79,8 @@ cdef class StockfishNetwork:
         for side in range(2):
             colour = position.turn ^ side
             view = view_from(colour, king_square(position, colour), self.weights.king_buckets)
-            sums[side], squares = refresh(&self.accumulators, view, position), occupancy(position)
+            sums[side] = refresh(&self.accumulators, view, position, self.accumulators.attacks)
+            squares = occupancy(position)
             while squares:
                 square = pop_square(&squares)
                 value = self.material[bucket, input_of(view, position.squares[square], square)]

@@ -10,11 +10,11 @@ import numpy as np
 from engine.errors import InputError
 from engine.eval.nnue.file import INPUTS, OUTPUT_BUCKETS
 from zermelo.formats.output import write_whole
-from zermelo.training.nnue.learner import TILE, Learner, Moments, tiled_hidden, tiled_inputs
+from zermelo.training.nnue.learner import TILE, Learner, tiled_hidden, tiled_inputs
 from zermelo.training.nnue.model import Model
 from zermelo.training.nnue.trainer import Plan, Progress
 
-VERSION = 2
+VERSION = 3
 Arrays = dict[str, np.ndarray]
 
 
@@ -29,6 +29,8 @@ def save_checkpoint(path: Path, progress: Progress, plan: Plan) -> None:
         inputs=model.inputs,
         hidden=model.hidden,
         heads=model.heads,
+        threats=model.threats,
+        threat_moments=moments.threats,
         input_moments=moments.inputs,
         hidden_moments=moments.hidden,
         head_moments=moments.heads,
@@ -42,11 +44,11 @@ def resume(path: Path, start: Model, plan: Plan, threads: int) -> Progress:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
             saved = dict(archive)
         version, step, saved_plan = int(saved["version"]), int(saved["step"]), saved["plan"].tolist()
-        if version in (1, VERSION):
+        if version in range(1, VERSION + 1):
             learner = (_migrated if version == 1 else _restored)(saved, plan.batch, threads)
     except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile, zlib.error):
         raise InputError(f"{path}: not a whole checkpoint of Zermelo's; remove it to start again") from None
-    if version not in (1, VERSION):
+    if version not in range(1, VERSION + 1):
         raise InputError(f"{path}: the checkpoint has format version {version}, and this Zermelo reads up to {VERSION}")
     # A run of version 1 goes on at twice the width that its flags gave.
     widths = start.width, 2 * start.width
@@ -63,10 +65,11 @@ def resume(path: Path, start: Model, plan: Plan, threads: int) -> Progress:
 
 def _restored(saved: Arrays, batch: int, threads: int) -> Learner:
     model = Model(bytes(saved["king_buckets"].tolist()), saved["inputs"], saved["hidden"], saved["heads"])
+    model.threats = saved.get("threats", model.threats)
     learner = Learner(model, batch, threads)
-    found = Moments(saved["input_moments"], saved["hidden_moments"], saved["head_moments"])
-    for moments, kept in zip(learner.moments, found, strict=True):
-        moments[:] = kept
+    for moments, name in zip(learner.moments, ("input", "hidden", "head", "threat"), strict=True):
+        if moments.size:
+            moments[:] = saved[f"{name}_moments"]
     return learner
 
 

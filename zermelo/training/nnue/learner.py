@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS
+from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS, THREAT_INPUTS
 from zermelo.training._adam import take_step
 from zermelo.training.datagen.dataset import Records, as_bytes
 from zermelo.training.loss import errors_and_slopes, mean_loss
 from zermelo.training.nnue._sparse import TILE_PAIRS, Batch, aligned_zeros
 from zermelo.training.nnue.head import SIZE, Floats, Head
-from zermelo.training.nnue.model import HIDDEN_SCALE, INPUT_SCALE, Model
+from zermelo.training.nnue.model import HIDDEN_SCALE, INPUT_SCALE, THREAT_LIMIT, Model
 from zermelo.training.optimiser import Optimiser
 
 TILE = 2 * TILE_PAIRS
@@ -28,11 +28,18 @@ class Moments(NamedTuple):
     inputs: Floats
     hidden: Floats
     heads: Floats
+    threats: Floats
 
 
 def tiled_inputs(inputs: Floats) -> Floats:
     """From a model's order to [tile][row][column]."""
-    return inputs.reshape(len(inputs), 2, -1, TILE_PAIRS).transpose(2, 0, 1, 3).reshape(-1, len(inputs), TILE)
+    rows, tiles = len(inputs), inputs.shape[2] // TILE_PAIRS
+    return inputs.reshape(rows, 2, tiles, TILE_PAIRS).transpose(2, 0, 1, 3).reshape(tiles, rows, TILE)
+
+
+def untiled_inputs(inputs: Floats) -> Floats:
+    tiles, rows, _ = inputs.shape
+    return inputs.reshape(tiles, rows, 2, TILE_PAIRS).transpose(1, 2, 0, 3).reshape(rows, 2, tiles * TILE_PAIRS).copy()
 
 
 def tiled_hidden(hidden: Floats) -> Floats:
@@ -44,26 +51,28 @@ class Learner:
     def __init__(self, model: Model, batch: int, threads: int) -> None:
         self.king_buckets, self.width = model.king_buckets, model.width
         self.inputs, self.hidden = _aligned(tiled_inputs(model.inputs)), _aligned(tiled_hidden(model.hidden))
-        self.heads = model.heads.copy()
+        self.heads, self.threats = model.heads.copy(), _aligned(tiled_inputs(model.threats))
         tiles, rows, _ = self.inputs.shape
         self.moments = Moments(
             aligned_zeros(np.float32, tiles, rows + INPUTS, 2, TILE),
             aligned_zeros(np.float32, tiles, HIDDEN_ROWS + HIDDEN_ROWS // OUTPUT_BUCKETS, 2, TILE),
             aligned_zeros(np.float32, (OUTPUT_BUCKETS + 1) * SIZE // TILE, 2, TILE),
+            aligned_zeros(np.float32, len(self.threats), THREAT_INPUTS, 2, TILE),
         )
         self.head_gradient = np.zeros_like(self.heads)
-        self._integers = _aligned(np.rint(self.inputs * INPUT_SCALE).astype(np.int16))
+        self._integers = aligned_zeros(np.int16, tiles, rows + THREAT_INPUTS, TILE)
+        self._integers[:, :rows] = np.rint(self.inputs * INPUT_SCALE)
+        self._integers[: len(self.threats), rows:] = np.rint(self.threats * INPUT_SCALE)
         self._blas = ThreadpoolController()
         self._size, self._parts = batch, min(threads, tiles)
-        self._batch = Batch(model.king_buckets, tiles, batch, self._parts)
-        self._input_gradients = aligned_zeros(np.float32, self._parts, rows, TILE)
+        self._batch = Batch(model.king_buckets, tiles, len(self.threats), batch, self._parts)
+        self._input_gradients = aligned_zeros(np.float32, self._parts, rows + THREAT_INPUTS, TILE)
         self._hidden_gradients = aligned_zeros(np.float32, self._parts, *self.hidden.shape[1:])
 
     def model(self) -> Model:
-        tiles, rows, _ = self.inputs.shape
-        inputs = self.inputs.reshape(tiles, rows, 2, -1).transpose(1, 2, 0, 3).reshape(rows, 2, -1)
-        hidden = self.hidden.swapaxes(0, 1).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN)
-        return Model(self.king_buckets, inputs.copy(), hidden.copy(), self.heads.copy())
+        hidden = self.hidden.swapaxes(0, 1).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN).copy()
+        inputs, threats = untiled_inputs(self.inputs), untiled_inputs(self.threats)
+        return Model(self.king_buckets, inputs, hidden, self.heads.copy(), threats)
 
     def outputs(self, records: Records) -> Floats:
         outputs = np.empty(len(records), np.float32)
@@ -83,7 +92,7 @@ class Learner:
 
     def learn(self, records: Records, use: Callable[[int, Floats, Floats], None]) -> float:
         """Return a batch's summed loss. Add the heads' gradient to `head_gradient`, and have `use` take each tile's."""
-        total, slopes = 0.0, np.empty((len(records), FIRST_HIDDEN), np.float32)
+        total, by_sums = 0.0, np.empty((len(records), FIRST_HIDDEN), np.float32)
         heads = [
             (Head.of(ours), Head.of(gradient)) for ours, gradient in zip(self.heads, self.head_gradient, strict=True)
         ]
@@ -91,9 +100,9 @@ class Learner:
             head, gradient = heads[bucket]
             outputs, backward = head.forward(sums)
             errors, by_output = errors_and_slopes(outputs, records["score"][chosen])
-            slopes[chosen] = backward(np.multiply(2 * errors, by_output, dtype=np.float32), gradient)
+            by_sums[chosen] = backward(np.multiply(2 * errors, by_output, dtype=np.float32), gradient)
             total += float(errors @ errors)
-        self._batch.give_slopes(slopes)
+        self._batch.give_gradients(by_sums)
 
         def go_back(part: int, tile: int) -> None:
             by_input, by_hidden = self._input_gradients[part], self._hidden_gradients[part]
@@ -105,12 +114,16 @@ class Learner:
 
     def step(self, records: Records, optimiser: Optimiser) -> float:
         """Learn from a batch, and return its mean loss. Each tile moves while its gradient is still in cache."""
+        in_8_bits = optimiser._replace(limit=THREAT_LIMIT)
 
         def step_tile(tile: int, by_input: Floats, by_hidden: Floats) -> None:
             inputs, integers, moments = self.inputs[tile], self._integers[tile], self.moments.inputs[tile]
             biases, shared = len(inputs) - 1, moments[len(inputs) :]
             for rows, buckets in (slice(biases), biases // INPUTS), (slice(biases, biases + 1), 1):
                 take_step(optimiser, buckets, inputs[rows], by_input[rows], moments[rows], shared, integers[rows])
+            if tile < len(self.threats):
+                rows, weights = slice(len(inputs), None), self.threats[tile]
+                take_step(in_8_bits, 1, weights, by_input[rows], self.moments.threats[tile], shared, integers[rows])
             _step_by_output_bucket(optimiser, self.hidden[tile], by_hidden, self.moments.hidden[tile])
 
         total = self.learn(records, step_tile)

@@ -1,12 +1,12 @@
 """The network as the trainer holds it, in floats: how it starts, how it grows, and the engine's integers for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from engine.errors import InputError
-from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, WIDTH_STEP, NetworkFile
+from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, THREAT_INPUTS, WIDTH_STEP, NetworkFile
 from zermelo.training.nnue.head import SIZE, Floats, Head, decode_heads, encode_heads, fresh_head
 
 # The bucket of each of the king's squares, from a1 to d8 with the board mirrored. Each layout refines the one before.
@@ -20,6 +20,9 @@ KING_BUCKETS = {
 INPUT_SCALE = 254
 HIDDEN_SCALE = 64
 SCRELU_INPUT_SCALE = 255
+THREAT_LIMIT = 127 / INPUT_SCALE
+# In the file, 128 is added to the first weight of each pair, which turns its sign bit over.
+THREAT_SIGNS = np.array([-128, 0], np.int8)
 # Spreads of random weights.
 INPUT_SPREAD = 0.05
 PARTING_SPREAD = 0.01
@@ -32,10 +35,16 @@ class Model:
     inputs: Floats  # [each king bucket's inputs, and then the biases][first or second of a pair][pair]
     hidden: Floats  # [output bucket][side][pair][FIRST_HIDDEN]
     heads: Floats  # [output bucket][the numbers of a `Head`]
+    # As `inputs`, but for the first pairs only.
+    threats: Floats = field(default_factory=lambda: np.zeros((THREAT_INPUTS, 2, 0), np.float32))
 
     @property
     def width(self) -> int:
         return int(self.inputs[0].size)
+
+    @property
+    def threat_width(self) -> int:
+        return int(self.threats[0].size)
 
     @classmethod
     def random(cls, width: int, king_buckets: int | None, seed: int) -> "Model":
@@ -57,13 +66,16 @@ class Model:
             biases = np.frombuffer(rest[-4 * OUTPUT_BUCKETS :], "<i4") / (SCRELU_INPUT_SCALE**2 * HIDDEN_SCALE)
             return cls.of_screlu(file.king_buckets, inputs / SCRELU_INPUT_SCALE, outputs, biases).enlivened()
         hidden = np.frombuffer(rest, np.int8, OUTPUT_BUCKETS * FIRST_HIDDEN * file.width)
-        heads = decode_heads(rest[hidden.nbytes :])
+        end = len(rest) - THREAT_INPUTS * file.threat_width
+        heads = decode_heads(rest[hidden.nbytes : end])
+        threats = np.frombuffer(rest[end:], np.int8).reshape(THREAT_INPUTS, file.threat_width // 2, 2) ^ THREAT_SIGNS
         hidden = hidden.reshape(-1, FIRST_HIDDEN, 4).swapaxes(1, 2).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN)
         return cls(
             file.king_buckets,
             np.divide(inputs.reshape(rows, 2, -1), INPUT_SCALE, dtype=np.float32),
             np.divide(hidden, HIDDEN_SCALE, dtype=np.float32),
             heads,
+            np.divide(threats.swapaxes(1, 2), INPUT_SCALE, dtype=np.float32),
         )
 
     @classmethod
@@ -103,15 +115,32 @@ class Model:
         new = np.tile(np.random.default_rng([seed, 1]).normal(0, INPUT_SPREAD, (INPUTS, 2, pairs)), (count, 1, 1))
         new = np.concatenate([new, np.full((1, 2, pairs), FIRST_BIAS)])
         hidden = np.pad(self.hidden, [(0, 0), (0, 0), (0, pairs), (0, 0)])
-        return Model(layout, np.concatenate([inputs, new], axis=2, dtype=np.float32), hidden, self.heads.copy())
+        inputs = np.concatenate([inputs, new], axis=2, dtype=np.float32)
+        return Model(layout, inputs, hidden, self.heads.copy(), self.threats)
+
+    def with_threats(self, threat_width: int) -> "Model":
+        """The same function, with at least this threat width. The last pairs, which are the most active, gain them."""
+        if threat_width not in range(0, self.width + 1, WIDTH_STEP):
+            raise InputError(f"a threat width is a multiple of {WIDTH_STEP} up to {self.width}, not {threat_width}")
+        old, new = self.threat_width // 2, max(0, threat_width - self.threat_width) // 2
+        pairs = np.arange(self.width // 2)
+        model = self._reordered(np.concatenate([pairs[:old], np.roll(pairs[old:], new)]))
+        model.threats = np.pad(model.threats, [(0, 0), (0, 0), (0, new)])
+        return model
 
     def to_file(self, credit: str) -> NetworkFile:
         hidden = np.rint(self.hidden * HIDDEN_SCALE).clip(-128, 127).reshape(-1, 4, FIRST_HIDDEN).swapaxes(1, 2)
         inputs = np.rint(self.inputs * INPUT_SCALE).astype("<i2")
         weights = inputs.tobytes() + hidden.astype(np.int8).tobytes() + encode_heads(self.heads)
-        return NetworkFile(self.width, self.king_buckets, credit, weights)
+        threats = np.rint(self.threats * INPUT_SCALE).clip(-128, 127).astype(np.int8).swapaxes(1, 2) ^ THREAT_SIGNS
+        weights += threats.tobytes()
+        return NetworkFile(self.width, self.king_buckets, credit, weights, threat_width=self.threat_width)
 
     def by_activity(self, activity: Floats) -> "Model":
         """The same function, with the pairs that are seldom active side by side, for the engine to skip in fours."""
-        order = np.argsort(activity, kind="stable")
-        return Model(self.king_buckets, self.inputs[:, :, order], self.hidden[:, :, order], self.heads)
+        return self._reordered(np.lexsort([activity, np.arange(len(activity)) >= self.threat_width // 2]))
+
+    def _reordered(self, order: np.ndarray) -> "Model":
+        """The pairs with threats must stay in front."""
+        threats = self.threats[:, :, order[: self.threat_width // 2]]
+        return Model(self.king_buckets, self.inputs[:, :, order], self.hidden[:, :, order], self.heads, threats)
