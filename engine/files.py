@@ -21,6 +21,10 @@ class Contents(NamedTuple):
     fields: tuple[Any, ...]  # of the header
     body: memoryview  # mapped, so the file stays open for as long as this is kept
 
+    @property
+    def checksum(self) -> int:
+        return int(PREFIX.unpack_from(self.body.obj)[2])
+
 
 class BinaryFormat(NamedTuple):
     noun: str

@@ -109,6 +109,27 @@ static int32_t check_hidden_layers(Kernels kernels, const int16_t *ours, const i
     return given;
 }
 
+/* Adds and removes rows of random threat weights. */
+static void check_threats(Kernels kernels, int16_t *sums, int width, int additions, int removals) {
+    int pairs = WIDTH_STEP / 2 * (1 + (int)(draw() % (width / WIDTH_STEP)));
+    int16_t *words = allocate_aligned(sizeof(int16_t) * MOST_ROWS * pairs), expected[WIDEST];
+    uint16_t rows[2 * MOST_ROWS];
+    CHECK(words);
+    fill(words, MOST_ROWS * pairs, INT16_MAX);
+    memcpy(expected, sums, sizeof(int16_t) * width);
+    for (int row = 0; row < additions + removals; row++) {
+        const int8_t *bytes = (const int8_t *)(words + (rows[row] = draw() % MOST_ROWS) * pairs);
+        int sign = row < additions ? 1 : -1;
+        for (int pair = 0; pair < pairs; pair++) {
+            expected[pair] = (int16_t)(expected[pair] + sign * ((uint8_t)bytes[2 * pair] - 128));
+            expected[width / 2 + pair] = (int16_t)(expected[width / 2 + pair] + sign * bytes[2 * pair + 1]);
+        }
+    }
+    kernels.update_threats(sums, width / 2, words, pairs, rows, additions, rows + additions, removals);
+    CHECK(!memcmp(sums, expected, sizeof(int16_t) * width));
+    free_aligned(words);
+}
+
 static uint64_t check_kernels(Kernels kernels) {
     int16_t *rows = allocate_aligned(sizeof(int16_t) * WIDEST * (2 * MOST_ROWS + 4));
     CHECK(rows);
@@ -143,6 +164,7 @@ static uint64_t check_kernels(Kernels kernels) {
 
         kernels.update(source, source, added, additions, removed, removals, width);
         CHECK(!memcmp(source, result, sizeof(int16_t) * width));
+        check_threats(kernels, result, width, additions, removals);
     }
     free_aligned(rows);
     return checksum;

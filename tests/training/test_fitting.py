@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from engine._eval import TERM_SIZES, TERM_WEIGHTS, Evaluator
+from engine._eval import Evaluator
 from engine.board import Board
+from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS
 from engine.eval.hce.file import read_terms
 from engine.eval.nnue._network import Network, available_kernels
 from engine.eval.nnue.file import SCORE_SCALE, NetworkFile, read_network
@@ -16,11 +17,10 @@ from zermelo.cli.app import invoke
 from zermelo.training.datagen.dataset import Dataset
 from zermelo.training.datagen.shards import RECORD, encode_shard
 from zermelo.training.loss import mean_loss
-from zermelo.training.nnue.checkpoint import resume, save_checkpoint
 from zermelo.training.nnue.head import Head
 from zermelo.training.nnue.learner import Learner, tiled_hidden, tiled_inputs
 from zermelo.training.nnue.model import Model
-from zermelo.training.nnue.trainer import Plan, Progress, train
+from zermelo.training.nnue.trainer import Plan, Training
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +35,10 @@ def records(dataset):
 
 def lively_model():
     """Some of its activations are clipped at each end, and its weights are ones that the engine's integers can hold."""
-    model, random = Model.random(128, 4, seed=1), np.random.default_rng(2)
+    model, random = Model.random(256, 4, seed=1).with_threats(128), np.random.default_rng(2)
     model.inputs[:] = random.normal(0.01, 0.1, model.inputs.shape)
-    model.hidden[:] = random.normal(0, 0.15, model.hidden.shape)
+    model.threats[:] = random.normal(0, 0.03, model.threats.shape)
+    model.hidden[:] = random.normal(0, 0.1, model.hidden.shape)
     model.heads[:] = random.normal(0, 0.2, model.heads.shape)
     return Model.of_file(model.to_file(""))
 
@@ -59,9 +60,11 @@ def test_the_gradient_is_the_slope_of_the_loss(records, kernel, monkeypatch):
     learner, plain = Learner(model, len(records), 2), PlainNetwork(model, records)
     assert learner.outputs(records) == pytest.approx(plain.outputs(), abs=1e-4)
     by_inputs, by_hidden = np.zeros_like(learner.inputs), np.zeros_like(learner.hidden)
+    by_threats, rows = np.zeros_like(learner.threats), learner.inputs.shape[1]
 
     def keep(tile, by_input, by_tiles_hidden):
-        by_inputs[tile], by_hidden[tile] = by_input, by_tiles_hidden
+        by_inputs[tile], by_hidden[tile] = by_input[:rows], by_tiles_hidden
+        by_threats[tile : tile + 1] = by_input[rows:]
         by_input[:] = by_tiles_hidden[:] = 0
 
     learner.learn(records, keep)
@@ -78,6 +81,8 @@ def test_the_gradient_is_the_slope_of_the_loss(records, kernel, monkeypatch):
         (plain.inputs, tiled_inputs, by_inputs, slice(0, 768)),
         (plain.inputs, tiled_inputs, by_inputs, slice(768, -1)),
         (plain.inputs, tiled_inputs, by_inputs, slice(-1, None)),
+        (plain.threats, tiled_inputs, by_threats, slice(0, 6400)),
+        (plain.threats, tiled_inputs, by_threats, slice(6400, None)),
         (plain.hidden, tiled_hidden, by_hidden, slice(None)),
         (plain.heads, np.asarray, learner.head_gradient, slice(None)),
     ]:
@@ -111,8 +116,9 @@ def test_the_head_starts_no_threads_beyond_those_asked_for(middlegames, monkeypa
 
 def test_a_network_that_is_grown_or_reordered_gives_the_same_scores(middlegames):
     model = lively_model()
-    changed = [model.grown(256, 16, seed=0), model.by_activity(np.random.default_rng(0).random(64))]
-    assert (changed[0].width, max(changed[0].king_buckets)) == (256, 15)
+    changed = [model.grown(384, 16, seed=0), model.by_activity(np.random.default_rng(0).random(128))]
+    changed.append(model.with_threats(256))
+    assert (changed[0].width, max(changed[0].king_buckets)) == (384, 15)
     for other in changed:
         assert engine_scores(other.to_file(""), middlegames) == engine_scores(model.to_file(""), middlegames)
 
@@ -129,7 +135,7 @@ def test_a_network_of_version_1_is_learnt_on_from_where_it_was(middlegames):
 def scattered_pieces(count):
     """Kings and six other pieces at random, scored by material. Each is a game of its own, so many are held out."""
     random, records = np.random.default_rng(0), np.zeros(count, RECORD)
-    squares = random.random((count, 64)).argsort()[:, :8].astype(np.uint64)
+    squares = random.random((count, 48)).argsort()[:, :8].astype(np.uint64) + 8  # a pawn may stand on each
     pieces = random.permuted(np.hstack([random.integers(10, size=(count, 6)), np.tile([10, 11], (count, 1))]), axis=1)
     records["occupied"] = (np.uint64(1) << squares).sum(axis=1)
     records["pieces"][:, :4] = pieces[:, ::2] | pieces[:, 1::2] << 4
@@ -141,38 +147,47 @@ def scattered_pieces(count):
 def test_training_lowers_the_loss_and_its_network_loads(tmp_path, capsys):
     data, out = tmp_path / "material.shard", tmp_path / "small.nnue"
     data.write_bytes(encode_shard(scattered_pieces(20_000).tobytes(), 0, "go depth 1", "Counter"))
-    flags = ["--positions", "100000", "--width", "128", "--regions", "4", "--batch", "500", "--threads", "2"]
+    flags = ["--positions", "100000", "--width", "128", "--king-buckets", "4", "--batch", "500", "--threads", "2"]
     assert invoke(["train", "network", str(data), "--out", str(out), "--json", *flags]) == 0
     result = json.loads(capsys.readouterr().out)
     assert result["held_out_loss"] < result["held_out_loss_before"] / 2
     assert Network(read_network(out)).credit.startswith("labelled by Counter")
 
     assert invoke(["train", "network", str(data), "--out", str(out), "--seed", "1", *flags]) == 2
-    assert "other flags" in capsys.readouterr().err
+    assert "--seed was 0 and is now 1" in capsys.readouterr().err
+    other = tmp_path / "other.shard"
+    other.write_bytes(encode_shard(scattered_pieces(20_000)[::-1].tobytes(), 0, "go depth 1", "Counter"))
+    assert invoke(["train", "network", str(other), "--out", str(out), *flags]) == 2
+    assert "the data was 20,000 positions with checksum" in capsys.readouterr().err
+    for differing in ["--threat-width", "128"], ["--start", "default"]:
+        assert invoke(["train", "network", str(data), "--out", str(out), *flags, *differing]) == 2
+        assert "the starting network was" in capsys.readouterr().err
     (tmp_path / "small.nnue.checkpoint").write_bytes(b"PK")
     assert invoke(["train", "network", str(data), "--out", str(out), *flags]) == 2
     assert "not a whole checkpoint" in capsys.readouterr().err
 
 
 def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
-    plan, model = Plan(steps=10, batch=200, rate=0.01, seed=0), Model.random(128, 1, seed=0)
-    unbroken, killed = (Progress(Learner(model, plan.batch, 1)) for _ in range(2))
-    for _ in train(killed, plan, dataset):
+    plan, model = Plan(steps=10, batch=200, rate=0.01, seed=0), Model.random(128, 1, seed=0).with_threats(128)
+    unbroken, killed = (Training(model, dataset, plan, tmp_path / name, 1) for name in ("unbroken", "killed"))
+    for _ in killed.run():
         if killed.step == 6:
             break
-    save_checkpoint(tmp_path / "run", killed, plan)
-    resumed = resume(tmp_path / "run", model, plan, 1)
-    assert [len(list(train(run, plan, dataset))) for run in (unbroken, resumed)] == [10, 4]
+    killed.save()
+    resumed = Training(model, dataset, plan, tmp_path / "killed", 1)
+    assert [len(list(training.run())) for training in (unbroken, resumed)] == [10, 4]
+    assert (tmp_path / "killed").read_bytes() == (tmp_path / "unbroken").read_bytes()
+    assert resumed.learner.threats.any()
     assert np.array_equal(resumed.learner.inputs, unbroken.learner.inputs)
     assert np.array_equal(resumed.learner.heads, unbroken.learner.heads)
 
 
-def test_ctrl_c_waits_for_the_step_in_hand(dataset, monkeypatch):
-    run = Progress(Learner(Model.random(128, 1, seed=0), 200, 2))
+def test_ctrl_c_waits_for_the_step_in_hand(dataset, tmp_path, monkeypatch):
+    run = Training(Model.random(128, 1, seed=0), dataset, Plan(10, 200, 0.01, 0), tmp_path / "out", 2)
     learn = run.learner.learn
     monkeypatch.setattr(run.learner, "learn", lambda *given: signal.raise_signal(signal.SIGINT) or learn(*given))
     with pytest.raises(KeyboardInterrupt):
-        list(train(run, Plan(steps=10, batch=200, rate=0.01, seed=0), dataset))
+        list(run.run())
     assert run.step == 1
 
 

@@ -11,27 +11,19 @@ from engine.board import Board
 from engine.errors import InputError
 from tests.training.boards import board_of
 from tests.training.conftest import generate
-from zermelo.client.players import Player
 from zermelo.training.datagen.dataset import Dataset
 from zermelo.training.datagen.shards import read_shard, shard_path
-from zermelo.training.datagen.teacher import Teacher
 
-# Answers for whatever position it was last given when it gets round to it, as an engine that does not queue does.
-HASTY_TEACHER = """
-import sys, threading
-latest = ""
-def answer():
-    print(f"info score cp {len(latest)} pv {MOVE}\\nbestmove {MOVE}\\n", end="", flush=True)
+FAULTY_TEACHER = """
+import sys
 for line in sys.stdin:
-    if line.startswith("position"): latest = line
-    elif line.startswith("go"): threading.Timer(0.02, answer).start()
-    else: print({"uci": "uciok", "isready": "readyok"}.get(line.strip(), ""), flush=True)
+    print({"uci": "uciok", "isready": "readyok", "go depth 1": ANSWER}.get(line.strip(), ""), flush=True)
 """
 
 
-def hasty_teacher(folder, move):
-    (folder / "hasty.py").write_text(f"MOVE = {move!r}" + HASTY_TEACHER)
-    return f'"{sys.executable}" "{folder / "hasty.py"}"'
+def faulty_teacher(folder, answer):
+    (folder / "faulty.py").write_text(f"ANSWER = {answer!r}" + FAULTY_TEACHER)
+    return f'"{sys.executable}" "{folder / "faulty.py"}"'
 
 
 def test_records_are_quiet_positions_labelled_for_the_side_to_move(data):
@@ -61,9 +53,9 @@ def test_a_second_run_makes_only_what_is_missing_or_damaged_and_makes_it_the_sam
     ("damage", "cause"),
     [
         (lambda whole: whole[:-32], "holds 3,999 positions of 4,000"),
-        (lambda whole: whole[:50], "cut off in its header"),
+        (lambda whole: whole[:50], "cut short in its header"),
         (lambda whole: whole[:-1] + b"\xff", "checksum"),
-        (lambda whole: whole[:8] + b"\2" + whole[9:], "format version 2"),
+        (lambda whole: whole[:8] + b"\3" + whole[9:], "format version 3"),
         (lambda whole: b"[Event", "not a shard"),
     ],
 )
@@ -84,18 +76,27 @@ def test_held_out_games_are_never_in_a_batch(data):
     assert set(dataset.held_out["game"]).isdisjoint(batch["game"])
 
 
-def test_only_a_teacher_that_queues_its_commands_is_sent_a_stream(tmp_path):
-    trial = [f"position startpos{moves}\ngo depth 1\n".encode() for moves in ("", " moves e2e4", " moves e2e4 e7e5")]
-    for command, streams in [("zermelo", True), (hasty_teacher(tmp_path, "e2e4"), False)]:
-        teacher = Teacher(Player(command), 1, trial)
-        try:
-            assert teacher.streams == streams
-            assert teacher.answer(trial).count(b"bestmove") == 3
-        finally:
-            teacher.close()
+def test_shards_of_another_recipe_are_not_kept(data, tmp_path, capsys):
+    folder = shutil.copytree(data, tmp_path / "shards")
+    (tmp_path / "game.pgn").write_text("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 *")
+    for flags, difference in [
+        (["--teacher", faulty_teacher(tmp_path, "")], "--teacher was Zermelo"),
+        (["--depth", "2"], "effort was go depth 1 and is now go depth 2"),
+        (["--option", "Use NNUE=false"], "option Use NNUE was not given"),
+        (["--proposer", "default"], "--proposer was not given"),
+        (["--games", str(tmp_path / "game.pgn")], "--games was not given"),
+    ]:
+        assert generate(folder, "--shards", "3", *flags) == 2
+        assert difference in " ".join(capsys.readouterr().err.split())
+    assert [path.read_bytes() for path in sorted(folder.iterdir())] == [
+        path.read_bytes() for path in sorted(data.iterdir())
+    ]
+    assert str(tmp_path.parent).encode() not in shard_path(data, 0).read_bytes()
 
 
 def test_a_teacher_that_gives_an_illegal_move_ends_the_run(tmp_path, capsys):
-    assert generate(tmp_path / "out", "--teacher", hasty_teacher(tmp_path, "a1h7")) == 2
+    assert (
+        generate(tmp_path / "out", "--teacher", faulty_teacher(tmp_path, "info score cp 1 pv a1h7\nbestmove a1h7")) == 2
+    )
     assert "illegal move" in capsys.readouterr().err
     assert not list((tmp_path / "out").iterdir())

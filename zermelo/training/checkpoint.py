@@ -14,6 +14,8 @@ from engine.errors import InputError
 from zermelo.formats.output import write_whole
 from zermelo.jobs.dependencies import Dependencies, check_same
 
+ADVICE = "give the same to go on, or remove it to start again"
+
 
 def save_checkpoint(path: Path, depends_on: Dependencies, arrays: Mapping[str, Any]) -> None:
     archive = io.BytesIO()
@@ -26,8 +28,12 @@ def load_checkpoint(path: Path, depends_on: Dependencies) -> dict[str, np.ndarra
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
             arrays = dict(archive)
-        saved = json.loads(str(arrays.pop("depends_on")))
+        saved = json.loads(str(arrays.pop("depends_on", "null")))
     except (KeyError, ValueError, EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{path}: not a whole checkpoint of Zermelo's; remove it to start again") from None
-    check_same(saved, depends_on, path, "give the same to go on, or remove it to start again")
+        raise damaged(path) from None
+    check_same(saved, depends_on, path, ADVICE)
     return arrays
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path}: not a whole checkpoint of Zermelo's; remove it to start again")

@@ -2,6 +2,7 @@
 
 import os
 import struct
+import zlib
 from typing import NamedTuple
 
 from engine.errors import InputError
@@ -35,6 +36,10 @@ class NetworkFile(NamedTuple):
     def encode(self) -> bytes:
         fields = self.width, self.threat_width, self.king_buckets, self.credit.encode()
         return FORMAT.encode(fields, self.weights, self.version)
+
+    def identity(self) -> str:
+        """For the record of what a run depends on."""
+        return f"a width of {self.width} with checksum {zlib.crc32(self.weights):08x}"
 
 
 def weights_size(version: int, width: int, king_buckets: bytes, threat_width: int = 0) -> int:

@@ -1,8 +1,8 @@
 """The inputs that relate two pieces: threats and pawn pairs. Both kinds are called threat inputs.
 
 A threat is a kind of piece that attacks or defends another, with that other's kind and square. Kings are left out, and
-two attackers of one kind make one threat. A pawn pair is two pawns, of either colour, on the same or neighbouring files.
-A move changes only a few of each, and they do not depend on the king bucket.
+two attackers of one kind make one threat. A pawn pair is two pawns, of either colour, on the same or neighbouring
+files. A move changes only a few of each, and they do not depend on the king bucket.
 """
 
 from libc.stdint cimport uint16_t

@@ -1,5 +1,6 @@
 import struct
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -10,23 +11,35 @@ from engine.eval.nnue._network import Network, available_kernels, choose_kernel
 from engine.eval.nnue.file import DEFAULT_PATH, read_network
 from engine.searcher import Control, Request, Techniques, ThreadPool
 from tests.games import random_positions, seeds
+from zermelo.training.nnue.model import Model
 
 SHIPPED = read_network(DEFAULT_PATH)
-NETWORK = Network(SHIPPED)
 
 
-def test_every_kernel_searches_the_same_tree():
+def with_random_threats():
+    model = Model.of_file(SHIPPED).with_threats(256)
+    model.threats += np.random.default_rng(0).normal(0, 0.02, model.threats.shape)
+    return model.to_file("")
+
+
+each_network = pytest.mark.parametrize("file", [SHIPPED, with_random_threats()], ids=["shipped", "threats"])
+
+
+@each_network
+def test_every_kernel_searches_the_same_tree(file):
     found = set()
     for kernel in available_kernels():
-        line = ThreadPool(Network(SHIPPED, kernel), 1).search(Request(Board(), Control(), depth=9))[0]
+        line = ThreadPool(Network(file, kernel), 1).search(Request(Board(), Control(), depth=9))[0]
         found.add((line.nodes, line.score, *line.moves))
     assert len(found) == 1
 
 
+@each_network
 @settings(max_examples=6)
 @given(seeds)
-def test_sums_carried_along_a_line_equal_sums_made_afresh(random):
-    pool = ThreadPool(NETWORK, 1)
+def test_sums_carried_along_a_line_equal_sums_made_afresh(file, random):
+    network = Network(file)
+    pool = ThreadPool(network, 1)
     pool.set_techniques(Techniques(pruning=False, table=False, quiescence=False))
     for judge in random_positions(random, 120, chess960=random.random() < 0.5):
         board = Board(judge.fen(), judge.chess960)
@@ -34,7 +47,7 @@ def test_sums_carried_along_a_line_equal_sums_made_afresh(random):
         for move in line.moves:
             board.push(move)
         if len(line.moves) == 3 and not board.ending():
-            assert line.score == -Evaluator(NETWORK).score(board)
+            assert line.score == -Evaluator(network).score(board)
 
 
 def test_the_environment_forces_a_kernel(monkeypatch):
@@ -52,8 +65,8 @@ def test_the_environment_forces_a_kernel(monkeypatch):
         (lambda whole: whole[:20], "cut short in its header"),
         (lambda whole: whole[:-1], "cut short"),
         (lambda whole: whole + b"\0", "too long"),
-        (lambda whole: b"\x20\x2f\xf3\x7a" + whole, "not one of Zermelo's"),
-        (lambda whole: whole[:8] + struct.pack("<I", 3) + whole[12:], "format version 3"),
+        (lambda whole: b"\x20\x2f\xf3\x7a" + whole, "not a network of Zermelo's"),
+        (lambda whole: whole[:8] + struct.pack("<I", 4) + whole[12:], "format version 4"),
         (lambda whole: whole[:16] + struct.pack("<I", 100) + whole[20:], "describes no network"),
         (lambda whole: whole[:5000] + bytes([whole[5000] ^ 1]) + whole[5001:], "checksum"),
     ],

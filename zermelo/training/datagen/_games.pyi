@@ -1,9 +1,11 @@
 from engine._eval import Evaluator
+from zermelo.training.datagen._teachers import Teacher
 from zermelo.training.datagen.starts import Starts
 
 MAX_LINES: int
 
 class Games:
-    @property
-    def filled(self) -> int: ...
-    def __init__(self, seed: int, evaluator: Evaluator, starts: Starts, records: bytearray) -> None: ...
+    def __init__(
+        self, seed: int, proposer: Evaluator, teacher: Teacher, lines: int, starts: Starts, records: bytearray
+    ) -> None: ...
+    def fill(self) -> None: ...

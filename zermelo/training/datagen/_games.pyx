@@ -1,23 +1,42 @@
-"""Training games, whose moves a teacher chooses. `_network_games` and `_uci_games` each put one kind of teacher to it.
+"""Training games, whose positions a teacher labels.
 
 The games are meant to look like the leaves of a search, not like good chess. Our own evaluation proposes a few moves,
 blurred by noise, and the teacher judges only those: that costs a fraction of a full search, and spends it where we are
 too hopeful. The side that is ahead gets more noise, which keeps most games close while their material drifts apart.
+
+A search spends most of its nodes on moves that nobody would play, and short random walks that branch off each game
+stand in for those. A static score is trusted only where nothing hangs, so checks and winning captures are played out.
 """
 
-from engine._eval cimport evaluate
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from engine._eval cimport Evaluator, evaluate
 from engine.board._movegen cimport count_moves, legal_moves, noisy_moves
-from engine.board._position cimport is_insufficient_material, is_noisy, make_move, occupancy
-from engine.board.see cimport see_reaches
-from engine.board.types cimport MAX_MOVES, next_random
+from engine.board._position cimport (
+    Position,
+    captured_kind,
+    is_insufficient_material,
+    is_noisy,
+    make_move,
+    moved_piece,
+    occupancy,
+)
+from engine.board.see cimport see_reaches, see_value
+from engine.board.types cimport MAX_MOVES, NO_MOVE, Key, Move, kind_of, next_random
 from engine.native.system cimport popcount
-from zermelo.training.datagen.rng cimport below, chance
+from zermelo.training.datagen._teachers cimport Teacher
 from zermelo.training.datagen.records cimport Record, write_record
+from zermelo.training.datagen.rng cimport below, between, chance
 from zermelo.training.datagen.set_ups cimport START_COLUMNS, random_ending, random_opening, read_start
 
 MAX_LINES = MOST_LINES
 
 cdef enum:
+    MOST_LINES = 8
+    MATING = 30000
+    RECENT = 16  # plies within which a game may not repeat itself
     GIVEN_START_PERCENT = 76  # of games, when there are starts
     GIVEN_START_PLIES = 120
     ENDING_PERCENT = 15  # of the other games
@@ -40,6 +59,34 @@ cdef enum:
     DECIDED = 900
     LARGEST_LABEL = 2500
 
+cdef enum:
+    # The chance that a game's position begins a walk. More walks are cheaper labels, but more alike, and the network
+    # then learns games by heart. It is less with few pieces, since games linger in endings, and less in the opening,
+    # which is soon learnt.
+    WALK_PERCENT = 30
+    PERCENT_FOR_EACH_PIECE = 2
+    FEWEST_PIECES = 3
+    OPENING_PIECES = 29
+    OPENING_WALK_PERCENT = 10
+    SHORTEST_WALK = 6
+    LONGEST_WALK = 19
+    MOST_SETTLING_PLIES = 10
+    RASH_PERCENT = 5  # of random moves that lose material are tried all the same
+    CAPTURE_PERCENT = 10  # of random moves are drawn from the captures
+    DRAWS = 6  # tries for a sound move
+    LOPSIDED = 240  # centipawns, past which most walks end
+    LOPSIDED_PERCENT = 25  # of them go on
+    LABELS_KEPT = 4096  # several games' worth
+
+cdef struct Game:
+    Position position
+    Key recent[RECENT]
+    uint32_t number
+    int plies
+    int most_plies
+    int score  # for the side to move
+    int noise
+
 
 cdef inline bint is_handicapped(const Game* game) noexcept nogil:
     return game.score > AHEAD and game.noise > CAREFUL_NOISE
@@ -47,19 +94,52 @@ cdef inline bint is_handicapped(const Game* game) noexcept nogil:
 
 cdef inline bint is_fresh(const Game* game, const Position* position) noexcept nogil:
     cdef int back
-    for back in range(min(game.plies, REMEMBERED)):
+    for back in range(min(game.plies, RECENT)):
         if game.recent[back] == position.key:
             return False
     return True
 
 
+cdef Move winning_capture(const Position* position, int least_gain) noexcept nogil:
+    """Of the captures that gain so much by SEE, the one with the most valuable victim; or NO_MOVE."""
+    cdef Move moves[MAX_MOVES]
+    cdef Move best = NO_MOVE
+    cdef int index, rank, best_rank = -MATING
+    for index in range(noisy_moves(position, moves)):
+        rank = see_value(captured_kind(position, moves[index])) - kind_of(moved_piece(position, moves[index]))
+        if rank > best_rank and see_reaches(position, moves[index], least_gain):
+            best, best_rank = moves[index], rank
+    return best
+
+
+cdef int walk_percent(const Position* position) noexcept nogil:
+    cdef int pieces = popcount(occupancy(position))
+    if pieces >= OPENING_PIECES:
+        return OPENING_WALK_PERCENT
+    return min(PERCENT_FOR_EACH_PIECE * (pieces - FEWEST_PIECES), <int>WALK_PERCENT)
+
+
+@cython.final
 cdef class Games:
     """Fills `records`. Each row of `starts` is a position that a game may begin from."""
 
-    def __cinit__(self, uint64_t seed, Evaluator evaluator not None, starts, records, *_):
-        self.seed, self.evaluator, self.starts, self.records = next_random(&seed), evaluator, starts, records
-        if self.starts.shape[1] != START_COLUMNS:
-            raise ValueError("these are not starts")
+    cdef uint64_t seed
+    cdef uint32_t started
+    cdef Evaluator proposer
+    cdef Teacher teacher
+    cdef int lines  # moves that the teacher judges at each turn
+    cdef const uint64_t[:, ::1] starts
+    cdef uint8_t[::1] records
+    cdef Py_ssize_t filled
+    # Walks often transpose. A position met again is neither judged nor recorded again.
+    cdef Key labelled[LABELS_KEPT]
+    cdef int labels[LABELS_KEPT]
+
+    def __cinit__(self, uint64_t seed, Evaluator proposer not None, Teacher teacher not None, lines, starts, records):
+        self.seed, self.proposer, self.teacher, self.lines = next_random(&seed), proposer, teacher, lines
+        self.starts, self.records = starts, records
+        if self.starts.shape[1] != START_COLUMNS or not 1 <= lines <= MOST_LINES:
+            raise ValueError("these are not starts, or too many lines")
 
     cdef bint is_full(self) noexcept:
         return (self.filled + 1) * <Py_ssize_t>sizeof(Record) > self.records.shape[0]
@@ -91,7 +171,7 @@ cdef class Games:
     cdef int settled(self, Position* position, int ply, int alpha, int beta) noexcept:
         """The score once sound captures are played out, for a few plies."""
         cdef Move moves[MAX_MOVES]
-        cdef int best = evaluate(&self.evaluator.accumulators, position, ply), index
+        cdef int best = evaluate(&self.proposer.accumulators, position, ply), index
         if best >= beta or ply >= SETTLING_PLIES:
             return best
         for index in range(noisy_moves(position, moves)):
@@ -100,13 +180,13 @@ cdef class Games:
                 best = max(best, -self.settled(position + 1, ply + 1, -beta, -max(alpha, best)))
         return best
 
-    cdef int propose(self, const Game* game, int wanted, Move* best) noexcept:
+    cdef int propose(self, const Game* game, Move* best) noexcept:
         """Write the moves that the teacher is to judge, and return their number."""
         cdef Move moves[MAX_MOVES]
         cdef Position line[SETTLING_PLIES + 2]
         cdef int scores[MOST_LINES + 1]
         cdef int count = legal_moves(&game.position, moves), index, score, at, blur
-        wanted = min(max(wanted, <int>FEWEST_PROPOSALS), count)
+        cdef int wanted = min(self.lines, count)
         cdef int wild = below(&self.seed, count) if chance(&self.seed, WILD_PERCENT) else -1
         cdef int noise = game.noise + LEADER_NOISE * is_handicapped(game)
         cdef int unweighed = MOVES_WEIGHED
@@ -148,6 +228,84 @@ cdef class Games:
         ):
             self.start(game)
             return
-        game.recent[game.plies % REMEMBERED] = game.position.key
+        game.recent[game.plies % RECENT] = game.position.key
         game.position, game.score = children[chosen], -scores[chosen]
         game.plies += 1
+
+    cdef Move random_move(self, const Position* position) noexcept:
+        """Mostly one that loses nothing; NO_MOVE if there is none at all."""
+        cdef Move moves[MAX_MOVES]
+        cdef Move move = NO_MOVE
+        cdef int count = noisy_moves(position, moves) if chance(&self.seed, CAPTURE_PERCENT) else 0
+        count = count or legal_moves(position, moves)
+        for _ in range(DRAWS if count else 0):
+            move = moves[below(&self.seed, count)]
+            if see_reaches(position, move, 0) or chance(&self.seed, RASH_PERCENT):
+                break
+        return move
+
+    cdef int label(self, const Game* game, Position* position) except? -1:
+        """Play on to a quiet position and record it. Returns its score for the side that moved into the first one."""
+        cdef Position before
+        cdef Move move
+        cdef int sign = -1, slot
+        for _ in range(MOST_SETTLING_PLIES):
+            move = winning_capture(position, 0 if position.checkers else 1)
+            if move == NO_MOVE and position.checkers:
+                move = self.random_move(position)
+            if move == NO_MOVE:
+                break
+            before, sign = position[0], -sign
+            make_move(&before, move, position)
+        if position.checkers or is_insufficient_material(position) or not count_moves(position):
+            return -sign * MATING if position.checkers else 0
+        slot = position.key % LABELS_KEPT
+        if self.labelled[slot] != position.key:
+            self.labelled[slot], self.labels[slot] = position.key, self.teacher.label(position)
+            self.record(game, position, self.labels[slot])
+        return sign * self.labels[slot]
+
+    cdef void walk(self, const Game* game) except *:
+        """At each step, label what follows from two random moves, and go on from the better."""
+        cdef Position position = game.position, first, second
+        cdef Move move, other
+        cdef int score = game.score, other_score
+        for _ in range(between(&self.seed, SHORTEST_WALK, LONGEST_WALK)):
+            move, other = self.random_move(&position), self.random_move(&position)
+            if move == NO_MOVE or (abs(score) > LOPSIDED and not chance(&self.seed, LOPSIDED_PERCENT)):
+                return
+            make_move(&position, move, &first)
+            score = self.label(game, &first)
+            if other != move:
+                make_move(&position, other, &second)
+                other_score = self.label(game, &second)
+                if other_score > score:
+                    first, score = second, other_score
+            position = first
+
+    cdef void advance(self, Game* game) except *:
+        cdef Move moves[MOST_LINES + 1]
+        cdef Position children[MOST_LINES]
+        cdef int scores[MOST_LINES]
+        cdef Position child, quiet
+        cdef int count = self.propose(game, moves), index, at, score
+        for index in range(count):
+            make_move(&game.position, moves[index], &child)
+            quiet, at = child, index
+            score = self.label(game, &quiet)
+            while at and score > scores[at - 1]:
+                scores[at], children[at] = scores[at - 1], children[at - 1]
+                at -= 1
+            scores[at], children[at] = score, child
+        self.go_on(game, children, scores, count)
+
+    def fill(self):
+        """One game at a time, since the teacher is quickest on a position that is like the last."""
+        cdef Game game
+        self.start(&game)
+        while not self.is_full():
+            self.advance(&game)
+            if game.plies and chance(&self.seed, walk_percent(&game.position)):
+                if not winning_capture(&game.position, 1):
+                    self.walk(&game)
+            PyErr_CheckSignals()

@@ -6,17 +6,19 @@ then have the form of our own.
 
 cimport cython
 from libc.math cimport lround
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy
 
 from engine.board._bitboards cimport pop_square
 from engine.board._board cimport Board
-from engine.board._position cimport king_square, occupancy
+from engine.board._position cimport Position, king_square, occupancy
 from engine.board.types cimport BISHOP, KNIGHT, PAWN, QUEEN, ROOK, Bitboard
 from engine.native.kernels cimport FIRST_HIDDEN, SECOND_HIDDEN, kernels_for
 from engine.native.system cimport allocate_aligned, free_aligned, popcount
-from engine.eval.nnue.accumulators cimport refresh, start_accumulators
+from engine.eval.nnue._network cimport Weights
+from engine.eval.nnue.accumulators cimport Accumulators, refresh, start_accumulators
 from engine.eval.nnue.features cimport INPUTS, KING_SQUARES, OUTPUT_BUCKETS, View, input_of, output_bucket, view_from
+from zermelo.training.datagen._teachers cimport Teacher
 
 from engine.eval.nnue._network import KERNELS, choose_kernel
 
@@ -40,7 +42,14 @@ cdef inline int16_t activation(int64_t value) noexcept nogil:
 
 
 @cython.final
-cdef class StockfishNetwork:
+cdef class StockfishNetwork(Teacher):
+    cdef Weights weights
+    cdef Accumulators accumulators
+    cdef void* memory
+    cdef const int32_t[:, ::1] material, first_biases, second_biases, output_weights
+    cdef const int16_t[:, :, ::1] second_weights
+    cdef const int32_t[::1] output_biases
+
     def __cinit__(self, file, kernel=None):
         cdef const int16_t[:, ::1] inputs = file.inputs
         cdef const int8_t[::1] first_hidden = file.first_hidden.reshape(-1)
@@ -65,9 +74,6 @@ cdef class StockfishNetwork:
     def __dealloc__(self):
         free_aligned(self.accumulators.sums)
         free_aligned(self.memory)
-
-    def close(self):
-        """For `kept`, which then drops it. Its memory goes with its last reference."""
 
     cdef (int, int) run(self, const Position* position) noexcept:
         cdef int bucket = output_bucket(popcount(occupancy(position))), width = self.weights.width
@@ -108,8 +114,7 @@ cdef class StockfishNetwork:
             positional += activation(value >> WEIGHT_BITS) * self.output_weights[bucket, out]
         return <int>(material // 2 // OUTPUT_DIVISOR), <int>(positional // OUTPUT_DIVISOR)
 
-    cdef int label(self, const Position* position) noexcept:
-        """Centipawns for the side to move."""
+    cdef int label(self, const Position* position) except? -1:
         cdef int material, positional
         material, positional = self.run(position)
         cdef int on_board = (

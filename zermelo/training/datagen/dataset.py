@@ -1,6 +1,7 @@
 """Shards as one set of positions to learn from, with some whole games held out to judge the learning."""
 
 import itertools
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -34,6 +35,8 @@ class Dataset:
         self.size = sum(len(shard.records) for shard in self.shards)
         self.teachers = sorted({shard.teacher for shard in self.shards})
         self.held_out = self._held_out()
+        checksums = b"".join(shard.checksum.to_bytes(4) for shard in self.shards)
+        self.identity = f"{self.size:,} positions with checksum {zlib.crc32(checksums):08x}"
 
     def batches(self, size: int, random: np.random.Generator, skipped: int = 0) -> Iterator[Records]:
         """Batches without end, from the games that are not held out. Each pass draws each position about once."""

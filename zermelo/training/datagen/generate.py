@@ -1,7 +1,8 @@
 """Making shards: each is one job, and follows from its seed and the recipe alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,101 +13,108 @@ from engine._eval import Evaluator
 from engine.errors import InputError
 from engine.eval.nnue._network import Network
 from engine.eval.nnue.file import NetworkFile
+from engine.files import NewerFormatError
+from zermelo.client.identity import identify
 from zermelo.client.players import Player
 from zermelo.formats.output import write_whole
 from zermelo.jobs import discard, kept, stream
-from zermelo.training.datagen._network_games import NetworkGames
+from zermelo.jobs.dependencies import Dependencies, check_same, contents_of, this_build
+from zermelo.training.datagen._games import Games
 from zermelo.training.datagen._stockfish_network import StockfishNetwork
-from zermelo.training.datagen._uci_games import UciGames
-from zermelo.training.datagen.shards import RECORD, encode_shard, read_shard, shard_path
-from zermelo.training.datagen.starts import NO_STARTS, Starts
+from zermelo.training.datagen._teachers import Teacher, UciTeacher
+from zermelo.training.datagen.shards import RECORD, Shard, encode_shard, read_shard, shard_path
+from zermelo.training.datagen.starts import NO_STARTS, Starts, read_starts
 from zermelo.training.datagen.stockfish_file import read_stockfish_network
-from zermelo.training.datagen.teacher import Teacher
 
-MOST_GAMES_AT_ONCE = 256
-# Small shards play fewer games at once, so that those games still reach their endings.
-POSITIONS_FOR_EACH_GAME = 2000
 POSITIONS_FOR_EACH_START = 20  # a shard is sent several times as many starts as it can use
-TRIAL_REQUESTS = 24
-MOST_FRUITLESS_ROUNDS = 100
-
-
-@dataclass(frozen=True)
-class ByEngine:
-    """Labels from a UCI engine's searches."""
-
-    player: Player
-    go: str  # the command that sets its effort
-    lines: int  # positions labelled by each answer
-
-    def label(self, seed: int, proposer: Evaluator, starts: Starts, records: bytearray) -> bytes:
-        trial = UciGames(0, proposer, NO_STARTS, bytearray(), TRIAL_REQUESTS, self.go.encode(), 1).requests()
-        teacher = kept(self, partial(Teacher, self.player, self.lines, trial))
-        positions = len(records) // RECORD.itemsize
-        count = max(1, min(positions // POSITIONS_FOR_EACH_GAME, MOST_GAMES_AT_ONCE))
-        games = UciGames(seed, proposer, starts, records, count, self.go.encode(), teacher.lines)
-        try:
-            teacher.new_game()
-            fruitless = 0
-            while (before := games.filled) < positions:
-                games.absorb(teacher.answer(games.requests()))
-                fruitless = 0 if games.filled > before else fruitless + 1
-                if fruitless > MOST_FRUITLESS_ROUNDS:
-                    raise self.player.error("its answers have no `score` with a `pv`, so they label nothing")
-        except BaseException:
-            discard(self)
-            raise
-        return encode_shard(records, seed, self.go, teacher.name)
-
-
-@dataclass(frozen=True)
-class ByNetwork:
-    """Labels from one of Stockfish's networks, in process."""
-
-    path: Path
-
-    def label(self, seed: int, proposer: Evaluator, starts: Starts, records: bytearray) -> bytes:
-        teacher = kept(self, lambda: StockfishNetwork(read_stockfish_network(self.path)))
-        NetworkGames(seed, proposer, starts, records, teacher).fill()
-        # These games come one after another, and a shard's neighbours must differ.
-        shuffled = np.random.default_rng(seed).permutation(np.frombuffer(records, f"V{RECORD.itemsize}"))
-        return encode_shard(shuffled.tobytes(), seed, "eval", teacher.name)
+STATIC = "eval"  # in place of a `go` command
 
 
 @dataclass(frozen=True)
 class Recipe:
-    teacher: ByEngine | ByNetwork
+    teacher: Player | Path  # a UCI engine, or one of Stockfish's networks
+    go: str  # the command that sets an engine's effort
     positions: int  # in each shard
-    proposer: NetworkFile | None  # what proposes the moves; the hand-written terms if None
+    lines: int  # moves that the teacher judges at each turn
+    proposer: NetworkFile | None  # what proposes those moves; the hand-crafted evaluation if None
+
+    def open_teacher(self) -> Teacher:
+        if isinstance(self.teacher, Path):
+            return StockfishNetwork(read_stockfish_network(self.teacher))
+        return UciTeacher(self.teacher, self.go)
 
 
-def make_shard(recipe: Recipe, job: tuple[int, Starts]) -> tuple[int, bytes]:
+class Generation:
+    """The shards with these seeds. Those that the folder has from the same recipe and games are kept."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        folder: Path,
+        seeds: range,
+        games: Sequence[Path],
+        warn: Callable[[str], None],
+        encoding: str | None = None,
+    ) -> None:
+        self._recipe, self._folder = recipe, folder
+        with closing(recipe.open_teacher()) as teacher:
+            self._teacher = teacher.name
+        self._depends_on = {
+            "--teacher": self._teacher,
+            "the teacher's effort": recipe.go,
+            "--shard-size": recipe.positions,
+            "--lines": recipe.lines,
+            "--proposer": recipe.proposer and recipe.proposer.identity(),
+            "--games": contents_of(*games) if games else None,
+        }
+        if isinstance(recipe.teacher, Player):
+            build = this_build() if recipe.teacher.is_zermelo else None
+            self._depends_on |= {"Zermelo": build, **identify(recipe.teacher, "T")}
+        self.missing = [seed for seed in seeds if not self._has(shard_path(folder, seed), warn)]
+        self._starts = read_starts(games, warn, encoding) if games and self.missing else NO_STARTS
+
+    def run(self, executor: Executor) -> Iterator[Path]:
+        """Write each missing shard, whole or not at all, and yield its path."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        count = min(len(self._starts), 1 + self._recipe.positions // POSITIONS_FOR_EACH_START)
+        jobs = ((seed, np.random.default_rng(seed).choice(self._starts, count)) for seed in self.missing)
+        for seed, contents in stream(
+            executor, partial(make_shard, self._recipe, self._depends_on), jobs, ordered=False
+        ):
+            write_whole(shard_path(self._folder, seed), contents)
+            yield shard_path(self._folder, seed)
+
+    def _has(self, path: Path, warn: Callable[[str], None]) -> bool:
+        if not path.exists():
+            return False
+        try:
+            shard = read_shard(path)
+        except NewerFormatError:
+            raise  # a later Zermelo's work is not ours to replace
+        except InputError as error:
+            warn(f"{error}; making it again")
+            return False
+        saved = shard.depends_on or self._depends_on | self._known_of_version_1(shard)
+        check_same(saved, self._depends_on, path, "give another folder or --seed, or remove it")
+        return True
+
+    def _known_of_version_1(self, shard: Shard) -> dict[str, str]:
+        """Such a shard names its teacher and effort only. One that an earlier Zermelo labelled counts as Zermelo's."""
+        both_ours = all(name.startswith("Zermelo ") for name in (shard.teacher, self._teacher))
+        return {"--teacher": self._teacher if both_ours else shard.teacher, "the teacher's effort": shard.go}
+
+
+def make_shard(recipe: Recipe, depends_on: Dependencies, job: tuple[int, Starts]) -> tuple[int, bytes]:
     """The seed, and the contents of its shard."""
     seed, starts = job
-    proposer = Evaluator(Network(recipe.proposer) if recipe.proposer else None)
-    return seed, recipe.teacher.label(seed, proposer, starts, bytearray(recipe.positions * RECORD.itemsize))
-
-
-def missing_seeds(folder: Path, seeds: range, warn: Callable[[str], None]) -> list[int]:
-    """The seeds whose shards are still to be made, or made again because they are damaged."""
-    missing = []
-    for seed in seeds:
-        try:
-            read_shard(shard_path(folder, seed))
-        except FileNotFoundError:
-            missing.append(seed)
-        except InputError as error:
-            if "format version" in str(error):
-                raise  # a newer Zermelo's work is not ours to replace
-            warn(f"{error}; making it again")
-            missing.append(seed)
-    return missing
-
-
-def generate(executor: Executor, recipe: Recipe, folder: Path, seeds: list[int], starts: Starts) -> Iterator[Path]:
-    """Write a shard for each seed, whole or not at all, and yield its path."""
-    count = min(len(starts), 1 + recipe.positions // POSITIONS_FOR_EACH_START)
-    jobs = ((seed, np.random.default_rng(seed).choice(starts, count)) for seed in seeds)
-    for seed, contents in stream(executor, partial(make_shard, recipe), jobs, ordered=False):
-        write_whole(shard_path(folder, seed), contents)
-        yield shard_path(folder, seed)
+    key, records = (recipe.teacher, recipe.go), bytearray(recipe.positions * RECORD.itemsize)
+    teacher, proposer = kept(key, recipe.open_teacher), Evaluator(recipe.proposer and Network(recipe.proposer))
+    try:
+        teacher.new_shard()
+        Games(seed, proposer, teacher, recipe.lines, starts, records).fill()
+    except BaseException:
+        discard(key)  # an engine may be in the middle of a search
+        raise
+    # The games come one after another, and a shard's neighbours must differ.
+    shuffled = np.random.default_rng(seed).permutation(np.frombuffer(records, f"V{RECORD.itemsize}"))
+    return seed, encode_shard(shuffled.tobytes(), seed, recipe.go, teacher.name, depends_on)

@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.board import Board
 from engine.errors import InputError
 from zermelo.formats.pgn import read_game_texts
+from zermelo.formats.pgn.main_line import main_line
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import name_of
-from zermelo.training.main_lines import main_line
 
 Starts = NDArray[np.uint64]  # a row for each position, with the columns that set_ups.pxd names
 
@@ -24,14 +23,16 @@ EVERY = 3  # plies; an odd number, so that both sides are to move
 MOST_STARTS = 4_000_000  # after so many, the rest of the games are not read
 
 
-def read_starts(paths: Iterable[Path], warn: Callable[[str], None]) -> Starts:
+def read_starts(paths: Iterable[Path], warn: Callable[[str], None], encoding: str | None = None) -> Starts:
     numbers = array.array("Q")
-    files = (at_least_one(map(main_line, read_game_texts(path)), name_of(path), "games") for path in paths)
+    files = (
+        at_least_one(map(main_line, read_game_texts(path, encoding=encoding)), name_of(path), "games") for path in paths
+    )
     for count, line in enumerate(chain.from_iterable(files), start=1):
         if isinstance(line, Skipped):
             warn(str(line))
             continue
-        board = Board(line.fen, line.chess960)
+        board = line.board()
         for ply, move in enumerate(line.moves):
             # A position in which a move was played has one to play.
             if ply >= FIRST_PLY and (ply + count) % EVERY == 0:

@@ -1,75 +1,41 @@
-"""A training run on disk, so that it can go on after it is killed: a numpy archive."""
+"""A network and its optimiser's moments as a checkpoint's arrays, in each version of that format."""
 
-import io
-import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
 
 from engine.errors import InputError
 from engine.eval.nnue.file import INPUTS, OUTPUT_BUCKETS
-from zermelo.formats.output import write_whole
+from zermelo.training.checkpoint import damaged
 from zermelo.training.nnue.learner import TILE, Learner, tiled_hidden, tiled_inputs
 from zermelo.training.nnue.model import Model
-from zermelo.training.nnue.trainer import Plan, Progress
 
 VERSION = 3
+MOMENTS = ("input_moments", "hidden_moments", "head_moments", "threat_moments")
 Arrays = dict[str, np.ndarray]
 
 
-def save_checkpoint(path: Path, progress: Progress, plan: Plan) -> None:
-    archive, model, moments = io.BytesIO(), progress.learner.model(), progress.learner.moments
-    np.savez(
-        archive,
-        version=VERSION,
-        plan=np.array(plan, np.float64),
-        step=progress.step,
-        king_buckets=list(model.king_buckets),
-        inputs=model.inputs,
-        hidden=model.hidden,
-        heads=model.heads,
-        threats=model.threats,
-        threat_moments=moments.threats,
-        input_moments=moments.inputs,
-        hidden_moments=moments.hidden,
-        head_moments=moments.heads,
-    )
-    write_whole(path, archive.getvalue())
+def arrays_of(learner: Learner) -> Arrays:
+    model = vars(learner.model()) | {"king_buckets": np.array(list(learner.king_buckets))}
+    return model | dict(zip(MOMENTS, learner.moments, strict=True))
 
 
-def resume(path: Path, start: Model, plan: Plan, threads: int) -> Progress:
-    """The run that began with this model and plan, where its checkpoint left off."""
+def learner_of(saved: Arrays, path: Path, batch: int, threads: int) -> Learner:
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-            saved = dict(archive)
-        version, step, saved_plan = int(saved["version"]), int(saved["step"]), saved["plan"].tolist()
-        if version in range(1, VERSION + 1):
-            learner = (_migrated if version == 1 else _restored)(saved, plan.batch, threads)
-    except (KeyError, TypeError, ValueError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{path}: not a whole checkpoint of Zermelo's; remove it to start again") from None
-    if version not in range(1, VERSION + 1):
-        raise InputError(f"{path}: the checkpoint has format version {version}, and this Zermelo reads up to {VERSION}")
-    # A run of version 1 goes on at twice the width that its flags gave.
-    widths = start.width, 2 * start.width
-    if (
-        saved_plan != list(map(float, plan))
-        or learner.king_buckets != start.king_buckets
-        or learner.width not in widths
-    ):
-        raise InputError(
-            f"{path}: the checkpoint is of a run with other flags; give those, or remove it to start again"
-        )
-    return Progress(learner, step)
+        if (version := int(saved["version"])) in range(1, VERSION + 1):
+            return (_migrated if version == 1 else _restored)(saved, batch, threads)
+    except (KeyError, TypeError, ValueError):
+        raise damaged(path) from None
+    raise InputError(f"{path}: the checkpoint has format version {version}, and this Zermelo reads up to {VERSION}")
 
 
 def _restored(saved: Arrays, batch: int, threads: int) -> Learner:
     model = Model(bytes(saved["king_buckets"].tolist()), saved["inputs"], saved["hidden"], saved["heads"])
     model.threats = saved.get("threats", model.threats)
     learner = Learner(model, batch, threads)
-    for moments, name in zip(learner.moments, ("input", "hidden", "head", "threat"), strict=True):
+    for moments, name in zip(learner.moments, MOMENTS, strict=True):
         if moments.size:
-            moments[:] = saved[f"{name}_moments"]
+            moments[:] = saved[name]
     return learner
 
 

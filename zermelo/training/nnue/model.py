@@ -6,7 +6,15 @@ from typing import Self
 import numpy as np
 
 from engine.errors import InputError
-from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, MAX_WIDTH, OUTPUT_BUCKETS, THREAT_INPUTS, WIDTH_STEP, NetworkFile
+from engine.eval.nnue.file import (
+    FIRST_HIDDEN,
+    INPUTS,
+    MAX_WIDTH,
+    OUTPUT_BUCKETS,
+    THREAT_INPUTS,
+    WIDTH_STEP,
+    NetworkFile,
+)
 from zermelo.training.nnue.head import SIZE, Floats, Head, decode_heads, encode_heads, fresh_head
 
 # The bucket of each of the king's squares, from a1 to d8 with the board mirrored. Each layout refines the one before.
