@@ -22,7 +22,7 @@ def main() -> None:
     try:
         if len(sys.argv) > 1:
             import engine.board  # noqa: F401 (so that an unbuilt core is noticed here, and named in one line)
-            from zermelo.cli.app import run
+            from zermelo.cli.main import run
 
             run()
         else:

@@ -8,8 +8,6 @@ from engine.eval.hce._hce cimport hce_score
 from engine.eval.nnue.accumulators cimport network_score, start_accumulators
 from engine.native.system cimport free_aligned
 
-from engine.eval.hce._hce import TERM_SIZES, TERM_WEIGHTS, term_counts  # no-cython-lint
-
 
 cdef enum:
     MAX_EVALUATION = 20000  # below every proven result

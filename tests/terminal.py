@@ -17,7 +17,7 @@ termios = pytest.importorskip("termios")
 PATIENCE = 120  # seconds
 POLL = 0.05
 # The terminal must be the command's controlling one, or Ctrl-C would send no signal.
-START = "import os; os.login_tty(0); from zermelo.cli.app import run; run()"
+START = "import os; os.login_tty(0); from zermelo.cli.main import run; run()"
 INHERITED_LOOKS = ("NO_COLOR", "FORCE_COLOR", "COLORTERM", "COLUMNS", "LINES", "TTY_COMPATIBLE", "TTY_INTERACTIVE")
 
 

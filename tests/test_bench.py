@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 
 def test_the_bench_searches_the_recorded_number_of_nodes(capsys):

@@ -96,7 +96,7 @@ class LimitedPlayer:
             penalty = level.loss_weight * max(0, utility(best.score) - utility(line.score) - margin)
             if penalty < MAX_PENALTY and keys[move] - penalty > best_key:
                 chosen, best_key = line, keys[move] - penalty
-        return series.totalled(chosen)
+        return series.with_totals(chosen)
 
 
 def _sampling_keys(chances: dict[int, float], level: Level, rng: random.Random) -> dict[int, float]:

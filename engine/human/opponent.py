@@ -60,7 +60,7 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
     series = Series(pool, request, patience=1)
     probe = series.search(board, moves, until=PROBED, report=request.on_lines)[0]
     if series.spent:
-        return series.totalled(probe)
+        return series.with_totals(probe)
     if probe.centipawns >= WINNING:
         return _by_minimax(series, request, moves, probe)
     bonus = PIECE_BONUS * min(max(0, -probe.centipawns) // 100, MOST_PAWNS_BEHIND)
@@ -77,7 +77,7 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
     if bonus:
         series.keep_pieces(0)
         chosen = series.search(board, chosen.moves[:1], depth=chosen.depth)[0]
-    return series.totalled(chosen)
+    return series.with_totals(chosen)
 
 
 def _by_minimax(series: Series, request: Request, moves: list[int], found: PvLine) -> PvLine:
@@ -86,7 +86,7 @@ def _by_minimax(series: Series, request: Request, moves: list[int], found: PvLin
     line = series.search(request.board, moves, until=CHECKED, report=request.on_lines)[0]
     if line.depth < found.depth and line.moves[0] != found.moves[0]:
         line = series.search(request.board, found.moves[:1], depth=found.depth)[0]
-    return series.totalled(line)
+    return series.with_totals(line)
 
 
 def _piece_units(board: Board) -> int:

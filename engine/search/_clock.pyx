@@ -33,7 +33,7 @@ def budget(double time_left, double increment, moves_to_go, double overhead, tun
     return min(share * tunables["clock_soft_percent"] / 100, hard), hard
 
 
-def prelude_seconds(request):
+def pre_search_seconds(request):
     """How long slow work ahead of the search, such as probing tables in Python, may take."""
     shares = (request.move_time, PRELUDE_OF_MOVE_TIME), (request.time_left, PRELUDE_OF_CLOCK)
     allowed = [(time - request.overhead) * share for time, share in shares if time is not None and not request.infinite]

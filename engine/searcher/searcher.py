@@ -9,8 +9,8 @@ from engine.errors import InputError, quoted
 from engine.eval.nnue.loading import load_network, usable_kernel
 from engine.files import file_stamp
 from engine.human.levels import LimitedPlayer
+from engine.human.loading import load_model
 from engine.human.opponent import person_rating, play_against
-from engine.human.people import load_model
 from engine.search.tunables import TUNABLES
 from engine.searcher.options import Option, Value, listed_options, spelling
 from engine.threads.lines import PvLine

@@ -6,7 +6,7 @@ import chess
 from chess.syzygy import calc_key, normalize_tablename
 
 from engine.board import Board
-from engine.search._clock import prelude_seconds
+from engine.search._clock import pre_search_seconds
 from engine.syzygy.distances import Distances, result_of, root_ranks, with_repetitions
 from engine.syzygy.fallback import Fallback, OutOfTime
 from engine.syzygy.fathom import Fathom, Unavailable, open_fathom
@@ -67,7 +67,7 @@ class Tablebases:
         moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
         if not (moves and self.covers(board)):
             return None
-        allowed = prelude_seconds(request) - OPENING_SECONDS
+        allowed = pre_search_seconds(request) - OPENING_SECONDS
         try:
             return self._prober.distances(board, moves, lambda: control.stopped or control.seconds >= allowed)
         except OutOfTime:

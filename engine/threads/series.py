@@ -58,7 +58,7 @@ class Series:
         request = self._request
         return request.control.is_overdue(request) or (request.nodes is not None and self.nodes >= request.nodes)
 
-    def totalled(self, line: PvLine) -> PvLine:
+    def with_totals(self, line: PvLine) -> PvLine:
         return line._replace(nodes=self.nodes, seconds=self._request.control.seconds)
 
 

@@ -7,7 +7,7 @@ from chess.engine import Mate
 
 from tests.display.games import board_after
 from tests.terminal import Terminal
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 SCHOLARS_THREAT = "e4 e5 Bc4 Nc6 Qh5"
 

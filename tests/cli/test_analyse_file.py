@@ -15,7 +15,7 @@ import zermelo
 from tests.processes import ZERMELO
 from tests.terminal import Terminal
 from zermelo.api.many import Analyser
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "analyse.md").read_text("utf-8")
 MATE_FOR_BLACK = "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"

@@ -12,7 +12,7 @@ import pytest
 from tests.fake_engine import FAKE
 from tests.matches import A_WINS, games_in, moves_in
 from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.client.uci import Message, UciClient
 from zermelo.formats.pgn import GameLog
 from zermelo.formats.pgn.comments import comments_of

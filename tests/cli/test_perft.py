@@ -5,7 +5,7 @@ import chess
 import pytest
 
 from tests.suites.test_perft import without_en_passant  # noqa: F401 (fixture)
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.suites import perft
 
 SUITE = f"{chess.STARTING_FEN} ;D1 20 ;D2 400 ;D3 8902\n8/8/8/8/8/8/8/K7 w - - ;D1 3\n"

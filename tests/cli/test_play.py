@@ -7,7 +7,7 @@ import pytest
 from chess.engine import Limit
 
 from engine.errors import InputError
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.play import opponent
 from zermelo.play.terminal import session
 

@@ -7,11 +7,11 @@ from chess.engine import Limit
 
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from tests.terminal import Terminal
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.formats.epd.tactics import read_problems
-from zermelo.review.as_json import game_json
-from zermelo.review.batch import FileReview
-from zermelo.review.verdicts import FAULT_MARKS
+from zermelo.game_review.as_json import game_json
+from zermelo.game_review.batch import FileReview
+from zermelo.game_review.verdicts import FAULT_MARKS
 
 GAMES = f"""[White "Anna \x1b[2J[bold]"]
 [Black "Bela"]

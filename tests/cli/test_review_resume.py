@@ -12,10 +12,10 @@ import platformdirs
 import pytest
 
 from tests.display.games import OPERA, SCHOLARS_MATE
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
+from zermelo.game_review.reviewer import Reviewer
+from zermelo.game_review.server import Server
 from zermelo.jobs import journal
-from zermelo.review.reviewer import Reviewer
-from zermelo.review.server import Server
 
 CHESS960 = '[Variant "Chess960"]\n[FEN "1r2k2r/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBhb - 0 1"]\n\n1. O-O O-O-O *'
 GAMES = [SCHOLARS_MATE, "1. e4 e5 2. Ke3 *", CHESS960, OPERA]

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.terminal import Terminal
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.formats.epd.tactics import read_problems
 from zermelo.suites.tactics import BUILT_IN
 

@@ -1,6 +1,6 @@
 import json
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 A_KNIGHT_UP, MOVES = "4k3/pppp4/8/8/8/8/PPPP4/1N2K3 w - - 0 1", "1. Kf1 Kf8 2. Kg1 Kg8 3. Kh1 Kh8 4. Kh2 Kh7"
 

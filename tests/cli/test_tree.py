@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 POISONED_PAWN = "6k1/5pp1/2p4p/3p4/8/8/5PPP/3Q2K1 w - - 0 1"
 THREE_BY_THREE = "[[3,12,8],[7,4,5],[6,2,9]]"

@@ -8,7 +8,7 @@ import pytest
 
 import engine
 from engine.search.tunables import DEFAULTS
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.tune import spsa
 from zermelo.tune.trials import play_pair
 

@@ -8,7 +8,7 @@ import pytest
 
 from engine.errors import InputError
 from tests.formats.lines import read_lines
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.formats.pgn import GameLog, read_games
 from zermelo.formats.records import CutShortError
 from zermelo.formats.session import reading_session
@@ -86,7 +86,7 @@ def test_a_command_gives_its_result_for_what_precedes_a_cut_and_exits_1(saved, c
 def test_a_python_without_lzma_or_bz2_fails_only_at_such_an_archive(saved):
     files = [saved(SUITE), *(saved(packed(SUITE, compression), f"a.{compression}") for compression in FORMATS)]
     program = (
-        "import sys; sys.modules.update(_lzma=None, _bz2=None); from zermelo.cli.app import invoke; "
+        "import sys; sys.modules.update(_lzma=None, _bz2=None); from zermelo.cli.main import invoke; "
         "print([invoke(['perft', path]) for path in sys.argv[1:]])"
     )
     run = subprocess.run([sys.executable, "-c", program, *files], capture_output=True, text=True)

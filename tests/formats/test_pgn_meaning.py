@@ -4,7 +4,7 @@ import chess
 import chess.pgn
 import pytest
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.formats.pgn import game_text, parse_game, read_game_texts
 from zermelo.formats.pgn.comments import comments_of, copy_game
 

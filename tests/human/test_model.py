@@ -12,7 +12,7 @@ import zermelo
 from engine.errors import InputError
 from engine.files import PREFIX
 from engine.human.file import read_model
-from engine.human.people import DEFAULT_PATH
+from engine.human.loading import DEFAULT_PATH
 
 ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 d4 exd4"
 

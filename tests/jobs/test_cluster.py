@@ -21,7 +21,7 @@ from tests.fake_engine import FAKE
 from tests.jobs.test_jobs import marker_name
 from tests.matches import A_WINS, moves_in
 from tests.processes import eventually, has_ended, heard
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.jobs import cluster as cluster_module
 from zermelo.jobs import dependencies, open_executor, stream, worker_count
 

@@ -14,7 +14,7 @@ import pytest
 from tests import fake_engine
 from tests.fake_engine import FAKE
 from tests.matches import A_WINS, games_in, moves_in
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.match import run
 
 BOOK = "1. e4 *\n1. d4 *\n1. c4 *\n"

@@ -11,7 +11,7 @@ import zermelo
 from engine.board import Board
 from engine.eval.nnue.file import DEFAULT_PATH as NETWORK_PATH
 from engine.human.file import read_model
-from engine.human.people import DEFAULT_PATH
+from engine.human.loading import DEFAULT_PATH
 from engine.human.repertoire import ENTRY, RATINGS, key_of
 from engine.searcher import Searcher
 from tests.searcher.test_book import write_book

@@ -4,7 +4,7 @@ import pytest
 
 from engine.board import Board
 from engine.searcher import ThreadPool
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.suites.savings import COLUMNS, savings
 
 ITALIAN = "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"

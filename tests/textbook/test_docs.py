@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE = (DOCS / "how-it-searches.md").read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 import pytest
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 
 def generate(folder, *flags):

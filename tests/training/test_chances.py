@@ -7,7 +7,7 @@ import chess.pgn
 import pytest
 
 from engine.threads.scores import EVEN_CHANCE
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.training.curves.wdl import fit_chances, observations
 
 GAME = '[Result "0-1"]\n\n1. e4 {book} d5 {-1.00/9 0.1s} 2. exd5 {+2.00/9} Qxd5 {+M3/9} 3. Nc3 {+9.00/9} 0-1\n\n'

@@ -13,7 +13,7 @@ from engine.eval.nnue._network import Network, available_kernels
 from engine.eval.nnue.file import SCORE_SCALE, NetworkFile, read_network
 from tests.training.boards import board_of
 from tests.training.reference import PlainNetwork
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.training.datagen.dataset import Dataset
 from zermelo.training.datagen.shards import RECORD, encode_shard
 from zermelo.training.loss import mean_loss
@@ -213,8 +213,9 @@ def test_terms_that_are_worse_on_held_out_data_are_not_written(data, tmp_path, c
     assert "no better on held-out data" in " ".join(printed.err.split())
 
 
-def test_terms_that_are_better_are_written_without_a_warning(data, tmp_path, capsys, monkeypatch):
-    # Only two games are held out, so the weights in use must be bad for any game.
+def test_terms_that_are_better_are_written_without_a_warning(tmp_path, capsys, monkeypatch):
+    data = tmp_path / "material.shard"
+    data.write_bytes(encode_shard(scattered_pieces(8000).tobytes(), 0, "", ""))
     monkeypatch.setattr("zermelo.training.hce.fit.TERM_WEIGHTS", np.zeros_like(TERM_WEIGHTS))
     out = tmp_path / "terms.txt"
     assert invoke(["train", "terms", str(data), "--out", str(out), "--rounds", "1", "--json"]) == 0

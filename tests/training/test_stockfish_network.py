@@ -18,7 +18,7 @@ from engine.errors import InputError
 from engine.eval.nnue._network import available_kernels
 from tests.games import random_positions
 from tests.training.boards import board_of
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.training.datagen._stockfish_network import StockfishNetwork, decode_leb128
 from zermelo.training.datagen.shards import read_shard, shard_path
 from zermelo.training.datagen.stockfish_file import read_stockfish_network

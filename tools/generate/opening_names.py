@@ -10,7 +10,7 @@ from pathlib import Path
 import chess
 
 from zermelo.formats.pgn import replay
-from zermelo.review.openings import TABLE_PATH
+from zermelo.game_review.openings import TABLE_PATH
 
 CREDIT = "# Version 1. Position, ECO code and name, from https://github.com/lichess-org/chess-openings (CC0).\n"
 

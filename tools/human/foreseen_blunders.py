@@ -5,7 +5,7 @@ from statistics import fmean
 from engine.searcher import Searcher
 from tools.human.judge import CACHE_HELP, open_judge
 from tools.human.sample import Z_95, decisions, games_of, parser_for
-from zermelo.review.verdicts import BLUNDER_LOSS
+from zermelo.game_review.verdicts import BLUNDER_LOSS
 
 BINS = [(0.0, 0.05), (0.05, 0.15), (0.15, 0.2), (0.2, 0.4), (0.4, 0.6), (0.6, 1.01)]
 # Moves are judged from the likeliest down until they hold this much of the chance. The rest are taken to be alike.

@@ -4,7 +4,7 @@ from statistics import fmean, stdev
 
 from tools.human.judge import CACHE_HELP, open_judge
 from tools.human.sample import RATINGS, Z_95, decisions, games_of, level, move_of, parser_for, peers
-from zermelo.review.verdicts import BLUNDER_LOSS
+from zermelo.game_review.verdicts import BLUNDER_LOSS
 
 
 def compared(ours: list[float], theirs: list[float], style: str) -> str:

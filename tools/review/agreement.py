@@ -17,12 +17,12 @@ import typer
 from chess.engine import Limit
 
 from zermelo.formats.pgn import GameRecord, GameText, TokenType, parse_game, read_game_texts
+from zermelo.game_review.annotation import FAULT_GLYPHS
+from zermelo.game_review.batch import review_game
+from zermelo.game_review.report import GameReport, ReviewedGame
+from zermelo.game_review.reviewer import DEFAULT_NODES
+from zermelo.game_review.verdicts import Verdict
 from zermelo.jobs import open_executor, stream
-from zermelo.review.annotation import FAULT_GLYPHS
-from zermelo.review.batch import review_game
-from zermelo.review.report import GameReport, ReviewedGame
-from zermelo.review.reviewer import DEFAULT_NODES
-from zermelo.review.verdicts import Verdict
 from zermelo.training.curves.people import LEAST_RATING, is_rated_from
 
 KINDS = [Verdict.GOOD, *FAULT_GLYPHS]

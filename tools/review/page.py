@@ -19,8 +19,8 @@ from chess.engine import Limit
 from playwright.sync_api import Browser, sync_playwright
 
 from tools.review.command import games_in, scratch_folder, start_review
-from zermelo.review.batch import review_game
-from zermelo.review.outputs import Outputs
+from zermelo.game_review.batch import review_game
+from zermelo.game_review.outputs import Outputs
 
 DISTINCT_GAMES = 8
 NODES = 5000  # enough for lines of full length

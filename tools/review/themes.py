@@ -18,10 +18,10 @@ import typer
 from chess.engine import Limit
 
 from zermelo.api import Engine
+from zermelo.game_review.report import MoveReport
+from zermelo.game_review.reviewer import DEFAULT_NODES, try_move
+from zermelo.game_review.tactics import THEME_NAMES
 from zermelo.jobs import open_executor, stream
-from zermelo.review.report import MoveReport
-from zermelo.review.reviewer import DEFAULT_NODES, try_move
-from zermelo.review.tactics import THEME_NAMES
 
 PARTS = ["open", "held-out"]
 HIGHEST_RATING = 1799

@@ -10,7 +10,7 @@ from zermelo.analysis.lines import BestLine
 from zermelo.api import Engine, human_moves
 from zermelo.display.chances import chance_lost
 from zermelo.display.notation import san_line, score_json
-from zermelo.review.verdicts import judge
+from zermelo.game_review.verdicts import judge
 
 MOST_SHOWN, LEAST_CHANCE = 8, 0.02
 

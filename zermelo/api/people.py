@@ -6,7 +6,7 @@ import os
 import chess
 
 from engine.human.file import HIGHEST_RATING
-from engine.human.people import load_model
+from engine.human.loading import load_model
 from zermelo.api._convert import chess_move, core_board
 from zermelo.api.functions import kernel
 

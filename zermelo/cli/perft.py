@@ -13,7 +13,7 @@ from engine.board import MAX_PERFT_DEPTH
 from engine.errors import InputError
 from perft_data.files import CHESS960, STANDARD
 from zermelo.cli import options, output
-from zermelo.cli.app import CHECK_FAILED
+from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import MAX_NODES, count_option
 from zermelo.formats.epd.perft import PerftCase, read_perft_suite
 from zermelo.formats.positions import parse_position

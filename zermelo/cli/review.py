@@ -27,12 +27,12 @@ from zermelo.cli.own_engine import checked_options
 from zermelo.display.board_view import Look
 from zermelo.display.notation import counted
 from zermelo.formats.records import Skipped
-from zermelo.review.batch import FileReview
-from zermelo.review.journal import ReviewJournal
-from zermelo.review.outputs import Outputs
-from zermelo.review.player_summary import player_summary
-from zermelo.review.reviewer import DEFAULT_LIMIT
-from zermelo.review.summary import summary
+from zermelo.game_review.batch import FileReview
+from zermelo.game_review.journal import ReviewJournal
+from zermelo.game_review.outputs import Outputs
+from zermelo.game_review.player_summary import player_summary
+from zermelo.game_review.reviewer import DEFAULT_LIMIT
+from zermelo.game_review.summary import summary
 
 app = typer.Typer()
 
@@ -74,7 +74,7 @@ def review(
     if port and not serve:
         raise InputError("--port is for --serve")
     if serve:
-        from zermelo.review.server import Server  # Only --serve pays for importing Flask.
+        from zermelo.game_review.server import Server  # Only --serve pays for importing Flask.
 
         server = Server(port or 0)
     job = FileReview(file, limit, options, player, encoding)

@@ -8,7 +8,7 @@ import chess.engine
 import typer
 
 from zermelo.cli import options, output
-from zermelo.cli.app import CHECK_FAILED
+from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import MAX_SPIN, count_option
 from zermelo.client.players import OURSELVES, Player
 from zermelo.formats.epd.tactics import read_problems

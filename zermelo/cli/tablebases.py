@@ -7,7 +7,7 @@ import typer
 
 from engine.syzygy.folders import survey
 from engine.syzygy.layout import fault_of
-from zermelo.cli.app import CHECK_FAILED
+from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import Json
 from zermelo.cli.output import print_json, progress, say
 from zermelo.display.notation import counted

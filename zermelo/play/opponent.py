@@ -8,9 +8,9 @@ from chess.engine import Limit
 from zermelo.analysis.lines import BestLine
 from zermelo.api import Engine
 from zermelo.display.chances import win_chance
+from zermelo.game_review.report import MoveReport
+from zermelo.game_review.reviewer import DEFAULT_LIMIT, try_move
 from zermelo.play.game import Concession, Game
-from zermelo.review.report import MoveReport
-from zermelo.review.reviewer import DEFAULT_LIMIT, try_move
 
 FULL_STRENGTH_LIMIT = Limit(time=1.0)
 # A level stops at its own count of nodes. This is long enough that the slowest machine lets it.

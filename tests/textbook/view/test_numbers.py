@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.textbook import Chess, Dice, RandomOpponent, TicTacToe, Tree, expectimax, mcts, to_json, to_text, trace
 from zermelo.textbook.games.parsing import parse_tree
 from zermelo.textbook.view.steps import steps

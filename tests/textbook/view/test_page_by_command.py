@@ -7,7 +7,7 @@ import pytest
 
 from tests.browser import PHONE, is_on_screen, on_both_screens, texts, touch
 from tests.textbook.trees import THREE_PLIES, uniform_tree
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 
 LEAVES_27, LEAVES_81 = (json.dumps(uniform_tree(3, depth, itertools.count().__next__)) for depth in (3, 4))
 NODES_OUTSIDE_THE_STAGE = """() => {

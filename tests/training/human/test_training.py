@@ -14,7 +14,7 @@ from engine.eval.nnue.loading import load_network, usable_kernel
 from engine.human._model import Model
 from engine.human.file import ModelFile, Widths, read_model
 from engine.human.repertoire import with_repertoire
-from zermelo.cli.app import invoke
+from zermelo.cli.main import invoke
 from zermelo.formats.pgn._san import play_words
 from zermelo.formats.records import Skipped
 from zermelo.training.human import learner as learner_module

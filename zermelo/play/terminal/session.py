@@ -14,12 +14,12 @@ from zermelo.display.chances import win_chance
 from zermelo.display.notation import move_number, numbered_san
 from zermelo.formats.moves import MoveError, parse_move
 from zermelo.formats.text import tidy
+from zermelo.game_review.summary import remark
 from zermelo.play.game import Concession, Ending
 from zermelo.play.opponent import Opponent
 from zermelo.play.saved_game import pgn_of, save
 from zermelo.play.terminal.prompt import terminal_for
 from zermelo.play.terminal.screen import Screen
-from zermelo.review.summary import remark
 
 SYNONYMS = {"?": "help", "exit": "quit", "q": "quit", "takeback": "undo", "back": "undo"}
 AFTER_THE_END = ("undo", "why", "flip", "quit", "help")

@@ -14,12 +14,12 @@ from typing import TextIO
 from zermelo.formats.output import check_output, whole_file, write_errors
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import name_of
-from zermelo.review.annotation import annotated_pgn
-from zermelo.review.as_json import game_json
-from zermelo.review.page import PageWriter
-from zermelo.review.player import PlayerReport, PlayerTally
-from zermelo.review.puzzles import puzzles_pgn
-from zermelo.review.report import GameReport, ReviewedGame
+from zermelo.game_review.annotation import annotated_pgn
+from zermelo.game_review.as_json import game_json
+from zermelo.game_review.page import PageWriter
+from zermelo.game_review.player import PlayerReport, PlayerTally
+from zermelo.game_review.puzzles import puzzles_pgn
+from zermelo.game_review.report import GameReport, ReviewedGame
 
 
 class Outputs(ExitStack):

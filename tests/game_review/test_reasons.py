@@ -9,10 +9,10 @@ from chess.engine import Cp, Mate, PovScore
 from hypothesis import given, settings, strategies
 
 from tests.display.games import board_after
-from zermelo.review.evaluation import Evaluation
-from zermelo.review.positional import WORDS
-from zermelo.review.reasons import find_reason
-from zermelo.review.tactics import THEME_NAMES
+from zermelo.game_review.evaluation import Evaluation
+from zermelo.game_review.positional import WORDS
+from zermelo.game_review.reasons import find_reason
+from zermelo.game_review.tactics import THEME_NAMES
 
 LEVEL, LOST, WON = Cp(0), Cp(-500), Cp(500)
 

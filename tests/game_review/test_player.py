@@ -4,10 +4,10 @@ from chess.engine import Cp, Mate, PovScore
 
 from engine.errors import InputError
 from zermelo.formats.pgn import parse_game, read_game_texts
-from zermelo.review.evaluation import Evaluation, GameAnalysis
-from zermelo.review.player import PHASES, PlayerTally, games_of, phase_of
-from zermelo.review.player_summary import player_summary
-from zermelo.review.report import ReviewedGame
+from zermelo.game_review.evaluation import Evaluation, GameAnalysis
+from zermelo.game_review.player import PHASES, PlayerTally, games_of, phase_of
+from zermelo.game_review.player_summary import player_summary
+from zermelo.game_review.report import ReviewedGame
 
 GAMES = """[White "Bela"] [Black "ÄNNA  Berg"] [Result "1-0"]
 1. e4 e5 {[%clk 0:06:00]} 2. Bc4 Nc6 {[%clk 0:05:00]} 3. Qh5 Nf6 {[%clk 0:00:20]} 4. Qxf7# 1-0

@@ -15,10 +15,10 @@ import pytest
 
 from tests.browser import PHONE, is_on_screen, on_both_screens, texts, touch
 from tests.display.games import SCHOLARS_MATE, board_after
+from tests.game_review.pages import faint_text, pieces_of, pieces_on, served, type_move, wait_for
 from tests.processes import PATIENCE_SECONDS
-from tests.review.pages import faint_text, pieces_of, pieces_on, served, type_move, wait_for
-from zermelo.cli.app import invoke
-from zermelo.review.server import Server
+from zermelo.cli.main import invoke
+from zermelo.game_review.server import Server
 
 GAMES = f"""[White "Scholar"]
 [Black "Ann <b>"]

@@ -15,12 +15,12 @@ from zermelo.formats.pgn import GameRecord, GameText, parse_game, read_game_text
 from zermelo.formats.pgn.games import log_warnings
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import name_of
+from zermelo.game_review.evaluation import GameAnalysis
+from zermelo.game_review.journal import ReviewJournal
+from zermelo.game_review.player import games_of
+from zermelo.game_review.report import ReviewedGame
+from zermelo.game_review.reviewer import DEFAULT_LIMIT, Progress, Reviewer
 from zermelo.jobs import open_executor, stream
-from zermelo.review.evaluation import GameAnalysis
-from zermelo.review.journal import ReviewJournal
-from zermelo.review.player import games_of
-from zermelo.review.report import ReviewedGame
-from zermelo.review.reviewer import DEFAULT_LIMIT, Progress, Reviewer
 
 # Counting costs one more reading of the file, which a large file is spared.
 LARGEST_COUNTED_FILE = 5_000_000

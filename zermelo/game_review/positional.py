@@ -7,7 +7,7 @@ import chess
 from engine.searcher.explain import explain
 from zermelo.api.translation import board_by_fen
 from zermelo.display.notation import side_name
-from zermelo.review.material import Continuation
+from zermelo.game_review.material import Continuation
 
 # A change must be there after the reply, and still there after the next one.
 CHECKED_PLIES = (2, 4)

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from zermelo.display.chances import CERTAIN, win_chance
 from zermelo.display.notation import numbered_line, numbered_san, score_text
-from zermelo.review.report import GameReport, MoveReport, ReviewedGame
-from zermelo.review.verdicts import FAULT_PLURALS, Verdict
+from zermelo.game_review.report import GameReport, MoveReport, ReviewedGame
+from zermelo.game_review.verdicts import FAULT_PLURALS, Verdict
 
 FAULT_STYLES = {Verdict.INACCURACY: "cyan", Verdict.MISTAKE: "yellow", Verdict.BLUNDER: "bold red"}
 VERDICT_WORDS = {

@@ -3,8 +3,8 @@ import pytest
 
 from tests.browser import PHONE, is_on_screen, on_both_screens, texts, touch
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
-from tests.review.pages import faint_text, pieces_of, pieces_on
-from zermelo.cli.app import invoke
+from tests.game_review.pages import faint_text, pieces_of, pieces_on
+from zermelo.cli.main import invoke
 
 NAME = "</script><img src=x onerror=alert(1)> & <b>'{{ 7 * 7 }}'</b>"
 COMMENT = "<!-- <script>alert(2)</script> <i>careless</i> &amp;"

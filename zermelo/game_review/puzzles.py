@@ -9,10 +9,10 @@ import chess.pgn
 from zermelo.display.notation import side_name
 from zermelo.formats.pgn import game_text
 from zermelo.formats.pgn.comments import add_comment
-from zermelo.review.annotation import FAULT_GLYPHS
-from zermelo.review.material import Continuation
-from zermelo.review.player import colour_of
-from zermelo.review.report import MoveReport, ReviewedGame
+from zermelo.game_review.annotation import FAULT_GLYPHS
+from zermelo.game_review.material import Continuation
+from zermelo.game_review.player import colour_of
+from zermelo.game_review.report import MoveReport, ReviewedGame
 
 SHOWN_REPLY = 3  # plies
 

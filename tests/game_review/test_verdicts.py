@@ -4,7 +4,7 @@ import pytest
 from chess.engine import Cp, Mate
 
 from engine.threads.scores import PEOPLE_SLOPE
-from zermelo.review.verdicts import judge
+from zermelo.game_review.verdicts import judge
 
 
 def at(chance):

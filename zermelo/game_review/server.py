@@ -24,9 +24,9 @@ from zermelo.api import Engine
 from zermelo.api.history import searchable
 from zermelo.formats.limits import MAX_GAME_PLIES
 from zermelo.formats.moves import parse_move
-from zermelo.review.page_data import Data, judged_move, legal_moves
-from zermelo.review.report import GameReport
-from zermelo.review.reviewer import try_move
+from zermelo.game_review.page_data import Data, judged_move, legal_moves
+from zermelo.game_review.report import GameReport
+from zermelo.game_review.reviewer import try_move
 
 LOOPBACK = "127.0.0.1"
 LONGEST_REQUEST = 256_000  # bytes: room for the moves of the longest game

@@ -4,7 +4,7 @@ import chess
 import pytest
 from chess.engine import Limit
 
-from tests.review.pages import served, type_move
+from tests.game_review.pages import served, type_move
 from zermelo.api import Engine
 from zermelo.display.chances import win_chance
 

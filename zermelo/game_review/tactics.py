@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import chess
 
-from zermelo.review.material import Continuation, after, capture_gain, value_at
+from zermelo.game_review.material import Continuation, after, capture_gain, value_at
 
 # The keys are Lichess's names for its puzzles' themes.
 THEME_NAMES = {

@@ -9,8 +9,8 @@ from chess.engine import Cp, Limit
 
 from tests.display.games import board_after
 from zermelo.api import Engine
-from zermelo.review.batch import review_game
-from zermelo.review.reviewer import try_move
+from zermelo.game_review.batch import review_game
+from zermelo.game_review.reviewer import try_move
 
 LIMIT = Limit(nodes=2000)
 QUEEN_UP = "e4 e5 Nf3 Qh4 Nxh4"

@@ -14,11 +14,11 @@ from chess import Termination
 from chess.engine import Cp, Score
 
 from zermelo.api.history import outcome
-from zermelo.review.evaluation import Evaluation, positions_of
-from zermelo.review.material import VALUES, Capture, Continuation, Gain, after, captured, value_at
-from zermelo.review.positional import what_worsens
-from zermelo.review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
-from zermelo.review.verdicts import SHORT_MATE
+from zermelo.game_review.evaluation import Evaluation, positions_of
+from zermelo.game_review.material import VALUES, Capture, Continuation, Gain, after, captured, value_at
+from zermelo.game_review.positional import what_worsens
+from zermelo.game_review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
+from zermelo.game_review.verdicts import SHORT_MATE
 
 MOST_PATTERNS = 2  # in one sentence
 # Material that the score does not miss by this much for each pawn was a sacrifice, and is not the reason.

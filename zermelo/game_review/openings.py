@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import chess
 
-from zermelo.review.material import after
+from zermelo.game_review.material import after
 
 TABLE_PATH = Path(__file__).with_name("openings.tsv")
 # The longest named line has 36 plies, and a transposition may take a few more.

@@ -8,9 +8,9 @@ from hypothesis import given, strategies
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from zermelo.api import Engine
 from zermelo.display.chances import chance_lost
-from zermelo.review.evaluation import Evaluation
-from zermelo.review.report import GameReport
-from zermelo.review.reviewer import Reviewer, try_move
+from zermelo.game_review.evaluation import Evaluation
+from zermelo.game_review.report import GameReport
+from zermelo.game_review.reviewer import Reviewer, try_move
 
 FIRST_LOOK = Limit(nodes=100)
 

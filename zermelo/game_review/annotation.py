@@ -7,8 +7,8 @@ from engine import __version__
 from zermelo.display.notation import side_name
 from zermelo.formats.pgn import game_text
 from zermelo.formats.pgn.comments import add_comment, comments_of, copy_game, eval_comment, set_comments
-from zermelo.review.report import MoveReport, ReviewedGame
-from zermelo.review.verdicts import Verdict
+from zermelo.game_review.report import MoveReport, ReviewedGame
+from zermelo.game_review.verdicts import Verdict
 
 SIGNATURE = "Zermelo: "
 FAULT_GLYPHS = {

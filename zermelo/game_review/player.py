@@ -16,9 +16,9 @@ from zermelo.clock import LONGEST_SETTING, TimeControl
 from zermelo.display.chances import CERTAIN, WHITE_POINTS, player_accuracy, win_chance
 from zermelo.display.notation import numbered_san, side_name
 from zermelo.formats.pgn import GameText
-from zermelo.review.report import MoveReport, ReviewedGame
-from zermelo.review.tactics import THEME_NAMES
-from zermelo.review.verdicts import Verdict
+from zermelo.game_review.report import MoveReport, ReviewedGame
+from zermelo.game_review.tactics import THEME_NAMES
+from zermelo.game_review.verdicts import Verdict
 
 FEWEST_FOR_A_TREND = 5  # games
 WON_CHANCE = 90.0

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from zermelo.display.notation import counted
-from zermelo.review.player import FEWEST_FOR_A_TREND, WON_CHANCE, Link, PlayerReport, Row
-from zermelo.review.summary import INDENT
+from zermelo.game_review.player import FEWEST_FOR_A_TREND, WON_CHANCE, Link, PlayerReport, Row
+from zermelo.game_review.summary import INDENT
 
 MOST_LINKS = 5
 LONGEST_NAME = 34

@@ -11,10 +11,10 @@ from chess.engine import PovScore
 
 from zermelo.display.chances import chance_lost, move_weights, player_accuracy, win_chance
 from zermelo.display.notation import side_name
-from zermelo.review.evaluation import Evaluation, GameAnalysis, positions_of
-from zermelo.review.openings import Opening, opening_of
-from zermelo.review.reasons import Reason, find_reason
-from zermelo.review.verdicts import Verdict, judge, with_theory
+from zermelo.game_review.evaluation import Evaluation, GameAnalysis, positions_of
+from zermelo.game_review.openings import Opening, opening_of
+from zermelo.game_review.reasons import Reason, find_reason
+from zermelo.game_review.verdicts import Verdict, judge, with_theory
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from zermelo.display.board_view import checked_square, moved_squares
 from zermelo.display.chances import win_chance
 from zermelo.display.notation import score_text, side_name
 from zermelo.formats.pgn.comments import comments_of, starting_comments_of
-from zermelo.review.annotation import MOVE_GLYPHS, is_ours
-from zermelo.review.report import MoveReport, ReviewedGame
-from zermelo.review.tactics import THEME_NAMES
-from zermelo.review.verdicts import FAULT_PLURALS
+from zermelo.game_review.annotation import MOVE_GLYPHS, is_ours
+from zermelo.game_review.report import MoveReport, ReviewedGame
+from zermelo.game_review.tactics import THEME_NAMES
+from zermelo.game_review.verdicts import FAULT_PLURALS
 
 Data = dict[str, Any]
 

@@ -12,9 +12,9 @@ from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate, PovSc
 
 from zermelo.api import Engine
 from zermelo.api.history import outcome
-from zermelo.review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
-from zermelo.review.report import GameReport, MoveReport
-from zermelo.review.verdicts import has_short_mate, judge, with_theory
+from zermelo.game_review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
+from zermelo.game_review.report import GameReport, MoveReport
+from zermelo.game_review.verdicts import has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000

@@ -6,8 +6,8 @@ import chess
 
 from zermelo.display.chances import win_chance
 from zermelo.display.notation import san_line, score_json
-from zermelo.review.report import GameReport, MoveReport, ReviewedGame
-from zermelo.review.verdicts import FAULT_PLURALS
+from zermelo.game_review.report import GameReport, MoveReport, ReviewedGame
+from zermelo.game_review.verdicts import FAULT_PLURALS
 
 
 def game_json(game: ReviewedGame) -> dict[str, object]:

@@ -5,8 +5,8 @@ from chess.engine import Limit, Mate
 
 from zermelo.formats.pgn import read_games
 from zermelo.formats.pgn.comments import comments_of
-from zermelo.review.annotation import annotated_pgn
-from zermelo.review.batch import review_game
+from zermelo.game_review.annotation import annotated_pgn
+from zermelo.game_review.batch import review_game
 
 ANNOTATED = """[White "Anna"]
 [Annotator "Her trainer"]

@@ -12,10 +12,10 @@ import jinja2
 
 from engine import __version__
 from zermelo.formats.records import Skipped
-from zermelo.review.page_data import game_data
-from zermelo.review.player import PlayerReport, colour_of
-from zermelo.review.puzzles import puzzles_of
-from zermelo.review.report import ReviewedGame
+from zermelo.game_review.page_data import game_data
+from zermelo.game_review.player import PlayerReport, colour_of
+from zermelo.game_review.puzzles import puzzles_of
+from zermelo.game_review.report import ReviewedGame
 
 
 class PageWriter:

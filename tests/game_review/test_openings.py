@@ -1,7 +1,7 @@
 import chess
 
 from tests.display.games import OPERA, board_after
-from zermelo.review.openings import opening_of
+from zermelo.game_review.openings import opening_of
 
 
 def opening(movetext, fen=chess.STARTING_FEN):

@@ -21,12 +21,12 @@ from engine.errors import InputError
 from zermelo.display.notation import counted
 from zermelo.formats.pgn import GameText
 from zermelo.formats.text import name_of
+from zermelo.game_review.evaluation import GameAnalysis
 from zermelo.jobs.dependencies import differences, of_options, this_build
 from zermelo.jobs.journal import Journal, read_dependencies
-from zermelo.review.evaluation import GameAnalysis
 
 if TYPE_CHECKING:
-    from zermelo.review.batch import FileReview
+    from zermelo.game_review.batch import FileReview
 
 KEEP = "keep"  # the key of a piece that keeps its journal from being deleted
 SQLITE_NAME = "reviews.sqlite"  # the second release's journal, format 1

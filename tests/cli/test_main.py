@@ -11,7 +11,7 @@ from engine import __version__
 from engine.errors import InputError
 from tests.processes import ZERMELO
 from zermelo.cli import options, output
-from zermelo.cli.app import COMMANDS, invoke
+from zermelo.cli.main import COMMANDS, invoke
 
 
 @pytest.fixture
