@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.board import Board
 from engine.eval.nnue._network import Network
+from engine.human.pace import thinking_seconds
 from engine.human.utility import utility
 from engine.threads.lines import PvLine
 from engine.threads.pool import ThreadPool
@@ -40,6 +41,7 @@ LEVELS = {
 }
 LOWEST_ELO, HIGHEST_ELO = min(LEVELS), max(LEVELS)
 DEFAULT_ELO = 1500
+FULL_SKILL, ELO_PER_SKILL = 20, 125  # `Skill Level`
 
 # An obvious move is always made: no move is sampled whose chance is below LEAST_CHANCE * likeliest ** CUTOFF_EXPONENT.
 LEAST_CHANCE, CUTOFF_EXPONENT = 0.1, 8
@@ -65,6 +67,16 @@ def level_at(elo: int) -> Level:
     return between._replace(nodes=below.nodes * (above.nodes / below.nodes) ** share)
 
 
+def elo_of_skill(skill: int) -> int | None:
+    """The level that a `Skill Level` from 0 to `FULL_SKILL` stands for. None is full strength."""
+    return None if skill >= FULL_SKILL else LOWEST_ELO + ELO_PER_SKILL * skill
+
+
+class Choice(NamedTuple):
+    lines: list[PvLine]  # the first begins with the level's move; for MultiPV, the best other moves follow
+    seconds: float  # how long after the request a person would move; 0 without a clock
+
+
 class LimitedPlayer:
     """It has a pool of its own, so that no option, tablebase or earlier analysis makes a level stronger."""
 
@@ -74,14 +86,27 @@ class LimitedPlayer:
         self._unseeded_rng = random.Random()
 
     def choose(self, request: Request, model: "Model", elo: int) -> PvLine:
-        """The line that begins with the level's move. The caller's limits still hold, so the clock is never overrun."""
-        board, level = request.board, level_at(elo)
-        series = Series(self.pool, request, patience=inf)
-        if elo >= BASIC_MATES_ELO and _faces_bare_king(board):
-            return series.search(board, request.root_moves, nodes=MATING_NODES)[0]
+        return self.play(request, model, elo).lines[0]
+
+    def play(self, request: Request, model: "Model", elo: int) -> Choice:
+        """The caller's limits still hold, so the clock is never overrun. Waiting is left to the caller."""
+        board, series = request.board, Series(self.pool, request, time_scale=inf)
         chances = model.chances(board, elo)
         if request.root_moves is not None:
             chances = {move: chance for move, chance in chances.items() if move in request.root_moves}
+        lines = [self._sample(request, series, chances, elo)]
+        if len(chances) < 2:
+            return Choice([series.with_totals(lines[0])], 0.0)
+        move = lines[0].moves[0]
+        if request.lines > 1:
+            others = [other for other in chances if other != move]
+            lines += series.search(board, others, depth=max(1, lines[0].depth), lines=request.lines - 1)
+        return Choice([series.with_totals(line) for line in lines], thinking_seconds(request, chances, move))
+
+    def _sample(self, request: Request, series: Series, chances: dict[int, float], elo: int) -> PvLine:
+        board, level = request.board, level_at(elo)
+        if elo >= BASIC_MATES_ELO and _faces_bare_king(board):
+            return series.search(board, request.root_moves, nodes=MATING_NODES)[0]
         best = series.search(board, request.root_moves, nodes=round(level.nodes))[0]
         if len(chances) < 2:
             return best
@@ -96,7 +121,7 @@ class LimitedPlayer:
             penalty = level.loss_weight * max(0, utility(best.score) - utility(line.score) - margin)
             if penalty < MAX_PENALTY and keys[move] - penalty > best_key:
                 chosen, best_key = line, keys[move] - penalty
-        return series.with_totals(chosen)
+        return chosen
 
 
 def _sampling_keys(chances: dict[int, float], level: Level, rng: random.Random) -> dict[int, float]:

@@ -57,14 +57,14 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
     moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
     if len(moves) < 2 or request.lines > 1 or request.mate is not None:
         return None
-    series = Series(pool, request, patience=1)
+    series = Series(pool, request, time_scale=1)
     probe = series.search(board, moves, until=PROBED, report=request.on_lines)[0]
     if series.spent:
         return series.with_totals(probe)
     if probe.centipawns >= WINNING:
         return _by_minimax(series, request, moves, probe)
     bonus = PIECE_BONUS * min(max(0, -probe.centipawns) // 100, MOST_PAWNS_BEHIND)
-    series.keep_pieces(bonus)
+    series.set_piece_bonus(bonus)
     too_short = request.depth is None and probe.nodes < PROBED * NODES_FOR_TRAPS
     until = CHECKED if too_short else BEST_FOUND
     chosen = series.search(board, moves, until=until, report=None if bonus else request.on_lines)[0]
@@ -75,14 +75,14 @@ def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int
         least = chosen.centipawns - SMALL_RISK + SHARE_OF_DEFICIT * min(lead, 0)
         chosen = _best_by_expectimax(series, board, moves, chosen, least, model, rating)
     if bonus:
-        series.keep_pieces(0)
+        series.set_piece_bonus(0)
         chosen = series.search(board, chosen.moves[:1], depth=chosen.depth)[0]
     return series.with_totals(chosen)
 
 
 def _by_minimax(series: Series, request: Request, moves: list[int], found: PvLine) -> PvLine:
     """Spend the rest on the plain search. If that gets less deep than the line found, it only gives that its score."""
-    series.keep_pieces(0)
+    series.set_piece_bonus(0)
     line = series.search(request.board, moves, until=CHECKED, report=request.on_lines)[0]
     if line.depth < found.depth and line.moves[0] != found.moves[0]:
         line = series.search(request.board, found.moves[:1], depth=found.depth)[0]

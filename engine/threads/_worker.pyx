@@ -85,7 +85,7 @@ cdef class Worker:
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
         state.tt, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
-        self.set_piece_bonus(request.keeping)
+        self.set_piece_bonus(request.piece_bonus)
         address, state.tablebase_pieces = tablebase or (0, 0)
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
         state.nodes = state.shared_nodes = state.tablebase_hits = state.shared_tablebase_hits = 0

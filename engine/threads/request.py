@@ -29,7 +29,7 @@ class Request(NamedTuple):
     # Called on the searching thread: with each depth's lines, and with the depth, a root move and its number from 1.
     on_lines: Callable[[list[PvLine]], object] | None = None
     on_move: Callable[[int, int, int], object] | None = None
-    keeping: int = 0  # what `engine/search/piece_bonus.pxd` counts for White's pieces, or if negative for Black's
+    piece_bonus: int = 0  # what `engine/search/piece_bonus.pxd` counts for White's pieces, or if negative for Black's
 
     @property
     def timed(self) -> bool:

@@ -11,16 +11,16 @@ from engine.threads.request import Request
 
 
 class Series:
-    """On a clock they have `patience` times the usual time in all, since none alone can tell when to stop."""
+    """On a clock they have `time_scale` times the usual time in all, since none alone can tell when to stop."""
 
-    def __init__(self, pool: ThreadPool, request: Request, patience: float) -> None:
+    def __init__(self, pool: ThreadPool, request: Request, time_scale: float) -> None:
         self._pool = pool
-        self._request: Request = at_fixed_time(request._replace(on_lines=None, on_move=None), DEFAULTS, patience)
+        self._request: Request = at_fixed_time(request._replace(on_lines=None, on_move=None), DEFAULTS, time_scale)
         self.nodes = 0
 
-    def keep_pieces(self, worth: int) -> None:
+    def set_piece_bonus(self, worth: int) -> None:
         """From now on, search with this worth on the pieces of the side whose move it is; 0 is plain minimax."""
-        self._request = self._request._replace(keeping=worth if self._request.board.white_to_move else -worth)
+        self._request = self._request._replace(piece_bonus=worth if self._request.board.white_to_move else -worth)
 
     def search(
         self,

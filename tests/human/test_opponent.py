@@ -140,8 +140,8 @@ def test_the_score_that_it_reports_leaves_out_the_worth_of_kept_pieces(engine, l
 def test_the_worth_of_kept_pieces_does_not_leak_into_the_plain_search():
     searcher = Searcher()
 
-    def score(keeping):
-        return searcher.search(Request(Board(MIDDLEGAME), Control(), depth=8, keeping=keeping))[0].centipawns
+    def score(piece_bonus):
+        return searcher.search(Request(Board(MIDDLEGAME), Control(), depth=8, piece_bonus=piece_bonus))[0].centipawns
 
     white_keeps, black_keeps, plain = score(40), score(-40), score(0)
     assert black_keeps < -200 and white_keeps > 200 and abs(plain) < 80
