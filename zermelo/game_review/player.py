@@ -88,11 +88,11 @@ class PlayerReport(Totals):
 
 
 def colour_of(name: str | None, tags: Mapping[str, str]) -> chess.Color | None:
-    sides = (side for side in chess.COLORS if name and _folded(tags.get(side_name(side), "")) == _folded(name))
+    sides = (side for side in chess.COLORS if name and folded(tags.get(side_name(side), "")) == folded(name))
     return next(sides, None)
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -114,9 +114,9 @@ def _names_found(wanted: str, names: Counter[str]) -> str:
     """The most alike first, and then the most frequent."""
     if not names:
         return "it names no players"
-    spellings = {_folded(name): name for name in names}
-    alike = [name for folded, name in spellings.items() if _folded(wanted) in folded]
-    alike += [spellings[folded] for folded in difflib.get_close_matches(_folded(wanted), spellings)]
+    spellings = {folded(name): name for name in names}
+    alike = [name for key, name in spellings.items() if folded(wanted) in key]
+    alike += [spellings[key] for key in difflib.get_close_matches(folded(wanted), spellings)]
     ordered = [*sorted(alike, key=names.__getitem__, reverse=True), *dict(names.most_common(MOST_NAMES_LISTED))]
     listed = list(dict.fromkeys(ordered))[:MOST_NAMES_LISTED]
     rest = f" and {len(names) - len(listed):,} more" if len(names) > len(listed) else ""
