@@ -13,10 +13,11 @@ from zermelo.game_review.report import GameReport
 from zermelo.game_review.reviewer import Reviewer, try_move
 
 FIRST_LOOK = Limit(nodes=100)
+OUT_OF_BOOK = chess.STARTING_FEN.replace('KQkq', '-')
 
 
 def report_on(board, reviewer):
-    return GameReport.of(board.root(), board.move_stack, reviewer.analyse(board.root(), board.move_stack))
+    return GameReport.of(board.root(), board.move_stack, reviewer.evaluate(board.root(), board.move_stack))
 
 
 def review(board, depth=4):
@@ -40,7 +41,7 @@ class Scripted:
         return {"score": score, "pv": [board.parse_san(san)]}
 
     def review(self, movetext):
-        return report_on(board_after(movetext), Reviewer(self, FIRST_LOOK)).moves
+        return report_on(board_after(movetext, OUT_OF_BOOK), Reviewer(self, FIRST_LOOK)).moves
 
 
 def edge_move(ply):
@@ -112,7 +113,7 @@ def test_stalemating_a_lone_king_is_a_blunder():
 def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_again():
     engine = Scripted(lambda ply, look: (0, edge_move(ply)))
     known = Evaluation(PovScore(Cp(400), chess.WHITE), (chess.Move.from_uci("d2d4"),))
-    report = try_move(engine, chess.Board(), chess.Move.from_uci("e2e4"), FIRST_LOOK, known=known)
+    report = try_move(engine, chess.Board(OUT_OF_BOOK), chess.Move.from_uci("e2e4"), FIRST_LOOK, known=known)
     assert (report.verdict, report.better) == ("blunder", known.pv)
     assert engine.searches == [(1, "first"), (1, "second")]
 

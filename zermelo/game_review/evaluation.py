@@ -1,13 +1,14 @@
 """What the engine found in one position, and in all the positions of a game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import chess
 from chess.engine import Cp, Mate, PovScore
 
 from zermelo.api.history import outcome, searchable
+from zermelo.game_review.findings import Finding, line_text, read_line
 
 LONGEST_LINE = 10  # plies
 
@@ -32,29 +33,38 @@ class Evaluation:
         return Evaluation(PovScore(score, mover), (move, *self.pv)[:LONGEST_LINE])
 
 
+class Search(Protocol):
+    def __call__(self, board: chess.Board, effort: float = 1, among: list[chess.Move] | None = None) -> Evaluation:
+        """`effort` is a share of what the review spends on a position, and `among` restricts the first move."""
+
+
 class GameAnalysis(NamedTuple):
-    """An evaluation of each position of a game. The rest of a review follows from it without a search."""
+    """All that a review searches for: an evaluation of each position, and findings on some moves, by their ply."""
 
     evaluations: tuple[Evaluation, ...]
     nodes: int
+    findings: Mapping[int, Finding] = {}
 
     def as_json(self) -> dict[str, Any]:
         """For each position: centipawns and moves to mate, both for the side to move, and the PV."""
         rows = [
-            [each.score.relative.score(), each.score.relative.mate(), " ".join(map(str, each.pv))]
+            [each.score.relative.score(), each.score.relative.mate(), line_text(each.pv)]
             for each in self.evaluations
         ]
-        return {"nodes": self.nodes, "evaluations": rows}
+        findings = {str(ply): finding.as_json() for ply, finding in self.findings.items()}
+        return {"nodes": self.nodes, "evaluations": rows, "findings": findings}
 
     @classmethod
     def from_json(cls, data: Any, start: chess.Board, moves: Sequence[chess.Move]) -> "GameAnalysis | None":
-        """None unless the data is an analysis of this game."""
+        """None unless the data is an analysis of this game. Those of earlier releases have no findings."""
         try:
-            evaluations = []
-            for board, (centipawns, mate, pv) in zip(positions_of(start, moves), data["evaluations"], strict=True):
+            evaluations, boards = [], positions_of(start, moves)
+            for board, (centipawns, mate, pv) in zip(boards, data["evaluations"], strict=True):
                 score = PovScore(Cp(int(centipawns)) if mate is None else Mate(int(mate)), board.turn)
-                evaluations.append(Evaluation(score, tuple(map(board.push_uci, str(pv).split()))))
-            return cls(tuple(evaluations), int(data["nodes"]))
+                evaluations.append(Evaluation(score, read_line(board, pv)))
+            stored = dict(data["findings"]) if "findings" in data else {}
+            findings = {int(ply): Finding.from_json(each, boards[int(ply)]) for ply, each in stored.items()}
+            return cls(tuple(evaluations), int(data["nodes"]), findings)
         except (ArithmeticError, LookupError, TypeError, ValueError):
             return None
 

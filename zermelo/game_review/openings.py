@@ -1,10 +1,10 @@
 """The name and ECO code of a game's opening. They go by position, so the order of the moves does not matter."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import NamedTuple
 
 import chess
 
@@ -15,7 +15,8 @@ TABLE_PATH = Path(__file__).with_name("openings.tsv")
 LATEST_PLY = 50
 
 
-class Opening(NamedTuple):
+@dataclass(frozen=True)
+class Opening:
     eco: str
     name: str
     ply: int  # at which the named position stood
@@ -34,6 +35,11 @@ def opening_of(start: chess.Board, moves: Iterable[chess.Move]) -> Opening | Non
     positions = (board.epd() for board in accumulate(islice(moves, LATEST_PLY), after, initial=start))
     named = [Opening(*_table()[epd], ply) for ply, epd in enumerate(positions) if epd in _table()]
     return named[-1] if named else None
+
+
+def is_in_book(board: chess.Board) -> bool:
+    """Whether the position is the start, or that of a named opening."""
+    return board.ply() <= LATEST_PLY and (board.epd() in _table() or board.fen() == chess.STARTING_FEN)
 
 
 @cache

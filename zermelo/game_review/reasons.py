@@ -6,7 +6,7 @@ claim is one that the two differ in, so that a piece that was lost anyway is not
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import pairwise
 
 import chess
@@ -14,6 +14,7 @@ from chess import Termination
 from chess.engine import Cp, Score
 
 from zermelo.api.history import outcome
+from zermelo.game_review import findings
 from zermelo.game_review.evaluation import Evaluation, positions_of
 from zermelo.game_review.material import VALUES, Capture, Continuation, Gain, after, captured, value_at
 from zermelo.game_review.positional import what_worsens
@@ -37,18 +38,15 @@ DRAW_RULES = {
 }
 
 
-@dataclass(frozen=True)
-class Reason:
-    text: str
-    themes: tuple[str, ...] = ()
-    missed: bool = False  # it tells of the better line, and not of the reply
+def _reason(text: str, themes: tuple[str, ...] = (), missed: bool = False) -> findings.Reason:
+    return findings.Reason(text, (), themes, missed)
 
 
-def find_reason(board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> Reason | None:
+def find_reason(board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> findings.Reason | None:
     """`board` is the position before the move, with its history. The evaluations are from before and after the move."""
     fault = _Fault(board, move, best, reply)
     # The first piece to fall says more than a mate that is far off.
-    return (
+    found = (
         fault.draw_allowed()
         or fault.mate(SHORT_MATE)
         or fault.material()
@@ -56,6 +54,7 @@ def find_reason(board: chess.Board, move: chess.Move, best: Evaluation, reply: E
         or fault.mate(math.inf)
         or fault.position()
     )
+    return found and replace(found, line=tuple(best.pv if found.missed else (move, *reply.pv)))
 
 
 class _Fault:
@@ -72,43 +71,43 @@ class _Fault:
         if debt and self.missed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
             self.missed = Continuation(board, best.pv, debt)
 
-    def mate(self, longest: float) -> Reason | None:
+    def mate(self, longest: float) -> findings.Reason | None:
         if 0 < (moves := _moves_to_mate(-self._after)) <= longest and not _moves_to_mate(-self._before):
             name, clause, themes = _mate(self.allowed, moves)
-            return Reason(f"Allows {name}{clause}.", themes)
+            return _reason(f"Allows {name}{clause}.", themes)
         if 0 < (moves := _moves_to_mate(self._before)) <= longest and not _moves_to_mate(self._after):
             name, clause, themes = _mate(self.missed, moves)
-            return Reason(f"Misses {name} with {self.missed.sans(1)}{clause}.", themes, missed=True)
+            return _reason(f"Misses {name} with {self.missed.sans(1)}{clause}.", themes, missed=True)
         return None
 
-    def draw_allowed(self) -> Reason | None:
+    def draw_allowed(self) -> findings.Reason | None:
         if self._after != Cp(0):
             return None
         plies, rule = _draw_in(self._board, self._played.moves)
         if plies == 1:
-            return Reason("Gives stalemate." if rule == "stalemate" else f"Draws by {rule}.")
+            return _reason("Gives stalemate." if rule == "stalemate" else f"Draws by {rule}.")
         replies = self.allowed.boards[1::2]
         checks = [board.board_fen() for board in replies if board.is_check()]
         if len(set(checks)) < len(checks) == len(replies):
-            return Reason(f"Allows {self.allowed.sans(1)}, with perpetual check.")
-        return Reason(f"Allows {self.allowed.sans(plies - 1)}, with {_draw_by(rule)}.") if plies else None
+            return _reason(f"Allows {self.allowed.sans(1)}, with perpetual check.")
+        return _reason(f"Allows {self.allowed.sans(plies - 1)}, with {_draw_by(rule)}.") if plies else None
 
-    def draw_missed(self) -> Reason | None:
+    def draw_missed(self) -> findings.Reason | None:
         plies, rule = _draw_in(self._board, self.missed.moves)
         if plies and self._before == Cp(0):
-            return Reason(f"Misses {self.missed.sans(plies)}, with {_draw_by(rule)}.", missed=True)
+            return _reason(f"Misses {self.missed.sans(plies)}, with {_draw_by(rule)}.", missed=True)
         return None
 
-    def material(self) -> Reason | None:
+    def material(self) -> findings.Reason | None:
         loss, gain = self._to_blame(self.allowed), self._to_blame(self.missed)
         is_mainly_missed = loss and gain and gain.pawns > loss.pawns and (loss.pawns == 1 or self._after >= STILL_AHEAD)
         if loss and not is_mainly_missed:
             return self._allows(loss)
         return self._misses(gain) if gain else None
 
-    def position(self) -> Reason | None:
+    def position(self) -> findings.Reason | None:
         words = what_worsens(self._played, self.missed)
-        return Reason(words) if words else None
+        return _reason(words) if words else None
 
     def _to_blame(self, line: Continuation) -> Gain | None:
         """What a line wins, if the move ends up with less than the better one does, and the score shows that."""
@@ -120,24 +119,24 @@ class _Fault:
         swing = self._before.score(mate_score=MATE_CENTIPAWNS) - self._after.score(mate_score=MATE_CENTIPAWNS)
         return gain if difference >= min(gain.pawns / 2, 2) and swing >= LEAST_SWING * gain.pawns else None
 
-    def _allows(self, loss: Gain) -> Reason:
+    def _allows(self, loss: Gain) -> findings.Reason:
         line = self.allowed
         found = _patterns(line, loss)
         if _is_simply_taken(line, loss, found):
-            return Reason(f"Leaves {piece_on(line.boards[0], line.moves[0].to_square)} undefended.", _themes(found))
+            return _reason(f"Leaves {piece_on(line.boards[0], line.moves[0].to_square)} undefended.", _themes(found))
         is_return = self._taken is not None and not line.debt and VALUES[self._taken] >= loss.pawns
-        return Reason(f"Allows {_combination(line, loss, found, back=is_return)}.", _themes(found))
+        return _reason(f"Allows {_combination(line, loss, found, back=is_return)}.", _themes(found))
 
-    def _misses(self, gain: Gain) -> Reason:
+    def _misses(self, gain: Gain) -> findings.Reason:
         line, square = self.missed, self.missed.moves[0].to_square
         found = _patterns(line, gain)
         if _takes_back(self._board, line.moves[0]) and gain.pawns <= value_at(self._board, square):
-            return Reason(f"Misses {line.sans(1)}, taking back on {chess.square_name(square)}.", missed=True)
+            return _reason(f"Misses {line.sans(1)}, taking back on {chess.square_name(square)}.", missed=True)
         if _is_simply_taken(line, gain, found):
             words = f"{line.sans(1)}, as {piece_on(self._board, square)} is undefended"
         else:
             words = _combination(line, gain, found)
-        return Reason(f"Misses {words}.", _themes(found), missed=True)
+        return _reason(f"Misses {words}.", _themes(found), missed=True)
 
 
 def _draw_in(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[int, str]:

@@ -9,12 +9,15 @@ import chess
 import chess.pgn
 from chess.engine import PovScore
 
+from zermelo.api.history import searchable
 from zermelo.display.chances import chance_lost, move_weights, player_accuracy, win_chance
 from zermelo.display.notation import side_name
 from zermelo.game_review.evaluation import Evaluation, GameAnalysis, positions_of
-from zermelo.game_review.openings import Opening, opening_of
-from zermelo.game_review.reasons import Reason, find_reason
-from zermelo.game_review.verdicts import Verdict, judge, with_theory
+from zermelo.game_review.findings import Finding, Line, Reason
+from zermelo.game_review.openings import Opening, is_in_book, opening_of
+from zermelo.game_review.peers import Peers, tagged_rating
+from zermelo.game_review.reasons import find_reason
+from zermelo.game_review.verdicts import BOOK_LOSS, Verdict, judge, with_theory
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,18 @@ class MoveReport:
     better: tuple[chess.Move, ...]  # the line to prefer; empty if there is none
     reply: tuple[chess.Move, ...]  # best play after the move
     reason: Reason | None  # of a fault, if one can be told
+    solution: Line = ()  # of a fault, if only one move was good: the better line, as far as its point
+    is_only_move: bool = False  # it was best, and any other would have been a mistake
+    is_book: bool = False
 
     @classmethod
     def of(
-        cls, board: chess.Board, next_board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation
+        cls, board: chess.Board, next_board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation, finding: Finding | None
     ) -> "MoveReport":
-        """From the positions before and after the move, and their evaluations."""
+        """From the positions before and after the move, and their evaluations.
+
+        Without a finding, a fault gets the reason that these two lines show.
+        """
         mover, reply = board.turn, reply.on_arrival(next_board)
         loss = 0.0
         better: tuple[chess.Move, ...] = ()
@@ -46,8 +55,14 @@ class MoveReport:
         else:
             scores = with_theory(best.score, board).pov(mover), with_theory(reply.score, next_board).pov(mover)
             verdict, loss, better = judge(*scores), max(0.0, chance_lost(*scores)), best.pv
-        reason = find_reason(board, move, best, reply) if verdict.is_fault else None
-        return cls(move, mover, verdict, best.score, reply.score, loss, better, reply.pv, reason)
+        is_book = bool(move) and is_in_book(next_board)
+        if is_book and verdict.is_fault:
+            is_book = loss < BOOK_LOSS and is_in_book(board)
+            if is_book:
+                verdict, loss = Verdict.GOOD, 0.0
+        finding = finding or Finding(find_reason(board, move, best, reply) if verdict.is_fault else None)
+        found = finding.reason, finding.solution, finding.is_only_move
+        return cls(move, mover, verdict, best.score, reply.score, loss, better, reply.pv, *found, is_book)
 
     def advice(self, board: chess.Board) -> str:
         """A sentence or two on a fault, and nothing on any other move. `board` is the position before it."""
@@ -67,7 +82,7 @@ class GameReport:
     @classmethod
     def of(cls, start: chess.Board, moves: Sequence[chess.Move], analysis: GameAnalysis) -> "GameReport":
         plies = zip(pairwise(positions_of(start, moves)), moves, pairwise(analysis.evaluations), strict=True)
-        reports = tuple(MoveReport.of(*boards, move, *evaluations) for boards, move, evaluations in plies)
+        reports = tuple(MoveReport.of(*boards, move, *evaluations, analysis.findings.get(ply)) for ply, (boards, move, evaluations) in enumerate(plies))
         return cls(start.copy(stack=False), reports, analysis)
 
     @property
@@ -103,14 +118,25 @@ class ReviewedGame:
     game: chess.pgn.Game
     report: GameReport
     number: int  # in its file, from 1
+    rating: int | None = None  # of both players, in place of the tags'
 
     @classmethod
-    def of(cls, game: chess.pgn.Game, analysis: GameAnalysis, number: int = 1) -> "ReviewedGame":
-        return cls(game, GameReport.of(game.board(), list(game.mainline_moves()), analysis), number)
+    def of(cls, game: chess.pgn.Game, analysis: GameAnalysis, number: int = 1, rating: int | None = None) -> "ReviewedGame":
+        return cls(game, GameReport.of(game.board(), list(game.mainline_moves()), analysis), number, rating)
 
     @cached_property
     def opening(self) -> Opening | None:
         return opening_of(self.report.start, self.game.mainline_moves())
+
+    @cached_property
+    def peers(self) -> dict[int, Peers]:
+        """For each fault of a player whose rating is known, by the number of moves before it."""
+        ratings = {colour: self.rating or tagged_rating(self.game.headers, colour) for colour in chess.COLORS}
+        return {
+            ply: Peers.of(searchable(board), move.move, move.better[0], rating)
+            for ply, (board, move) in enumerate(self.report.replay())
+            if move.verdict.is_fault and (rating := ratings[move.colour])
+        }
 
     def tag(self, name: str) -> str:
         """Empty where the file has no such tag, or only PGN's question marks."""

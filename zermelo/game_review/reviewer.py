@@ -4,6 +4,7 @@ The game is searched from its end, and scores are backed up along it: a position
 turned out to be worth. That is how a sacrifice is credited with a point that lies beyond the search's horizon.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,15 +14,18 @@ from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate, PovSc
 from zermelo.api import Engine
 from zermelo.api.history import outcome
 from zermelo.game_review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
+from zermelo.game_review.findings import Finding
+from zermelo.game_review.only_moves import is_only_move, solution
+from zermelo.game_review.reasons import find_reason
 from zermelo.game_review.report import GameReport, MoveReport
-from zermelo.game_review.verdicts import has_short_mate, judge, with_theory
+from zermelo.game_review.verdicts import Verdict, has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000
 DEFAULT_LIMIT = Limit(nodes=DEFAULT_NODES)
 TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, which must fit in half a second
 DEEPER_FACTOR = 4
-DEEPER_PLIES = 4
+PLIES_FOR_TWICE_THE_EFFORT = 2
 SLOWER_MATE_LIMIT = Limit(mate=20, nodes=600_000)  # for the mate solver: about a tenth of a second
 
 Progress = Callable[[float], None]
@@ -62,23 +66,43 @@ class _Node:
                 self.backed_up = played
 
 
+def _scaled(limit: Limit, effort: float) -> Limit:
+    return replace(
+        limit,
+        nodes=limit.nodes and math.ceil(limit.nodes * effort),
+        time=limit.time and limit.time * effort,
+        depth=limit.depth and max(1, limit.depth + round(PLIES_FOR_TWICE_THE_EFFORT * math.log2(effort))),
+    )
+
+
 class Reviewer:
     """Analyses one game. After each position, `advance` is told what share of the game that was."""
 
     def __init__(self, engine: Engine, limit: Limit, advance: Progress | None = None) -> None:
         self._engine = engine
         self._limit = limit
-        self._deeper = replace(
-            limit,
-            nodes=limit.nodes and limit.nodes * DEEPER_FACTOR,
-            time=limit.time and limit.time * DEEPER_FACTOR,
-            depth=limit.depth and limit.depth + DEEPER_PLIES,
-        )
+        self._deeper = _scaled(limit, DEEPER_FACTOR)
         self._advance = advance
         self._nodes = 0
 
-    def analyse(self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None) -> GameAnalysis:
-        """`known` is a final evaluation of the start, which is then not searched."""
+    def analyse(self, start: chess.Board, moves: Sequence[chess.Move]) -> GameAnalysis:
+        evaluations, boards, findings = self.evaluate(start, moves).evaluations, positions_of(start, moves), {}
+        for ply, move in enumerate(moves):
+            board, best = boards[ply], evaluations[ply]
+            report = MoveReport.of(board, boards[ply + 1], move, best, evaluations[ply + 1], Finding())
+            if report.verdict.is_fault:
+                reason = find_reason(board, move, best, Evaluation(report.after, report.reply))
+                findings[ply] = Finding(reason, solution(self.search, board, best))
+            elif report.verdict == Verdict.BEST and not report.is_book and best.pv and is_only_move(self.search, board, best):
+                findings[ply] = Finding(is_only_move=True)
+        return GameAnalysis(evaluations, self._nodes, findings)
+
+    def search(self, board: chess.Board, effort: float = 1, among: list[chess.Move] | None = None) -> Evaluation:
+        """The `Search` for findings."""
+        return self._search(board, among[0] if among else None, _scaled(self._limit, effort), among)
+
+    def evaluate(self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None) -> GameAnalysis:
+        """The scores and lines, without findings. `known` is a final evaluation of the start, which is then not searched."""
         positions = positions_of(start, moves)
         path: list[_Node] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
@@ -152,4 +176,4 @@ def try_move(
     engine: Engine, board: chess.Board, move: chess.Move, limit: Limit = TRY_LIMIT, *, known: Evaluation | None = None
 ) -> MoveReport:
     """The verdict on one move, with its reason and the reply: a review of a game of one move."""
-    return GameReport.of(board, [move], Reviewer(engine, limit).analyse(board, [move], known)).moves[0]
+    return GameReport.of(board, [move], Reviewer(engine, limit).evaluate(board, [move], known)).moves[0]

@@ -11,6 +11,8 @@ from zermelo.display.chances import chance_lost, win_chance
 INACCURACY_LOSS = 5.0
 MISTAKE_LOSS = 10.0
 BLUNDER_LOSS = 15.0
+# A known opening is no fault, up to this loss. Traps and the fool's mate have names too.
+BOOK_LOSS = 25.0
 
 # A longer mate comes and goes with the search's horizon, so it is judged by the chances alone.
 SHORT_MATE = 5  # moves

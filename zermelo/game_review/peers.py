@@ -1,0 +1,43 @@
+"""What people of a player's rating would do where the player made a fault."""
+
+from dataclasses import dataclass
+
+import chess
+import chess.pgn
+
+from engine.human.file import HIGHEST_RATING
+from zermelo.api.people import human_moves
+from zermelo.display.notation import side_name
+
+DIGITS = 3
+
+
+@dataclass(frozen=True)
+class Peers:
+    """The chances, from 0 to 1, that a person of this rating makes the move that was played, and the better move."""
+
+    rating: int
+    played: float
+    best: float
+
+    @classmethod
+    def of(cls, board: chess.Board, played: chess.Move, better: chess.Move, rating: int) -> "Peers":
+        chances = human_moves(board, rating)
+        return cls(rating, round(chances[played], DIGITS), round(chances[better], DIGITS))
+
+    def sentence(self, played: str, better: str) -> str:
+        """In counts, since a percentage is a win chance everywhere else. The moves are given as they are to be shown."""
+        return f"Of 100 players rated {self.rating}, {_of_100(self.best)} find {better} and {_of_100(self.played)} play {played}."
+
+
+def _of_100(chance: float) -> str:
+    return str(round(100 * chance) or "fewer than 1")
+
+
+def tagged_rating(tags: chess.pgn.Headers, colour: chess.Color) -> int | None:
+    """None unless the tag holds a rating. Lichess marks a provisional one with a question mark."""
+    try:
+        rating = int(tags.get(f"{side_name(colour)}Elo", "").strip().removesuffix("?"))
+    except ValueError:
+        return None
+    return rating if 0 < rating <= HIGHEST_RATING else None
