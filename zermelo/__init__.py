@@ -11,15 +11,27 @@ from engine import __version__  # noqa: E402
 
 if TYPE_CHECKING:
     from zermelo.api import Analysis, AsyncEngine, Engine, analyse_many, evaluate, human_moves, perft
+    from zermelo.game_review.public import review
 
-__all__ = ["Analysis", "AsyncEngine", "Engine", "__version__", "analyse_many", "evaluate", "human_moves", "perft"]
+__all__ = [
+    "Analysis",
+    "AsyncEngine",
+    "Engine",
+    "__version__",
+    "analyse_many",
+    "evaluate",
+    "human_moves",
+    "perft",
+    "review",
+]
 
 
 def __getattr__(name: str) -> object:
     """The API is imported on first use, since `python -m zermelo` must answer a GUI without loading python-chess."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(_importlib.import_module("zermelo.api"), name)
+    module = "zermelo.game_review.public" if name == "review" else "zermelo.api"
+    globals()[name] = getattr(_importlib.import_module(module), name)
     return globals()[name]
 
 

@@ -69,7 +69,12 @@ def test_the_reason_and_the_opening_are_in_every_output(review):
         assert words in " ".join(Path("out.pgn").read_text().split())
     first, third = json.loads(review("games.pgn", "--json")[1])["games"]
     assert (first["opening"]["eco"], first["opening"]["name"], third["opening"]) == ("C23", "Bishop's Opening", None)
-    assert first["moves"][5]["reason"] == {"text": "Allows mate in 1.", "themes": ["mate"], "missed": False}
+    assert first["moves"][5]["reason"] == {
+        "text": "Allows mate in 1.",
+        "themes": ["mate"],
+        "missed": False,
+        "line": ["Nf6", "Qxf7#"],
+    }
     assert first["moves"][6]["reason"] is None
 
 

@@ -13,7 +13,7 @@ from zermelo.game_review.report import GameReport
 from zermelo.game_review.reviewer import Reviewer, try_move
 
 FIRST_LOOK = Limit(nodes=100)
-OUT_OF_BOOK = chess.STARTING_FEN.replace('KQkq', '-')
+OUT_OF_BOOK = chess.STARTING_FEN.replace("KQkq", "-")
 
 
 def report_on(board, reviewer):

@@ -48,8 +48,7 @@ class GameAnalysis(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """For each position: centipawns and moves to mate, both for the side to move, and the PV."""
         rows = [
-            [each.score.relative.score(), each.score.relative.mate(), line_text(each.pv)]
-            for each in self.evaluations
+            [each.score.relative.score(), each.score.relative.mate(), line_text(each.pv)] for each in self.evaluations
         ]
         findings = {str(ply): finding.as_json() for ply, finding in self.findings.items()}
         return {"nodes": self.nodes, "evaluations": rows, "findings": findings}

@@ -15,9 +15,11 @@ FAULTS = (Verdict.INACCURACY, *SERIOUS)
 
 
 def is_only_move(search: Search, board: chess.Board, best: Evaluation) -> bool:
-    """Whether every other move is a mistake or worse. To take what is plainly on offer, or to flee a check, is no find."""
+    """Whether every other move is a mistake or worse. A plain capture or an answer to check does not count."""
     square = best.pv[0].to_square
-    is_plain_capture = board.is_capture(best.pv[0]) and capture_gain(board, square) >= max(1, value_at(board, square) - 1)
+    is_plain_capture = board.is_capture(best.pv[0]) and capture_gain(board, square) >= max(
+        1, value_at(board, square) - 1
+    )
     return not is_plain_capture and not board.is_check() and _others_are(SERIOUS, search, board, best)
 
 

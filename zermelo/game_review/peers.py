@@ -26,8 +26,9 @@ class Peers:
         return cls(rating, round(chances[played], DIGITS), round(chances[better], DIGITS))
 
     def sentence(self, played: str, better: str) -> str:
-        """In counts, since a percentage is a win chance everywhere else. The moves are given as they are to be shown."""
-        return f"Of 100 players rated {self.rating}, {_of_100(self.best)} find {better} and {_of_100(self.played)} play {played}."
+        """In counts, so that it is not taken for a win chance. The moves are in SAN."""
+        finders, others = _of_100(self.best), _of_100(self.played)
+        return f"Of 100 players rated {self.rating}, {finders} would find {better} and {others} would play {played}."
 
 
 def _of_100(chance: float) -> str:

@@ -37,7 +37,13 @@ class MoveReport:
 
     @classmethod
     def of(
-        cls, board: chess.Board, next_board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation, finding: Finding | None
+        cls,
+        board: chess.Board,
+        next_board: chess.Board,
+        move: chess.Move,
+        best: Evaluation,
+        reply: Evaluation,
+        finding: Finding | None,
     ) -> "MoveReport":
         """From the positions before and after the move, and their evaluations.
 
@@ -82,7 +88,10 @@ class GameReport:
     @classmethod
     def of(cls, start: chess.Board, moves: Sequence[chess.Move], analysis: GameAnalysis) -> "GameReport":
         plies = zip(pairwise(positions_of(start, moves)), moves, pairwise(analysis.evaluations), strict=True)
-        reports = tuple(MoveReport.of(*boards, move, *evaluations, analysis.findings.get(ply)) for ply, (boards, move, evaluations) in enumerate(plies))
+        reports = tuple(
+            MoveReport.of(*boards, move, *evaluations, analysis.findings.get(ply))
+            for ply, (boards, move, evaluations) in enumerate(plies)
+        )
         return cls(start.copy(stack=False), reports, analysis)
 
     @property
@@ -121,7 +130,9 @@ class ReviewedGame:
     rating: int | None = None  # of both players, in place of the tags'
 
     @classmethod
-    def of(cls, game: chess.pgn.Game, analysis: GameAnalysis, number: int = 1, rating: int | None = None) -> "ReviewedGame":
+    def of(
+        cls, game: chess.pgn.Game, analysis: GameAnalysis, number: int = 1, rating: int | None = None
+    ) -> "ReviewedGame":
         return cls(game, GameReport.of(game.board(), list(game.mainline_moves()), analysis), number, rating)
 
     @cached_property

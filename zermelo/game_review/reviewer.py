@@ -93,7 +93,12 @@ class Reviewer:
             if report.verdict.is_fault:
                 reason = find_reason(board, move, best, Evaluation(report.after, report.reply))
                 findings[ply] = Finding(reason, solution(self.search, board, best))
-            elif report.verdict == Verdict.BEST and not report.is_book and best.pv and is_only_move(self.search, board, best):
+            elif (
+                report.verdict == Verdict.BEST
+                and not report.is_book
+                and best.pv
+                and is_only_move(self.search, board, best)
+            ):
                 findings[ply] = Finding(is_only_move=True)
         return GameAnalysis(evaluations, self._nodes, findings)
 
@@ -101,8 +106,10 @@ class Reviewer:
         """The `Search` for findings."""
         return self._search(board, among[0] if among else None, _scaled(self._limit, effort), among)
 
-    def evaluate(self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None) -> GameAnalysis:
-        """The scores and lines, without findings. `known` is a final evaluation of the start, which is then not searched."""
+    def evaluate(
+        self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None
+    ) -> GameAnalysis:
+        """The scores and lines, without findings. `known` is a final evaluation of the start, to use as it is."""
         positions = positions_of(start, moves)
         path: list[_Node] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
