@@ -13,6 +13,8 @@ from chess.engine import Cp, Score
 from engine.threads.scores import PEOPLE
 from zermelo.display.notation import is_tablebase_win
 
+# The one kind of percentage that people are shown.
+MEANING = "The expected score is the share of the points that people get from such a position; a draw counts as half."
 CERTAIN = 100.0
 LARGEST_CENTIPAWNS = 1000
 WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}

@@ -11,6 +11,7 @@ from zermelo.api.history import outcome, searchable
 from zermelo.game_review.findings import Finding, line_text, read_line
 
 LONGEST_LINE = 10  # plies
+FORMAT_VERSION = 2  # The first has no number, and no findings.
 
 
 @dataclass(frozen=True)
@@ -51,20 +52,22 @@ class GameAnalysis(NamedTuple):
             [each.score.relative.score(), each.score.relative.mate(), line_text(each.pv)] for each in self.evaluations
         ]
         findings = {str(ply): finding.as_json() for ply, finding in self.findings.items()}
-        return {"nodes": self.nodes, "evaluations": rows, "findings": findings}
+        return {"version": FORMAT_VERSION, "nodes": self.nodes, "evaluations": rows, "findings": findings}
 
     @classmethod
     def from_json(cls, data: Any, start: chess.Board, moves: Sequence[chess.Move]) -> "GameAnalysis | None":
-        """None unless the data is an analysis of this game. Those of earlier releases have no findings."""
+        """None unless the data is an analysis of this game."""
         try:
+            if data.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+                return None
             evaluations, boards = [], positions_of(start, moves)
             for board, (centipawns, mate, pv) in zip(boards, data["evaluations"], strict=True):
                 score = PovScore(Cp(int(centipawns)) if mate is None else Mate(int(mate)), board.turn)
                 evaluations.append(Evaluation(score, read_line(board, pv)))
-            stored = dict(data["findings"]) if "findings" in data else {}
+            stored = dict(data["findings"]) if data.get("version") else {}
             findings = {int(ply): Finding.from_json(each, boards[int(ply)]) for ply, each in stored.items()}
             return cls(tuple(evaluations), int(data["nodes"]), findings)
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             return None
 
 

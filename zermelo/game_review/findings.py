@@ -11,7 +11,7 @@ Line = tuple[chess.Move, ...]
 
 @dataclass(frozen=True)
 class Reason:
-    """Why a move was a fault. The line that shows it begins with the better move if `missed`, or else with the fault."""
+    """Why a move was a fault. Its line begins with the better move if `missed`, or else with the fault."""
 
     text: str
     line: Line

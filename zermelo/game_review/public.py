@@ -8,9 +8,8 @@ from chess.engine import ConfigMapping, Limit
 from engine.human.file import HIGHEST_RATING
 from zermelo.api.engine import NO_OPTIONS
 from zermelo.game_review.as_json import Review
-from zermelo.game_review.batch import review_game
 from zermelo.game_review.report import ReviewedGame
-from zermelo.game_review.reviewer import DEFAULT_LIMIT
+from zermelo.game_review.reviewer import DEFAULT_LIMIT, analyse_game
 
 
 def review(
@@ -35,5 +34,5 @@ def review(
         raise ValueError("the limit needs nodes, a depth or a time")
     if rating is not None and not (isinstance(rating, numbers.Real) and 1 <= rating <= HIGHEST_RATING):
         raise ValueError(f"rating is a number from 1 to {HIGHEST_RATING}, not {rating!r}")
-    reviewed = review_game(game, limit, options)
-    return Review.of(ReviewedGame(game, reviewed.report, reviewed.number, rating and round(rating)))
+    analysis = analyse_game(game.board(), list(game.mainline_moves()), limit, options)
+    return Review.of(ReviewedGame.of(game, analysis, rating=rating and round(rating)))

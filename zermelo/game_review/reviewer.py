@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import chess
-from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, Cp, Limit, Mate, PovScore
+from chess.engine import INFO_BASIC, INFO_PV, INFO_SCORE, ConfigMapping, Cp, Limit, Mate, PovScore
 
 from zermelo.api import Engine
+from zermelo.api.engine import NO_OPTIONS
 from zermelo.api.history import outcome
 from zermelo.game_review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
 from zermelo.game_review.findings import Finding
@@ -177,6 +178,19 @@ class Reviewer:
                 if outcome(positions_of(board, [move])[1]):
                     return Evaluation(PovScore(Cp(0), board.turn), (move,))
         return Evaluation(info["score"], tuple(info.get("pv", [])[:LONGEST_LINE]))
+
+
+def analyse_game(
+    start: chess.Board,
+    moves: Sequence[chess.Move],
+    limit: Limit = DEFAULT_LIMIT,
+    options: ConfigMapping = NO_OPTIONS,
+    advance: Progress | None = None,
+) -> GameAnalysis:
+    """With a fresh engine, so that a game's review depends neither on the other games nor on the worker."""
+    with Engine() as engine:
+        engine.configure(options)
+        return Reviewer(engine, limit, advance).analyse(start, moves)
 
 
 def try_move(
