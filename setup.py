@@ -70,6 +70,7 @@ def declare_tunables() -> None:
 
 def translate(extensions: list[Extension]) -> None:
     """Put the C that Cython writes in the place of each extension's .pyx file."""
+    declare_tunables()
     directives = {
         "language_level": 3,
         "boundscheck": CHECKED,
@@ -105,7 +106,6 @@ class BuildCore(build_ext):
             compileall.compile_dir("engine", quiet=1)
 
     def build_extensions(self) -> None:
-        declare_tunables()
         translate(self.extensions)
         self.discard_other_build()
         stale = [extension for extension in self.extensions if self.force or not self.is_current(extension)]
@@ -192,13 +192,15 @@ def extension_for(source: Path) -> Extension:
     )
 
 
-if sys.maxsize < 1 << 32 or sys.byteorder != "little":
-    sys.exit("Zermelo needs a 64-bit Python on a little-endian processor, such as x86-64 or Arm64.")
-if BUILD not in BUILDS:
-    sys.exit(f"ZERMELO_BUILD is {BUILD!r}, but the builds are {', '.join(BUILDS)}")
-# setuptools-scm would end the build in a clone that another user owns, as one that is mounted in a container.
-os.environ.setdefault("SETUPTOOLS_SCM_IGNORE_DUBIOUS_OWNER", "1")
-setup(
-    ext_modules=[extension_for(source) for package in PACKAGES for source in sorted(Path(package).rglob("*.pyx"))],
-    cmdclass={"build_ext": BuildCore},
-)
+def all_extensions() -> list[Extension]:
+    return [extension_for(source) for package in PACKAGES for source in sorted(Path(package).rglob("*.pyx"))]
+
+
+if __name__ == "__main__":
+    if sys.maxsize < 1 << 32 or sys.byteorder != "little":
+        sys.exit("Zermelo needs a 64-bit Python on a little-endian processor, such as x86-64 or Arm64.")
+    if BUILD not in BUILDS:
+        sys.exit(f"ZERMELO_BUILD is {BUILD!r}, but the builds are {', '.join(BUILDS)}")
+    # setuptools-scm would end the build in a clone that another user owns, as one that is mounted in a container.
+    os.environ.setdefault("SETUPTOOLS_SCM_IGNORE_DUBIOUS_OWNER", "1")
+    setup(ext_modules=all_extensions(), cmdclass={"build_ext": BuildCore})

@@ -18,5 +18,6 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_journal(tmp_path_factory, monkeypatch, request):
-    """Keeps the journal of unfinished reviews out of the user's own folder, and apart for each test."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / f"state-{id(request.node)}"))
+    """Keeps the library and unfinished reviews out of the user's own folders, and apart for each test."""
+    for variable in ("XDG_DATA_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):  # as platformdirs reads them
+        monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / f"state-{id(request.node)}"))

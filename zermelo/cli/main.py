@@ -45,6 +45,7 @@ For engine authors:
 
 `zermelo COMMAND --help` describes a command, and `zermelo --version` prints the version."""
 COMMANDS = [line.split()[0] for line in OVERVIEW.splitlines() if line.startswith(" ")]
+MODULES = {"import": "import_games"}  # for a command whose name Python keeps for itself
 HELP_FLAGS = ["--help", "-h"]
 
 
@@ -104,7 +105,7 @@ def _dispatch(word: str = "help", *rest: str) -> None:
     elif word in ("help", *HELP_FLAGS):
         print(OVERVIEW)
     elif name in COMMANDS:
-        command = typer.main.get_command(importlib.import_module(f"zermelo.cli.{name}").app)
+        command = typer.main.get_command(importlib.import_module(f"zermelo.cli.{MODULES.get(name, name)}").app)
         _tidy_help(command)
         arguments = list(rest) or (["--help"] if isinstance(command, typer.core.TyperGroup) else [])
         with command.make_context(f"zermelo {name}", arguments, help_option_names=HELP_FLAGS) as context:
