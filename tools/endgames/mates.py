@@ -6,7 +6,6 @@ python -m tools.endgames.mates FILE.epd --shortest 5 --longest 8 --sample 40 --p
 
 import random
 import re
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -15,6 +14,8 @@ from typing import Annotated
 import chess
 import typer
 from chess.engine import Limit, SimpleEngine
+
+from tools.engines import simple_engine
 
 
 def problems(path: Path, shortest: int, longest: int) -> list[tuple[chess.Board, int]]:
@@ -41,10 +42,10 @@ def main(
     chosen = problems(file, shortest, longest)
     if sample:
         chosen = random.Random(1).sample([problem for problem in chosen if problem[1] > 0], sample)
-    for name, command in {"Zermelo": [sys.executable, "-m", "engine"], **{name: [name] for name in peer or ()}}.items():
+    for name in ("zermelo", *(peer or ())):
         solved: Counter[int] = Counter()
         times, too_soon = [], 0
-        with SimpleEngine.popen_uci(command) as engine:
+        with simple_engine(name) as engine:
             for board, moves in chosen:
                 claimed, taken = ask(engine, board, abs(moves), seconds)
                 solved[abs(moves)] += claimed == moves
