@@ -12,7 +12,8 @@ from engine.syzygy.layout import DTZ, WDL, fault_of
 class Survey(NamedTuple):
     folders: list[str]
     files: dict[str, str]  # the path of each sound file, by its name
-    faults: list[str]  # a sentence for each damaged file
+    damaged: set[str]  # the names of the others
+    faults: list[str]  # a sentence for each damaged file or unreadable folder
 
     def tables(self, suffix: str) -> list[str]:
         """Names such as KQvKR."""
@@ -32,7 +33,7 @@ def split_path(path: str) -> list[str]:
 
 def survey(path: str) -> Survey:
     """Check every table in the folders. Raises InputError if none of the folders holds a table that can be used."""
-    found = Survey([], {}, [])
+    found = Survey([], {}, set(), [])
     for folder in split_path(path):
         try:
             names = sorted(os.listdir(folder))
@@ -53,6 +54,7 @@ def _check(found: Survey, path: str) -> None:
     if suffix in (WDL, DTZ) and is_tablename(table) and table.count("K") == 2 and name not in found.files:
         fault = fault_of(path, table, suffix) if os.path.isfile(path) else "is not a file"
         if fault:
+            found.damaged.add(name)
             found.faults.append(f"{path} {fault}")
         else:
             found.files[name] = path

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 
-import chess
-from chess.syzygy import calc_key, normalize_tablename
-
 from engine.board import Board
 from engine.search._clock import pre_search_seconds
 from engine.syzygy.distances import Distances, result_of, root_ranks, with_repetitions
 from engine.syzygy.fallback import Fallback, OutOfTime
-from engine.syzygy.fathom import Fathom, Unavailable, open_fathom
+from engine.syzygy.fathom import Fathom, Unavailable, open_fathom, table_name
 from engine.syzygy.folders import Survey
 from engine.syzygy.layout import DTZ, WDL
 from engine.threads._worker import SLOWEST_MATE_SCORE
@@ -30,7 +27,7 @@ class Tablebases:
         self._prober: Fathom | Fallback
         try:
             self._prober = open_fathom(survey)
-            self._piece_count = self._prober.piece_count
+            self._piece_count = min(self._piece_count, self._prober.piece_count)
             how = "probing through libfathom, at the root and in the tree"
         except Unavailable as cause:
             self._prober = Fallback(survey)
@@ -73,7 +70,7 @@ class Tablebases:
         except OutOfTime:
             pass
         except LookupError:
-            if (material := normalize_tablename(calc_key(chess.Board(board.fen())))) not in self._uncovered:
+            if (material := table_name(board)) not in self._uncovered:
                 self._uncovered.add(material)
                 self._notify(f"Syzygy: {material} or a table that it leads to is missing, so it is searched instead")
         return None

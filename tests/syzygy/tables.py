@@ -1,25 +1,16 @@
 """Tables made for the tests. The format lets a table give one value for all its positions, which takes 80 bytes."""
 
-import ctypes
 import struct
 
 import pytest
 
-from engine.syzygy.fathom import LIBRARY_NAMES
+from engine.syzygy.fathom import library_paths
 
 WDL_MAGIC, DTZ_MAGIC = bytes.fromhex("71e8235d"), bytes.fromhex("d7660ca5")
 CONSTANT = 0x80
-LOSS, DRAW, WIN = 0, 2, 4
+LOSS, BLESSED_LOSS, DRAW, CURSED_WIN, WIN = range(5)
 
-
-def _has_fathom():
-    try:
-        return bool(ctypes.CDLL(LIBRARY_NAMES[0]))
-    except OSError:
-        return False
-
-
-needs_fathom = pytest.mark.skipif(not _has_fathom(), reason="libfathom is not installed")
+needs_fathom = pytest.mark.skipif(not library_paths(), reason="libfathom is not installed")
 # Values for ZERMELO_FATHOM.
 PROBERS = [pytest.param("", id="libfathom", marks=needs_fathom), pytest.param("off", id="python-chess")]
 

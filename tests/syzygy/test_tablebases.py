@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 
 import chess
 import chess.syzygy
@@ -9,6 +10,7 @@ import pytest
 
 from engine.board import Board
 from engine.searcher import Control, Request, Searcher
+from engine.syzygy import fathom
 from engine.syzygy.folders import survey
 from tests.syzygy.tables import DRAW, PROBERS, needs_fathom, table_of_blocks, write_table
 from tests.uci.client import Client
@@ -104,6 +106,31 @@ def test_two_searchers_with_different_tables_keep_their_own(tmp_path, monkeypatc
     drawing.set_option("SyzygyPath", write_table(tmp_path / "drawn", "KRvK", DRAW, DRAW))
     won, drawn = (searcher.search(Request(Board(ROOK), Control(), depth=2))[0] for searcher in (winning, drawing))
     assert won.centipawns > PROVEN_CENTIPAWNS and drawn.centipawns == 0
+
+
+@needs_fathom
+def test_the_libfathom_inside_the_package_comes_before_the_systems(tmp_path, monkeypatch):
+    package = tmp_path / "пакет [1]"
+    package.mkdir()
+    carried = shutil.copy(fathom.library_paths()[0], package / fathom.LIBRARY_NAME)
+    monkeypatch.setattr(fathom, "PACKAGE_FOLDER", str(package))
+    assert os.path.samefile(fathom.library_paths()[0], carried)
+    assert all(os.path.isabs(path) and not os.path.islink(path) for path in fathom.library_paths())
+
+
+@needs_fathom
+@pytest.mark.parametrize("damage", [b"", b"x" * 80, table_of_blocks("KRvK", 500)[:80]], ids=["empty", "other", "cut"])
+def test_the_tree_never_probes_a_damaged_file_but_takes_its_sound_copy(tmp_path, damage):
+    first = write_table(tmp_path / "таблицы 1", "KQvK")
+    (first / "KRvK.rtbw").write_bytes(damage)
+    white = chess.Board("n7/8/8/4k3/8/8/8/R3K3 w - - 0 1")
+    with Client(ZERMELO_FATHOM="") as zermelo:
+        assert "through libfathom" in zermelo.set("SyzygyPath", first)
+        assert [zermelo.search("depth 4", board).best["tbhits"] for board in (white, white.mirror())] == ["0", "0"]
+        zermelo.set("SyzygyPath", f"{first};{write_table(tmp_path / 'second', 'KRvK')}")
+        zermelo.send("ucinewgame")
+        for board in (white, white.mirror()):
+            assert int(zermelo.search("depth 4", board).best["tbhits"]) > 0
 
 
 @needs_real_tables
