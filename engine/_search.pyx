@@ -539,7 +539,7 @@ cdef int alpha_beta(
         return node.tt_entry.score
     if ply == 0:
         node.tt_entry.move = root_tt_move(&state.root, node.tt_entry.move)
-    elif state.tablebase_pieces and excluded == NO_MOVE:
+    elif state.tablebase_pieces and depth >= state.tablebase_depth and excluded == NO_MOVE:
         score = tablebase_score(state, node.position, ply)
         if score != NO_SCORE:
             node.raw_eval = node.tt_entry.static_eval

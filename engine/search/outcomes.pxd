@@ -25,8 +25,9 @@ from engine.search.state cimport GAME_KEYS, State
 
 
 cdef enum:
-    # Fathom's answers. Between these two lie the draw, and the results that the fifty-move rule makes draws.
+    # Fathom's answers. Next to the draw lie the results that the fifty-move rule makes draws.
     FATHOM_LOSS = 0
+    FATHOM_DRAW = 2
     FATHOM_WIN = 4
 
 
@@ -101,6 +102,6 @@ cdef inline int tablebase_score(State* state, const Position* position, int ply)
     if verdict > FATHOM_WIN:
         return NO_SCORE
     state.tablebase_hits += 1
-    if verdict == FATHOM_WIN:
-        return TABLEBASE_WIN - ply
-    return ply - TABLEBASE_WIN if verdict == FATHOM_LOSS else DRAW
+    if verdict == FATHOM_DRAW or (FATHOM_LOSS < verdict < FATHOM_WIN and not state.ignores_fifty_move_rule):
+        return DRAW
+    return TABLEBASE_WIN - ply if verdict > FATHOM_DRAW else ply - TABLEBASE_WIN

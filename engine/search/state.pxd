@@ -86,6 +86,8 @@ cdef struct State:
     int selective_depth
     int null_move_min_ply  # the ply, while a null move is being verified
     int tablebase_pieces
+    int tablebase_depth  # the least depth at which a node is probed
+    bint ignores_fifty_move_rule  # whether a win of the tables counts even if that rule makes it a draw
     TablebaseProbe probe_tablebase
     uint64_t tablebase_hits
     uint64_t shared_nodes  # these two are copies for other threads to read

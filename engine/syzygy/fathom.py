@@ -127,7 +127,7 @@ class Fathom:
         return folder
 
     def _open_tables(self, survey: Survey) -> None:
-        """A table is set up by its first probe, and Debian's build takes no lock for that: so no search may be first."""
+        """A table is set up by its first probe, and Debian's build takes no lock for that: no search may be first."""
         for table, suffix in map(os.path.splitext, {*survey.files, *survey.damaged}):
             if suffix == WDL and len(table) - 1 <= self.piece_count:
                 for board in _quiet_positions(table):
