@@ -26,7 +26,7 @@ def timeless(info):
 
 
 def is_searching(engine):
-    return engine._turns._lock.locked() and not engine._turns._control.stopped
+    return engine._turns._lock.locked() and not engine._turns._latest.stopped
 
 
 def background_threads():

@@ -7,9 +7,9 @@ be another build of Zermelo. Run it on an idle machine.
 """
 
 import re
-import subprocess
 import time
 from collections.abc import Sequence
+from subprocess import PIPE
 
 import chess
 import psutil
@@ -34,9 +34,7 @@ class Pipe:
 
     def __init__(self, command: str, threads: int = 1, megabytes: int = 16) -> None:
         started, (arguments, environment) = time.perf_counter(), Player(command).launch()
-        self.process = psutil.Popen(
-            arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
-        )
+        self.process = psutil.Popen(arguments, stdin=PIPE, stdout=PIPE, text=True, env=environment)
         self.ask("uci\nisready", "readyok")
         self.milliseconds_to_ready = 1000 * (time.perf_counter() - started)
         self.ask(f"setoption name Threads value {threads}\nsetoption name Hash value {megabytes}\nisready", "readyok")
@@ -49,7 +47,7 @@ class Pipe:
         print(lines, file=self.process.stdin, flush=True)
         said = ""
         for line in self.process.stdout:
-            said += line
+            said += str(line)
             if line.startswith(last):
                 return said
         raise SystemExit(f"{self.process.args} ended before it said {last}")

@@ -2,14 +2,23 @@
 
 import os
 import threading
+import weakref
 from collections import deque
-from collections.abc import Iterable
-from types import TracebackType
 from typing import Self
 
-from chess.engine import AnalysisComplete, BestMove, EngineTerminatedError, InfoDict, SimpleAnalysisResult, SimpleEngine
+from chess.engine import (
+    AnalysisComplete,
+    BestMove,
+    EngineTerminatedError,
+    Info,
+    InfoDict,
+    SimpleAnalysisResult,
+    SimpleEngine,
+)
 
-from engine.searcher import Control
+from engine.searcher import Control, PvLine, Request, Searcher
+from zermelo.api._convert import chess_move
+from zermelo.api.translation import best_move, infos
 
 
 class Analysis(SimpleAnalysisResult):
@@ -33,12 +42,10 @@ class Analysis(SimpleAnalysisResult):
 
     @property
     def info(self) -> InfoDict:
-        """All that is known of the best line."""
         return self.multipv[0]
 
     @property
     def multipv(self) -> list[InfoDict]:
-        """All that is known of each line, best first."""
         with self._changed:
             return [info.copy() for info in self._latest]
 
@@ -46,7 +53,6 @@ class Analysis(SimpleAnalysisResult):
         self._control.stop()
 
     def wait(self) -> BestMove:
-        """Block until the search has ended."""
         with self._changed:
             while self._outcome is None:
                 self._changed.wait()
@@ -55,26 +61,20 @@ class Analysis(SimpleAnalysisResult):
         return self._outcome
 
     def would_block(self) -> bool:
-        """Whether `get` would have to wait."""
         with self._changed:
             return not self._unread and self._outcome is None
 
     def empty(self) -> bool:
-        """Whether every report so far has been read."""
         return not self._unread
 
     def get(self) -> InfoDict:
-        """The next report. Raises AnalysisComplete when there will be no more."""
-        info = self.next()
-        if info is None:
-            raise AnalysisComplete
-        return info
+        if info := self.next():
+            return info
+        raise AnalysisComplete
 
     def next(self) -> InfoDict | None:
-        """The next report, or None when there will be no more."""
         with self._changed:
-            while self.would_block():
-                self._changed.wait()
+            self._changed.wait_for(lambda: not self.would_block())
             if self._unread:
                 return self._unread.popleft()
         self.wait()
@@ -84,20 +84,9 @@ class Analysis(SimpleAnalysisResult):
         return self
 
     def __next__(self) -> InfoDict:
-        info = self.next()
-        if info is None:
-            raise StopIteration
-        return info
+        return next(iter(self.next, None))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, exc_type: type[BaseException] | None, exc_value: BaseException | None, traceback: TracebackType | None
-    ) -> None:
-        self.stop()
-
-    def _post(self, reports: Iterable[InfoDict]) -> None:
+    def _post(self, reports: list[InfoDict], outcome: BestMove | BaseException | None) -> None:
         with self._changed:
             for info in filter(None, reports):
                 number = info.get("multipv", 1)
@@ -108,9 +97,26 @@ class Analysis(SimpleAnalysisResult):
                     latest.pop("upperbound", None)
                 latest.update(info)
                 self._unread.append(info)
-            self._changed.notify_all()
-
-    def _finish(self, outcome: BestMove | BaseException) -> None:
-        with self._changed:
             self._outcome = outcome
             self._changed.notify_all()
+
+
+def search_for(reader: weakref.ref[Analysis], searcher: Searcher, wanted: Info, request: Request) -> None:
+    """The search must not keep its reader alive, which keeps the engine alive, whose end stops the search."""
+
+    def post(reports: list[InfoDict], outcome: BestMove | BaseException | None = None) -> None:
+        if analysis := reader():
+            analysis._post(reports, outcome)
+
+    def on_lines(lines: list[PvLine]) -> None:
+        post(infos(searcher, request.board, lines, wanted))
+
+    def on_move(depth: int, move: int, number: int) -> None:
+        current = chess_move(move, request.board.chess960)
+        post([{"depth": depth, "currmove": current, "currmovenumber": number}] if wanted else [])
+
+    try:
+        lines = searcher.search(request._replace(on_lines=on_lines, on_move=on_move))
+        post(infos(searcher, request.board, lines, wanted), best_move(request.board, lines[0]))
+    except BaseException as error:  # The reader raises it, who would otherwise wait for ever.
+        post([], error)

@@ -1,51 +1,40 @@
-"""The engine in the shape of python-chess's asyncio interface."""
+"""The engine in the shape of python-chess's asyncio interface: each call is `Engine`'s, made on another thread."""
 
 import asyncio
-import concurrent.futures
 import contextlib
 import functools
+import inspect
 import weakref
-from collections.abc import Callable, Coroutine, Iterable
-from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, NoReturn, Self, cast
 
-import chess
-from chess.engine import (
-    INFO_ALL,
-    AnalysisResult,
-    ConfigMapping,
-    EngineError,
-    Info,
-    Limit,
-    Opponent,
-    UciProtocol,
-)
+from chess.engine import AnalysisResult, EngineError, UciProtocol, popen_uci
 
-from zermelo.api.engine import NO_OPTIONS, NO_PROTOCOL, THIS_ENGINE, Engine
-from zermelo.api.engine_thread import EngineThread
+from engine.threads.spawn import start_thread
+from zermelo.api.analysis import Analysis
+from zermelo.api.engine import NO_PROTOCOL, THIS_ENGINE, Engine, Method
 from zermelo.api.history import searchable
-from zermelo.api.stand_ins import ProtocolState, Transport
-from zermelo.api.turns import Stopper
+from zermelo.api.stand_ins import Transport
+from zermelo.api.turns import Turns
+from zermelo.jobs.workers import Workers
 
-Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
+# The caller goes on while a call waits for its turn, and may change what it has passed.
+_COPIERS: dict[str, Callable[[Any], object]] = {"board": searchable, "root_moves": list, "options": dict}
 
 
-def _queued(
-    method: Callable[Concatenate[Engine, chess.Board, Arguments], Result],
-) -> Callable[Concatenate["AsyncEngine", chess.Board, Arguments], Coroutine[Any, Any, Result]]:
-    """A search of `Engine`'s, with the same parameters, as a coroutine that runs it on the engine's thread."""
+def _queued(model: Method) -> Method:
+    """A coroutine in place of this one of python-chess's, which calls `Engine`'s method of the same name."""
+    method = getattr(Engine, model.__name__)
+    signature = inspect.signature(method)
 
     @functools.wraps(method)
-    async def call(self: "AsyncEngine", board: chess.Board, *arguments: Any, **keywords: Any) -> Result:
-        return await self._call(method, searchable(board), *arguments, **_copied(**keywords))
+    async def call(*arguments: object, **keywords: object) -> object:
+        given = signature.bind(*arguments, **keywords).arguments
+        given |= {name: copy(given[name]) for name, copy in _COPIERS.items() if given.get(name) is not None}
+        return await given.pop("self")._call(model.__name__, given)
 
-    return cast(Callable[..., Coroutine[Any, Any, Result]], call)
-
-
-def _copied(**keywords: Any) -> dict[str, Any]:
-    """The caller goes on while the call waits for its turn, and may change what it has passed."""
-    copiers: dict[str, Callable[[Any], object]] = {"root_moves": list, "options": dict}
-    return keywords | {name: copy(keywords[name]) for name, copy in copiers.items() if keywords.get(name) is not None}
+    return cast(Method, call)
 
 
 class AsyncEngine(UciProtocol):
@@ -56,12 +45,11 @@ class AsyncEngine(UciProtocol):
 
     def __init__(self) -> None:
         super().__init__()
-        self._thread = EngineThread()
-        self.transport = Transport(self._thread.turns, self._thread.close, self._thread.closed)
-        loop, returncode = self.loop, self.returncode
-        self._thread.closed.add_done_callback(lambda _: _post(loop, returncode.set_result, 0))
+        self._turns, self._thread = Turns(), Workers(lambda: 1)
+        self._engine = self._thread.submit(Engine)
         # An engine that is dropped while it ponders must not keep a core busy.
-        weakref.finalize(self, self._thread.close)
+        self._close = weakref.finalize(self, _close, self._turns, self._thread, self._engine, self.returncode)
+        self.transport: Transport = Transport(self._turns, self._close)
 
     @classmethod
     async def popen(  # type: ignore[override]
@@ -69,87 +57,26 @@ class AsyncEngine(UciProtocol):
     ) -> tuple[asyncio.SubprocessTransport, UciProtocol]:
         """Zermelo in this process for no command or `zermelo`. Any other is started by `chess.engine.popen_uci`."""
         if command not in THIS_ENGINE:
-            return await chess.engine.popen_uci(command, setpgrp=setpgrp, **popen_args)
+            return await popen_uci(command, setpgrp=setpgrp, **popen_args)
         engine = await cls().__aenter__()
-        assert engine.transport is not None
         return engine.transport, engine
 
     popen_uci = popen
-
-    async def initialize(self) -> None:
-        """Wait until `id` and `options` are known. Any other call does so too."""
-        await self.ping()
-
-    async def ping(self) -> None:
-        await self._call(Engine.ping)
-
-    async def configure(self, options: ConfigMapping) -> None:
-        """Set options for all later calls. If one is refused, with EngineError, none is set."""
-
-        def configure(engine: Engine, options: ConfigMapping) -> ProtocolState:
-            engine.configure(options)
-            return engine.protocol
-
-        self._take_on(await self._call(configure, dict(options)))
-
-    async def send_opponent_information(
-        self, *, opponent: Opponent | None = None, engine_rating: int | None = None
-    ) -> None:
-        await self._call(Engine.send_opponent_information, opponent=opponent, engine_rating=engine_rating)
-
-    async def send_game_result(
-        self,
-        board: chess.Board,
-        winner: chess.Color | None = None,
-        game_ending: str | None = None,
-        game_complete: bool = True,
-    ) -> None:
-        await self.ping()
-
-    play = _queued(Engine.play)  # type: ignore[assignment]  # to mypy, the board has become positional
-    analyse: Callable[..., Coroutine[Any, Any, Any]] = _queued(Engine.analyse)
-
-    async def analysis(
-        self,
-        board: chess.Board,
-        limit: Limit | None = None,
-        *,
-        multipv: int | None = None,
-        game: object = None,
-        info: Info = INFO_ALL,
-        root_moves: Iterable[chess.Move] | None = None,
-        options: ConfigMapping = NO_OPTIONS,
-    ) -> AnalysisResult:
-        """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
-        position, keywords = searchable(board), _copied(root_moves=root_moves, options=options)
-        begun: concurrent.futures.Future[None] = concurrent.futures.Future()
-        stopper = Stopper()
-        result = AnalysisResult(stop=stopper.stop)
-
-        def relay(engine: Engine) -> None:
-            with engine.analysis(position, limit, multipv=multipv, game=game, info=info, **keywords) as analysis:
-                begun.set_result(None)
-                if all(_post(self.loop, result.post, report) for report in analysis):
-                    _post(self.loop, result.set_finished, analysis.wait())
-
-        def pass_on_failure(outcome: concurrent.futures.Future[None]) -> None:
-            if error := outcome.exception():
-                _post(self.loop, result.set_exception, error) if begun.done() else begun.set_exception(error)
-
-        begun.set_running_or_notify_cancel()
-        self._thread.submit(relay, stopper).add_done_callback(pass_on_failure)
-        await self._wait(begun, stopper)
-        return result
-
-    async def communicate(self, command_factory: Callable[..., object]) -> NoReturn:
-        self.send_line("")
+    initialize = ping = _queued(UciProtocol.ping)
+    configure = _queued(UciProtocol.configure)
+    send_opponent_information = _queued(UciProtocol.send_opponent_information)
+    send_game_result = _queued(UciProtocol.send_game_result)
+    communicate = _queued(UciProtocol.communicate)
+    play = _queued(UciProtocol.play)
+    analyse = _queued(UciProtocol.analyse)
+    analysis = _queued(UciProtocol.analysis)
 
     def send_line(self, line: str) -> NoReturn:
         raise EngineError(NO_PROTOCOL)
 
     async def quit(self) -> None:
         """End any search and free the table. Calls under way and later ones raise EngineTerminatedError."""
-        self._thread.close()
+        self._close()
         await asyncio.shield(self.returncode)
 
     async def __aenter__(self) -> Self:
@@ -159,38 +86,57 @@ class AsyncEngine(UciProtocol):
     async def __aexit__(self, *_: object) -> None:
         await self.quit()
 
-    def __repr__(self) -> str:
-        return f"<zermelo.AsyncEngine ({'closed' if self._thread.turns.closed else 'open'})>"
-
-    async def _call(self, method: Callable[..., Result], *arguments: object, **keywords: object) -> Result:
-        stopper = Stopper()
-        outcome = self._thread.submit(lambda engine: method(engine, *arguments, **keywords), stopper)
-        return await self._wait(outcome, stopper)
-
-    async def _wait(self, outcome: concurrent.futures.Future[Result], stopper: Stopper) -> Result:
+    async def _call(self, name: str, arguments: dict[str, Any]) -> object:
+        self._turns.check_open()
+        cancellation: Future[None] = Future()
+        self._turns.join_queue(cancellation)
         try:
-            return await asyncio.wrap_future(outcome)
+            result = await asyncio.wrap_future(self._thread.submit(self._run, name, arguments, cancellation))
         except asyncio.CancelledError:
-            stopper.stop()
+            self._turns.queue.discard(cancellation)
+            cancellation.cancel()
             raise
+        if not isinstance(result, Analysis):
+            return result
+        relayed = AnalysisResult(stop=result.stop)
+        start_thread(lambda: self._relay(result, relayed), "analysis relay")
+        return relayed
+
+    def _run(self, name: str, arguments: dict[str, Any], cancellation: Future[None]) -> object:
+        """On the engine's thread."""
+        self._turns.queue.discard(cancellation)
+        engine = self._engine.result()
+        engine._turns, self._turns.cancellation = self._turns, cancellation
+        try:
+            return getattr(engine, name)(**arguments)
         finally:
-            if not self.initialized and self._thread.first_state:
-                self._take_on(self._thread.first_state)
+            if name == "configure" or not self.initialized:
+                for field, values in engine.protocol._asdict().items():
+                    getattr(self, field).update(values)
+                self.initialized = True
 
-    def _take_on(self, state: ProtocolState) -> None:
-        self.id.update(state.id)
-        self.options.update(state.options)
-        self.config.update(state.config)
-        self.target_config.update(state.target_config)
-        self.initialized = True
+    def _relay(self, analysis: Analysis, relayed: AnalysisResult) -> None:
+        with analysis:
+            try:
+                if all(_post(self.loop, relayed.post, report) for report in analysis):
+                    _post(self.loop, relayed.set_finished, analysis.wait())
+            except Exception as error:
+                _post(self.loop, relayed.set_exception, error)
 
 
-def _post(loop: asyncio.AbstractEventLoop, callback: Callable[..., object], *arguments: object) -> bool:
+def _close(turns: Turns, thread: Workers, engine: Future[Engine], returncode: asyncio.Future[int]) -> None:
+    turns.close(timeout=0)
+    closed = thread.submit(lambda: engine.result().close())
+    closed.add_done_callback(lambda _: _post(returncode.get_loop(), returncode.set_result, 0))
+    thread.dismiss()
+
+
+def _post(loop: asyncio.AbstractEventLoop, callback: Callable[[Any], object], argument: object) -> bool:
     """From another thread: have the loop make this call. False if the loop has been closed."""
 
     def call() -> None:
         with contextlib.suppress(asyncio.InvalidStateError):  # Whoever waited has cancelled.
-            callback(*arguments)
+            callback(argument)
 
     try:
         loop.call_soon_threadsafe(call)

@@ -2,10 +2,11 @@
 
 import concurrent.futures
 import contextlib
+import functools
 import weakref
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from types import MappingProxyType
-from typing import Any, NoReturn, Self, overload
+from typing import Any, NoReturn, Self, TypeVar, cast
 
 import chess
 from chess.engine import (
@@ -26,10 +27,9 @@ from chess.engine import (
 
 from engine import __version__
 from engine.board import Board
-from engine.errors import InputError
 from engine.searcher import Control, PvLine, Request, Searcher
-from zermelo.api._convert import chess_move, core_board
-from zermelo.api.analysis import Analysis
+from zermelo.api._convert import core_board
+from zermelo.api.analysis import Analysis, search_for
 from zermelo.api.settings import LOGGER, Settings, opponent_options
 from zermelo.api.stand_ins import ProtocolState, Transport
 from zermelo.api.translation import best_move, infos, search_request
@@ -39,6 +39,13 @@ NO_OPTIONS: ConfigMapping = MappingProxyType({})
 DEFAULT_TIMEOUT = 10.0
 THIS_ENGINE = (None, "zermelo", ["zermelo"])  # as a command
 NO_PROTOCOL = "Zermelo runs in this process and exchanges no protocol lines: start `zermelo` for those"
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _typed_as(model: Method) -> Callable[[Callable[..., Any]], Method]:
+    """Gives a method the overloads of the one that it replaces."""
+    return lambda method: cast(Method, method)
 
 
 class Engine(SimpleEngine):
@@ -87,7 +94,7 @@ class Engine(SimpleEngine):
 
     @property
     def transport(self) -> Transport:  # type: ignore[override]
-        return Transport(self._turns, self.close, self.returncode)
+        return Transport(self._turns, self.close)
 
     @property
     def protocol(self) -> ProtocolState:  # type: ignore[override]
@@ -97,7 +104,7 @@ class Engine(SimpleEngine):
 
     def configure(self, options: ConfigMapping) -> None:
         """Set options for all later calls. If one is refused, with EngineError, none is set."""
-        with self._turns:
+        with self._turns.take():
             self._open_settings().configure(options)
 
     def send_opponent_information(self, *, opponent: Opponent | None = None, engine_rating: int | None = None) -> None:
@@ -116,7 +123,7 @@ class Engine(SimpleEngine):
 
     def ping(self) -> None:
         """End any analysis or pondering, and return when the engine is idle."""
-        with self._turns:
+        with self._turns.take():
             pass
 
     def communicate(self, command_factory: Callable[..., object]) -> NoReturn:
@@ -137,42 +144,17 @@ class Engine(SimpleEngine):
     ) -> PlayResult:
         """Choose a move, which is None if there is none. With `ponder`, go on thinking until the next call."""
         position, options = core_board(board, for_people=True), {**options, **opponent_options(opponent)}
-        with self._turns:
+        with self._turns.take():
             searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, None, False)
             lines = self._search(searcher, request)
             best = best_move(position, lines[0])
-            result = PlayResult(best.move, best.ponder, _infos(searcher, position, lines, info)[0])
+            result = PlayResult(best.move, best.ponder, infos(searcher, position, lines, info)[0])
             # A level would gain strength from a table that pondering had filled.
             if ponder and best.ponder and not searcher.values["UCI_LimitStrength"]:
                 self._ponder(searcher, request, lines[0])
         return result
 
-    @overload  # type: ignore[override]  # SimpleEngine has a third overload, which these two cover
-    def analyse(
-        self,
-        board: chess.Board,
-        limit: Limit,
-        *,
-        multipv: None = None,
-        game: object = None,
-        info: Info = INFO_ALL,
-        root_moves: Iterable[chess.Move] | None = None,
-        options: ConfigMapping = NO_OPTIONS,
-    ) -> InfoDict: ...
-
-    @overload
-    def analyse(
-        self,
-        board: chess.Board,
-        limit: Limit,
-        *,
-        multipv: int,
-        game: object = None,
-        info: Info = INFO_ALL,
-        root_moves: Iterable[chess.Move] | None = None,
-        options: ConfigMapping = NO_OPTIONS,
-    ) -> list[InfoDict]: ...
-
+    @_typed_as(SimpleEngine.analyse)
     def analyse(
         self,
         board: chess.Board,
@@ -186,10 +168,10 @@ class Engine(SimpleEngine):
     ) -> InfoDict | list[InfoDict]:
         """The best line and its score; with `multipv`, a list of up to that many."""
         position = core_board(board)
-        with self._turns:
+        with self._turns.take():
             searcher, request = self._set_up(position, limit or Limit(), game, root_moves, options, multipv, True)
             lines = self._search(searcher, request)
-            found = _infos(searcher, position, lines, info)
+            found = infos(searcher, position, lines, info)
         return found[0] if multipv is None else found
 
     def analysis(
@@ -205,29 +187,11 @@ class Engine(SimpleEngine):
     ) -> Analysis:
         """Start a search and return at once. It ends at its limit, when it is stopped, or at the engine's next call."""
         position = core_board(board)
-        with self._turns:
+        with self._turns.take():
             searcher, request = self._set_up(position, limit, game, root_moves, options, multipv, True)
-            self._turns.begin(request, background=True)
             analysis = Analysis(self, request.control)
-            # The search must not keep the analysis alive, which keeps the engine alive, whose end stops the search.
-            post, finish = _weakly(analysis._post), _weakly(analysis._finish)
-
-            def on_lines(lines: list[PvLine]) -> None:
-                post(_infos(searcher, position, lines, info))
-
-            def on_move(depth: int, move: int, number: int) -> None:
-                current = chess_move(move, position.chess960)
-                post([{"depth": depth, "currmove": current, "currmovenumber": number}] if info else [])
-
-            def search() -> None:
-                try:
-                    lines = searcher.search(request._replace(on_lines=on_lines, on_move=on_move))
-                    on_lines(lines)
-                    finish(best_move(position, lines[0]))
-                except BaseException as error:  # The reader raises it, who would otherwise wait for ever.
-                    finish(error)
-
-            self._turns.run_in_background(search, "analysis")
+            search = functools.partial(search_for, weakref.ref(analysis), searcher, info)
+            self._turns.run_in_background(search, request, "analysis")
         return analysis
 
     def quit(self) -> None:
@@ -248,9 +212,6 @@ class Engine(SimpleEngine):
         """An engine that is dropped in mid-search must not keep a core busy. This may run on one of its threads."""
         if hasattr(self, "_turns"):
             self._turns.close(timeout=1)
-
-    def __repr__(self) -> str:
-        return f"<zermelo.Engine ({'closed' if self._turns.closed else 'open'})>"
 
     def _open_settings(self) -> Settings:
         settings = self._settings
@@ -274,7 +235,7 @@ class Engine(SimpleEngine):
         if game != self._game:
             self._game = game
             searcher.new_game()
-        lines = _line_count(searcher, multipv)
+        lines = settings.line_count(multipv)
         return searcher, search_request(position, limit, root_moves, searcher.move_overhead, lines, analysis)
 
     def _search(self, searcher: Searcher, request: Request) -> list[PvLine]:
@@ -288,23 +249,4 @@ class Engine(SimpleEngine):
         for move in expected.moves[:2]:
             request.board.push(move)
         request = request._replace(control=Control(ponder=True), root_moves=None)
-        self._turns.begin(request, background=True)
-        self._turns.run_in_background(lambda: searcher.search(request), "ponder")
-
-
-def _weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:
-    reference = weakref.WeakMethod(method)
-    return lambda argument: alive(argument) if (alive := reference()) else None
-
-
-def _line_count(searcher: Searcher, multipv: int | None) -> int:
-    if multipv is None:
-        return 1
-    try:
-        return int(searcher.option("MultiPV").parse(multipv) or 1)
-    except InputError as error:
-        raise EngineError(str(error)) from None
-
-
-def _infos(searcher: Searcher, position: Board, lines: list[PvLine], wanted: Info) -> list[InfoDict]:
-    return infos(position, lines, int(wanted), searcher.values["UCI_ShowWDL"] is True)
+        self._turns.run_in_background(searcher.search, request, "ponder")

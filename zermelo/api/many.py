@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from typing import overload
+from typing import TypedDict, Unpack, overload
 
 import chess
 from chess.engine import INFO_ALL, ConfigMapping, Info, InfoDict, Limit
@@ -56,32 +56,21 @@ class Analyser:
             return str(error)
 
 
+class _Keywords(TypedDict, total=False):
+    jobs: int | None
+    cluster: str | None
+    info: Info
+    options: ConfigMapping
+
+
 @overload
 def analyse_many(
-    boards: Iterable[chess.Board],
-    limit: Limit,
-    *,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    multipv: None = None,
-    info: Info = INFO_ALL,
-    options: ConfigMapping = NO_OPTIONS,
+    boards: Iterable[chess.Board], limit: Limit, *, multipv: None = None, **keywords: Unpack[_Keywords]
 ) -> Generator[InfoDict, None, None]: ...
-
-
 @overload
 def analyse_many(
-    boards: Iterable[chess.Board],
-    limit: Limit,
-    *,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    multipv: int,
-    info: Info = INFO_ALL,
-    options: ConfigMapping = NO_OPTIONS,
+    boards: Iterable[chess.Board], limit: Limit, *, multipv: int, **keywords: Unpack[_Keywords]
 ) -> Generator[list[InfoDict], None, None]: ...
-
-
 def analyse_many(
     boards: Iterable[chess.Board],
     limit: Limit,

@@ -36,14 +36,11 @@ class Settings:
 
     def configure(self, options: ConfigMapping) -> None:
         """Set these for good; if one is refused, none of them."""
-        values = self.use(options)
-        self.configured.update(values)
+        self.configured.update(self.use(options))
         self._overridden.clear()
 
     def use(self, options: ConfigMapping) -> Mapping[str, Value]:
         """Put these in force, and the configured values of all others."""
-        if not options and not self._overridden:
-            return {}
         try:
             values = dict(self._parsed(name, value) for name, value in options.items())
             for name in self._overridden - values.keys():
@@ -56,6 +53,12 @@ class Settings:
         except InputError as error:
             raise EngineError(str(error)) from None
         return values
+
+    def line_count(self, multipv: int | None) -> int:
+        try:
+            return 1 if multipv is None else int(self.searcher.option("MultiPV").parse(multipv) or 1)
+        except InputError as error:
+            raise EngineError(str(error)) from None
 
     def _parsed(self, name: str, value: object) -> tuple[str, Value]:
         try:

@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable, Mapping, MutableMapping
-from concurrent.futures import Future
 from typing import NamedTuple
 
 from chess.engine import ConfigValue, Option
@@ -14,15 +13,15 @@ from zermelo.api.turns import Turns
 class Transport(asyncio.SubprocessTransport):
     """The engine's process is the caller's own. Each way to end it closes the engine, and nothing more."""
 
-    def __init__(self, turns: Turns, close: Callable[[], None], returncode: Future[int]) -> None:
+    def __init__(self, turns: Turns, close: Callable[[], object]) -> None:
         super().__init__()
-        self._turns, self._close, self._returncode = turns, close, returncode
+        self._turns, self._close = turns, close
 
     def get_pid(self) -> int:
         return os.getpid()
 
     def get_returncode(self) -> int | None:
-        return self._returncode.result() if self._returncode.done() else None
+        return 0 if self._turns.closed else None
 
     def is_closing(self) -> bool:
         return self._turns.closed

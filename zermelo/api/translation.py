@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 import chess
-from chess.engine import INFO_PV, INFO_SCORE, BestMove, Cp, InfoDict, Limit, Mate, PovScore, PovWdl, Wdl
+from chess.engine import INFO_PV, INFO_SCORE, BestMove, Cp, Info, InfoDict, Limit, Mate, PovScore, PovWdl, Wdl
 
 from engine.board import Board, PositionError
-from engine.searcher import Control, PvLine, Request
+from engine.searcher import Control, PvLine, Request, Searcher
 from engine.threads import scores
-from zermelo.api._convert import chess_move, chess_moves, core_moves
+from zermelo.api._convert import chess_moves, core_moves
 
 # Plain integers, because operators on flags cost as much as a node of search each.
 _SCORE, _PV = int(INFO_SCORE), int(INFO_PV)
@@ -63,9 +63,9 @@ def _legal_among(board: Board, moves: list[chess.Move]) -> list[int]:
     return legal
 
 
-def infos(board: Board, lines: list[PvLine], wanted: int, with_chances: bool) -> list[InfoDict]:
-    """The dictionaries that python-chess would read from the lines' UCI text, for a selection of `Info` flags."""
-    if not wanted:
+def infos(searcher: Searcher, board: Board, lines: list[PvLine], flags: Info) -> list[InfoDict]:
+    """The dictionaries that python-chess would read from the lines' UCI text."""
+    if not (wanted := int(flags)):
         return [{}]
     turn = board.white_to_move
     found = []
@@ -87,7 +87,7 @@ def infos(board: Board, lines: list[PvLine], wanted: int, with_chances: bool) ->
                 info["lowerbound"] = True
             elif line.bound == "upper":
                 info["upperbound"] = True
-        if with_chances:
+        if searcher.values["UCI_ShowWDL"]:
             info["wdl"] = PovWdl(Wdl(*scores.chances(line.score, board.piece_count)), turn)
         if wanted & _PV and line.moves:
             info["pv"] = chess_moves(line.moves, board.chess960)
@@ -96,7 +96,5 @@ def infos(board: Board, lines: list[PvLine], wanted: int, with_chances: bool) ->
 
 
 def best_move(board: Board, line: PvLine) -> BestMove:
-    moves, chess960 = line.moves, board.chess960
-    return BestMove(
-        chess_move(moves[0], chess960) if moves else None, chess_move(moves[1], chess960) if moves[1:] else None
-    )
+    best, reply, *_ = *chess_moves(line.moves[:2], board.chess960), None, None
+    return BestMove(best, reply)
