@@ -1,0 +1,102 @@
+"""Makes a target's download: one folder with the launchers, a private Python, the logo and the licences."""
+
+import os
+import shutil
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from tools.packaging import logo
+from tools.packaging.compiler import NATIVE, compile_c, python_headers
+from tools.packaging.runtime import PACKAGES, compile_bytecode, install_python
+from tools.packaging.sources import SETTINGS, install_libraries
+from tools.packaging.targets import TARGETS, Target
+from tools.packaging.wheel import lay_out_zermelo
+
+LAUNCHERS = {"zermelo": [], "zermelo-app": ["-DOPENS_APP"]}
+# Scripts that name this machine's Python, and what only a library's developers use.
+UNUSED = (
+    "bin",
+    ".lock",
+    "numpy/**/tests",
+    "numpy/f2py",
+    "numpy/distutils",
+    "numpy/_core/include",
+    "numpy/**/lib/*.[al]*",
+)
+LICENSE_NAMES = ("licen", "copying", "notice", "authors")
+
+
+def write_download(target: Target, destination: Path) -> Path:
+    with tempfile.TemporaryDirectory() as scratch:
+        top = Path(scratch, "zermelo")
+        packages = top / "runtime" / PACKAGES
+        install_libraries(target, SETTINGS["project"]["dependencies"], packages)
+        _remove_unused(packages)
+        version = lay_out_zermelo(target, packages)
+        compile_bytecode(packages)
+        conda_packages = install_python(target, packages.parent)
+        _collect_licenses(packages, conda_packages, top / "licenses")
+        _add_launchers(target, top, Path(scratch))
+        logo.banner(100, 50).save(top / "zermelo.bmp")  # the size, format and name that Arena and Fritz look for
+        logo.emblem(256).save(top / "zermelo.png")
+        readme = Path("tools/packaging/README.txt").read_text().format(version=version, exe=target.program_suffix)
+        (top / "README.txt").write_text(readme)
+        return _pack(target, top, destination / f"zermelo-{version}-{target.name}")
+
+
+def _remove_unused(packages: Path) -> None:
+    for path in [path for pattern in UNUSED for path in packages.glob(pattern)]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif path.suffix not in (".py", ".pyi"):
+            path.unlink(missing_ok=True)
+
+
+def _collect_licenses(packages: Path, conda_packages: dict[str, Path], destination: Path) -> None:
+    for name, folder in conda_packages.items():
+        shutil.copytree(folder / "info/licenses", destination / name)
+    for metadata in packages.glob("*.dist-info"):
+        texts = [path for path in metadata.rglob("*") if path.is_file() and _is_license(path.relative_to(metadata))]
+        if not texts:
+            sys.exit(f"error: {metadata.stem} comes without its licence")
+        for text in texts:
+            copy = destination / metadata.stem / text.relative_to(metadata).as_posix().removeprefix("licenses/")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(text, copy)
+
+
+def _is_license(path: Path) -> bool:
+    return path.parts[0].lower().startswith(LICENSE_NAMES)
+
+
+def _add_launchers(target: Target, top: Path, scratch: Path) -> None:
+    arguments: list[str | Path] = [NATIVE / "launcher.c"]
+    if target.system == "windows":
+        logo.emblem(256).save(scratch / "zermelo.ico")
+        for name in ("launcher.rc", "launcher.manifest"):
+            shutil.copy(NATIVE / name, scratch)
+        arguments = [NATIVE / "launcher_windows.c", scratch / "launcher.rc", "-municode", *python_headers(target)]
+    for name, flags in LAUNCHERS.items():
+        compile_c(target, top / f"{name}{target.program_suffix}", "-Wall", "-Werror", *flags, *arguments)
+
+
+def _pack(target: Target, top: Path, stem: Path) -> Path:
+    """tar keeps the mark that makes a file executable. The archive gets its name only when it is whole."""
+    path = Path(f"{stem}.zip" if target.system == "windows" else f"{stem}.tar.gz")
+    draft = top.with_name("draft.zip")
+    if target.system == "windows":
+        shutil.make_archive(os.fspath(draft.with_suffix("")), "zip", top.parent, top.name)
+    else:
+        with tarfile.open(draft, "w:gz", compresslevel=6) as archive:
+            archive.add(top, top.name, filter=_for_any_user)
+    return Path(shutil.move(draft, path))
+
+
+def _for_any_user(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    return member.replace(uid=0, gid=0, uname="", gname="", mode=0o755 if member.mode & 0o100 else 0o644)
+
+
+if __name__ == "__main__":
+    print(write_download(TARGETS[sys.argv[1]], Path(sys.argv[2])))

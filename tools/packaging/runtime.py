@@ -1,0 +1,107 @@
+"""The private Python of a download: the interpreter, the standard library, and the shared libraries that they need."""
+
+import compileall
+import py_compile
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+from tools.packaging.binaries import binaries_in, file_name, needed_libraries
+from tools.packaging.sources import conda_packages
+from tools.packaging.targets import PYTHON_VERSION, Target
+
+PACKAGES = "packages"
+STANDARD_LIBRARY = "standard-library.zip"
+UNUSED = shutil.ignore_patterns(
+    *("__pycache__", "site-packages", "config-*", "lib-dynload", "*.ico", "*.pdb"),
+    *("curses", "distutils", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "test", "tkinter", "turtle*", "venv"),
+    *(
+        "_crypt.*",
+        "_curses*",
+        "_msi.*",
+        "*_test.*",
+        "_test*",
+        "_tkinter.*",
+        "_xx*",
+        "nis.*",
+        "readline.*",
+        "xxlimited*",
+    ),
+)
+# Windows has had its own since Windows 10, and never loads a program's copy.
+SYSTEM_PACKAGES = {"ucrt"}
+
+
+def install_python(target: Target, runtime: Path) -> dict[str, Path]:
+    """Add Python to `runtime`, which has its packages already. Returns the conda packages that gave any file."""
+    packages = conda_packages(target)
+    python = packages["python"]
+    if target.system == "windows":
+        name = f"python{PYTHON_VERSION.replace('.', '')}"
+        shutil.copytree(python / "DLLs", runtime, ignore=UNUSED, dirs_exist_ok=True)
+        for file in ("python.exe", "python3.dll"):
+            shutil.copy(python / file, runtime)
+        _write_search_path(runtime / f"{name}._pth", [STANDARD_LIBRARY, ".", PACKAGES])
+        _pack_standard_library(python / "Lib", runtime)
+        libraries = runtime
+    else:
+        # The programs look for libraries at these places relative to themselves.
+        standard = f"lib/python{PYTHON_VERSION}"
+        shutil.copytree(python / standard / "lib-dynload", runtime / standard / "lib-dynload", ignore=UNUSED)
+        (runtime / "bin").mkdir()
+        shutil.copy(python / f"bin/python{PYTHON_VERSION}", runtime / "bin/python")
+        folders = [STANDARD_LIBRARY, f"{standard}/lib-dynload", PACKAGES]
+        _write_search_path(runtime / "bin/python._pth", [f"../{folder}" for folder in folders])
+        _pack_standard_library(python / standard, runtime)
+        libraries = runtime / "lib"
+    used = _add_libraries(runtime, libraries, packages)
+    if target.system == "linux":
+        with_symbols = [*binaries_in(runtime / "bin"), *binaries_in(libraries)]
+        subprocess.run(["strip", "--strip-debug", *with_symbols], check=True)
+    return {name: packages[name] for name in ("python", *used)}
+
+
+def compile_bytecode(folder: Path, *, beside_source: bool = False) -> None:
+    """Python does not check this kind against its source's time, which unpacking changes. So it never writes its own."""
+    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    if not compileall.compile_dir(folder, quiet=1, legacy=beside_source, invalidation_mode=mode, stripdir=str(folder)):
+        raise SystemExit(f"error: a module in {folder} does not compile")
+
+
+def _write_search_path(file: Path, folders: list[str]) -> None:
+    """With this file, Python ignores the environment's variables, the registry and the user's own packages."""
+    file.write_text("".join(f"{folder}\n" for folder in folders))
+
+
+def _pack_standard_library(source: Path, runtime: Path) -> None:
+    """As one file, since Windows takes long to unpack many. The download's own compression covers it."""
+    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(runtime / STANDARD_LIBRARY, "w") as archive:
+        copy = shutil.copytree(source, Path(scratch, "library"), ignore=UNUSED)
+        compile_bytecode(copy, beside_source=True)
+        for path in sorted(copy.rglob("*.pyc")):
+            archive.write(path, path.relative_to(copy))
+
+
+def _add_libraries(runtime: Path, destination: Path, packages: dict[str, Path]) -> set[str]:
+    """Copy each library that a file needs and a conda package has, and then those that it needs in turn."""
+    offered = {
+        path.name.lower(): (name, path)
+        for name, folder in packages.items()
+        for pattern in ("*.dll", "Library/bin/*.dll", "lib/*.so*", "lib/*.dylib")
+        for path in folder.glob(pattern)
+        if name not in SYSTEM_PACKAGES
+    }
+    used, unread = set(), list(binaries_in(runtime))
+    while unread:
+        binary = unread.pop()
+        # On Linux and macOS a wheel's modules do not look among Python's libraries: they bring their own.
+        if destination != runtime and binary.is_relative_to(runtime / PACKAGES):
+            continue
+        for library in needed_libraries(binary):
+            if found := offered.pop(file_name(library), None):
+                name, path = found
+                used.add(name)
+                unread.append(Path(shutil.copy(path, destination)))
+    return used

@@ -1,0 +1,42 @@
+"""Makes a target's wheel. A download holds the same files."""
+
+import email
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from wheel.wheelfile import WheelFile
+
+from tools.packaging.compiler import compile_fathom, compile_modules, compiled_in_licenses
+from tools.packaging.targets import PYTHON_VERSION, TARGETS, Target
+
+
+def lay_out_zermelo(target: Target, folder: Path) -> str:
+    """Put Zermelo into `folder` as it lies when installed, and return its version."""
+    with tempfile.TemporaryDirectory() as scratch:
+        steps = ["dist_info", "--output-dir", scratch, "build_py", "--build-lib", str(folder)]
+        subprocess.run([sys.executable, "setup.py", "--quiet", *steps], stdout=sys.stderr, check=True)
+        metadata = Path(shutil.move(next(Path(scratch).glob("*.dist-info")), folder))
+    compile_modules(target, folder)
+    compile_fathom(target, folder)
+    for name, source in compiled_in_licenses(target).items():
+        shutil.copyfile(source, metadata / "licenses" / name)
+    return email.message_from_bytes((metadata / "METADATA").read_bytes())["Version"]
+
+
+def write_wheel(target: Target, destination: Path) -> Path:
+    tag = f"cp{PYTHON_VERSION.replace('.', '')}-abi3-{target.wheel}"
+    with tempfile.TemporaryDirectory() as folder:
+        lay_out_zermelo(target, Path(folder))
+        metadata = next(Path(folder).glob("*.dist-info"))
+        (metadata / "WHEEL").write_text(f"Wheel-Version: 1.0\nGenerator: zermelo\nRoot-Is-Purelib: false\nTag: {tag}\n")
+        path = destination / f"{metadata.stem}-{tag}.whl"
+        with WheelFile(path, "w") as wheel:
+            wheel.write_files(folder)
+    return path
+
+
+if __name__ == "__main__":
+    print(write_wheel(TARGETS[sys.argv[1]], Path(sys.argv[2])))
