@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).resolve().parents[1])  # Run as a script, this file would see only its own folder.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # A script sees only its own folder.
 
 from tools.packaging.sources import ROOT, build_python
 from tools.packaging.targets import TARGETS
