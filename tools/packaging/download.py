@@ -23,7 +23,7 @@ UNUSED = (
     "numpy/f2py",
     "numpy/distutils",
     "numpy/_core/include",
-    "numpy/**/lib/*.[al]*",
+    "numpy/_core/lib",
 )
 LICENSE_NAMES = ("licen", "copying", "notice", "authors")
 
@@ -50,7 +50,7 @@ def _remove_unused(packages: Path) -> None:
     for path in [path for pattern in UNUSED for path in packages.glob(pattern)]:
         if path.is_dir():
             shutil.rmtree(path)
-        elif path.suffix not in (".py", ".pyi"):
+        else:
             path.unlink(missing_ok=True)
 
 

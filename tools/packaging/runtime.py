@@ -64,7 +64,7 @@ def install_python(target: Target, runtime: Path) -> dict[str, Path]:
 
 
 def compile_bytecode(folder: Path, *, beside_source: bool = False) -> None:
-    """Python does not check this kind against its source's time, which unpacking changes. So it never writes its own."""
+    """Unpacking changes the sources' times. Python does not check this kind against them, so it writes none."""
     mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
     if not compileall.compile_dir(folder, quiet=1, legacy=beside_source, invalidation_mode=mode, stripdir=str(folder)):
         raise SystemExit(f"error: a module in {folder} does not compile")

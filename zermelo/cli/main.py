@@ -2,7 +2,6 @@
 
 import difflib
 import importlib
-import io
 import os
 import sys
 import warnings
@@ -16,7 +15,9 @@ from engine import __version__
 from engine.errors import BAD_INPUT, INTERRUPTED, InputError
 from engine.interrupts import safe_interrupts
 from zermelo.cli.output import complain
+from zermelo.cli.streams import prepare_streams
 from zermelo.formats.session import reading_session
+from zermelo.formats.shell import STOP_PARSING
 
 CHECK_FAILED = 1
 # What a shell reports for a program that SIGPIPE ended.
@@ -51,10 +52,7 @@ HELP_FLAGS = ["--help", "-h"]
 
 def run() -> NoReturn:
     """Run the subcommand named on the command line, and exit with its status."""
-    for stream in (sys.stdout, sys.stderr):
-        # A player's name that the terminal's encoding lacks must not end a command.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     warnings.filterwarnings("ignore", module="distributed")
     sys.exit(invoke(sys.argv[1:]))
 
@@ -100,6 +98,8 @@ def _dispatch(word: str = "help", *rest: str) -> None:
     name = word.lower().replace("analyze", "analyse")
     if word in ("--version", "-V"):
         print(f"Zermelo {__version__}")
+    elif word == STOP_PARSING:
+        _dispatch(*rest)
     elif word == "help" and rest:
         _dispatch(*rest, "--help")
     elif word in ("help", *HELP_FLAGS):

@@ -4,12 +4,17 @@ import contextlib
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from engine.errors import InputError
 from zermelo.formats.text import STDIN, FilePath
+
+# On Windows a file that any program has open cannot be replaced. A virus scanner or an indexer lets go in a moment.
+REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 1)
+HELD_OPEN = "permission denied, or another program has it open"
 
 
 def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
@@ -33,6 +38,11 @@ def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
         raise InputError(f"cannot write {name}: the folder {folder} does not exist")
     if not os.access(target if os.path.exists(target) else folder, os.W_OK):
         raise InputError(f"cannot write {name}: permission denied")
+    if os.path.exists(target):
+        try:
+            os.close(os.open(target, os.O_WRONLY))
+        except PermissionError:  # as when a spreadsheet on Windows shows the file
+            raise InputError(f"cannot write {name}: {HELD_OPEN}") from None
 
 
 @contextlib.contextmanager
@@ -67,9 +77,21 @@ def _draft_of(path: FilePath) -> Iterator[Path]:
                 os.fsync(held.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(target, draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(target: Path, draft: Path, name: FilePath) -> None:
+    """If the old file stays in use, the finished one is kept beside it."""
+    for pause in REPLACE_PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    kept = draft.rename(target.with_stem(f"{target.stem}-{secrets.token_hex(3)}"))
+    raise InputError(f"cannot replace {os.fspath(name)}: {HELD_OPEN}; the new file is {kept}")
 
 
 @contextlib.contextmanager
