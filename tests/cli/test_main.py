@@ -32,6 +32,8 @@ def test_the_overview_lists_every_command(capsys):
     assert sorted(listed) == [
         "analyse",
         "bench",
+        "export",
+        "import",
         "match",
         "perft",
         "play",

@@ -1,6 +1,7 @@
 import json
 import lzma
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from tests.display.games import OPERA, SCHOLARS_MATE
 from zermelo.cli.main import invoke
 from zermelo.game_review.reviewer import Reviewer
 from zermelo.game_review.server import Server
-from zermelo.jobs import journal
+from zermelo.library import database
 
 CHESS960 = '[Variant "Chess960"]\n[FEN "1r2k2r/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBhb - 0 1"]\n\n1. O-O O-O-O *'
 GAMES = [SCHOLARS_MATE, "1. e4 e5 2. Ke3 *", CHESS960, OPERA]
@@ -54,8 +55,7 @@ def state_folder():
 
 
 def journal_path():
-    (path,) = state_folder().glob("reviews/*")
-    return path
+    return database.default_path()
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
@@ -101,8 +101,9 @@ def test_other_settings_are_refused_by_name(review):
 @pytest.mark.parametrize("trouble", ["damaged", "newer"])
 def test_a_journal_that_cannot_be_used_is_named_once_and_left_alone(review, trouble, monkeypatch):
     unbroken, plies = review()
+    journal_path().unlink()
     with monkeypatch.context() as patch:
-        patch.setattr(journal, "VERSION", journal.VERSION + 1)
+        patch.setattr(database, "VERSION", database.VERSION + 1)
         review(most=1)
     if trouble == "damaged":
         journal_path().write_bytes(b"not a journal" * 100)
@@ -117,7 +118,8 @@ def test_a_flipped_bit_costs_at_most_one_game(review):
     review(most=2)
     path = journal_path()
     whole = path.read_bytes()
-    for place in 0, 40, len(whole) // 2, len(whole) - 60, len(whole) - 5:
+    first, second = (found.start() for found in re.finditer(b'"evaluations"', whole))
+    for place in first, first + 17, first + 40, second - 3, second + 17, second - 60:
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         outputs, searched = review("--resume")
         assert (outputs, len(searched) <= 2) == (unbroken, True)
@@ -152,12 +154,12 @@ def second_release(review):
     """The rows that the second release stored of a served review of these games, at this test's path."""
     rows = json.loads(Path(__file__).with_name("review_journal_1.json").read_text())
     state_folder().mkdir(parents=True)
-    with closing(sqlite3.connect(state_folder() / "reviews.sqlite", isolation_level=None)) as database:
-        database.executescript("CREATE TABLE games (file, settings, game, findings); PRAGMA user_version = 1;")
-        database.executemany(
+    with closing(sqlite3.connect(state_folder() / "reviews.sqlite", isolation_level=None)) as old:
+        old.executescript("CREATE TABLE games (file, settings, game, findings); PRAGMA user_version = 1;")
+        old.executemany(
             "INSERT INTO games VALUES (?, ?, ?, ?)", [(ascii(os.path.abspath("games.pgn")), *row) for row in rows]
         )
-        yield database, [json.loads(findings) for *_, findings in rows]
+        yield old, [json.loads(findings) for *_, findings in rows]
 
 
 def test_the_first_format_of_the_journal_is_read(review, second_release):

@@ -5,7 +5,8 @@ from chess.engine import Cp, Mate, PovScore
 from engine.errors import InputError
 from zermelo.formats.pgn import parse_game, read_game_texts
 from zermelo.game_review.evaluation import Evaluation, GameAnalysis
-from zermelo.game_review.player import PHASES, PlayerTally, games_of, phase_of
+from zermelo.game_review.player import PlayerTally, games_of
+from zermelo.game_review.player_game import PHASES, phase_of
 from zermelo.game_review.player_summary import player_summary
 from zermelo.game_review.report import ReviewedGame
 
@@ -87,7 +88,7 @@ def test_time_left_counts_only_a_clock_for_the_game(texts, control, counts):
 def test_themes_and_won_positions_link_to_the_players_own_moves(report):
     allowed, missed = {"game": 1, "ply": 6, "move": "3... Nf6"}, {"game": 2, "ply": 7, "move": "4. a3"}
     assert columns(report["themes"], "theme", "allowed_in", "missed_in") == [("mate", [allowed], [missed])]
-    assert report["won_positions"] == {"games": 1, "not_won": [missed]}
+    assert report["won_positions"] == {"games": 1, "games_not_won": 1, "not_won": [missed]}
     assert report["openings"][0]["links"][0] == allowed
     shown = "\n".join(line.plain for line in player_summary(report))
     for words in ("3 games, 0 won", "2*", "Under 30 s", "game 1: 3... Nf6", "Game 2, last won before 4. a3"):

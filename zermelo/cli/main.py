@@ -33,6 +33,8 @@ For players and students:
   play        Play a game in the terminal.
   analyse     Show the best lines in a position, and why, or label a file of positions.
   review      Judge each move of each game in a PGN file.
+  import      Add games to your library, from files, Lichess or Chess.com.
+  export      Write your library as PGN, with its reviews, or its puzzles.
   tree        Show a textbook search step by step.
   tablebases  Check a folder of Syzygy tables for damage.
 

@@ -28,11 +28,11 @@ from zermelo.display.board_view import Look
 from zermelo.display.notation import counted
 from zermelo.formats.records import Skipped
 from zermelo.game_review.batch import FileReview
-from zermelo.game_review.journal import ReviewJournal
 from zermelo.game_review.outputs import Outputs
 from zermelo.game_review.player_summary import player_summary
 from zermelo.game_review.reviewer import DEFAULT_LIMIT
 from zermelo.game_review.summary import summary
+from zermelo.library.journal import ReviewJournal
 
 app = typer.Typer()
 

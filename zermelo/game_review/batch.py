@@ -5,21 +5,21 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 import chess
 import chess.pgn
 from chess.engine import ConfigMapping, Limit
 
-from zermelo.api.engine import NO_OPTIONS, Engine
+from zermelo.api.engine import NO_OPTIONS
 from zermelo.formats.pgn import GameRecord, GameText, parse_game, read_game_texts
 from zermelo.formats.pgn.games import log_warnings
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import name_of
 from zermelo.game_review.evaluation import GameAnalysis
-from zermelo.game_review.journal import ReviewJournal
 from zermelo.game_review.player import games_of
 from zermelo.game_review.report import ReviewedGame
-from zermelo.game_review.reviewer import DEFAULT_LIMIT, Progress, Reviewer
+from zermelo.game_review.reviewer import DEFAULT_LIMIT, Progress, analyse_game
 from zermelo.jobs import open_executor, stream
 
 # Counting costs one more reading of the file, which a large file is spared.
@@ -29,11 +29,19 @@ LARGEST_COUNTED_FILE = 5_000_000
 _Task = tuple[int, tuple[chess.Board, list[chess.Move]] | None]
 
 
+class Journal(Protocol):
+    """Where a review keeps its finished games."""
+
+    def find(self, text: GameText, game: chess.pgn.Game) -> GameAnalysis | None: ...
+
+    def add(self, text: GameText, analysis: GameAnalysis) -> None: ...
+
+
 def review_game(
     game: chess.pgn.Game, limit: Limit = DEFAULT_LIMIT, options: ConfigMapping = NO_OPTIONS
 ) -> ReviewedGame:
     """Judges the main line. The game is not changed."""
-    return ReviewedGame.of(game, _analyse(game.board(), list(game.mainline_moves()), limit, options))
+    return ReviewedGame.of(game, analyse_game(game.board(), list(game.mainline_moves()), limit, options))
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,7 @@ class FileReview:
     options: ConfigMapping = field(default_factory=dict)
     player: str | None = None
     encoding: str | None = None
+    rating: int | None = None  # of the peers, in place of the rating tags
 
     def count(self) -> int | None:
         """None for a pipe or a large file."""
@@ -53,7 +62,7 @@ class FileReview:
 
     def games(
         self,
-        journal: ReviewJournal | None = None,
+        journal: Journal | None = None,
         jobs: int = 1,
         cluster: str | None = None,
         advance: Progress = lambda games: None,
@@ -63,7 +72,7 @@ class FileReview:
             yield from at_least_one(games, name_of(self.path), "games")
 
     def _games(
-        self, journal: ReviewJournal | None, jobs: int, cluster: str | None, advance: Progress
+        self, journal: Journal | None, jobs: int, cluster: str | None, advance: Progress
     ) -> Generator[ReviewedGame | Skipped, None, None]:
         read: dict[int, tuple[GameText, GameRecord | Skipped]] = {}
         analyses: dict[int, GameAnalysis | None] = {}  # of the games that are done, and wait for their turn
@@ -97,7 +106,7 @@ class FileReview:
                     if isinstance(record, Skipped):
                         yield record
                     elif analysis:
-                        yield ReviewedGame.of(record.game, analysis, record.number)
+                        yield ReviewedGame.of(record.game, analysis, record.number, self.rating)
 
     def _texts(self) -> Iterator[GameText]:
         texts = read_game_texts(self.path, encoding=self.encoding)
@@ -108,13 +117,4 @@ def _run(
     limit: Limit, options: ConfigMapping, advance: Progress | None, task: _Task
 ) -> tuple[int, GameAnalysis | None]:
     index, line = task
-    return index, _analyse(*line, limit, options, advance) if line else None
-
-
-def _analyse(
-    start: chess.Board, moves: list[chess.Move], limit: Limit, options: ConfigMapping, advance: Progress | None = None
-) -> GameAnalysis:
-    """Each game gets a fresh engine, so that its review depends neither on the other games nor on the worker."""
-    with Engine() as engine:
-        engine.configure(options)
-        return Reviewer(engine, limit, advance).analyse(start, moves)
+    return index, analyse_game(*line, limit, options, advance) if line else None

@@ -1,48 +1,37 @@
 """One player's report over all their games, as plain data: the terminal, the page and the JSON show the same."""
 
 import difflib
-import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 import chess
 
 from engine.errors import InputError, quoted
-from zermelo.clock import LONGEST_SETTING, TimeControl
-from zermelo.display.chances import CERTAIN, WHITE_POINTS, player_accuracy, win_chance
-from zermelo.display.notation import numbered_san, side_name
+from zermelo.display.chances import CERTAIN
+from zermelo.display.notation import side_name
 from zermelo.formats.pgn import GameText
-from zermelo.game_review.report import MoveReport, ReviewedGame
+from zermelo.game_review.player_game import PHASES, TIME_LEFT, Fault, GameSummary, Moment, Part, summary_of
+from zermelo.game_review.report import ReviewedGame
 from zermelo.game_review.tactics import THEME_NAMES
-from zermelo.game_review.verdicts import Verdict
 
 FEWEST_FOR_A_TREND = 5  # games
-WON_CHANCE = 90.0
 MOST_NAMES_LISTED = 60
-NO_OPENING = "No named opening"
-
-PHASES = ("Opening", "Middlegame", "Endgame")
-# Of both sides' knights, bishops, rooks and queens, 14 at the start.
-MIDDLEGAME_PIECES = 10
-ENDGAME_PIECES = 6
-DEVELOPED_RANK = 3  # pieces left on a side's first rank
-LAST_OPENING_MOVE = 15
-# By the least seconds that belong to each.
-TIME_LEFT = {300: "5 min or more", 120: "2 to 5 min", 60: "1 to 2 min", 30: "30 to 60 s", 0: "Under 30 s"}
-_BY_DAYS = re.compile(r"day|daily|corr|unlimited|untimed|\d\s*d\s*(?:$|[+:/])", re.IGNORECASE)
 
 
-class Link(TypedDict):
-    game: int  # its number in the file
-    ply: int  # the moves played, with this one
-    move: str
+class Link(Moment):
+    game: int  # its number in the file, or its id in the library
 
 
-class Totals(TypedDict):
+class Cost(TypedDict):
+    points_lost: float  # the expected score that the faults gave away, where a game is worth 1
+    avoidable_points: float  # the part of that which the player's peers would have kept
+
+
+class Totals(Cost):
     games: int
     wins: int
     draws: int
@@ -63,7 +52,7 @@ class Row(Totals):
     links: list[Link]  # to each game's worst move among these
 
 
-class ThemeRow(TypedDict):
+class ThemeRow(Cost):
     theme: str
     name: str
     allowed: int
@@ -74,6 +63,7 @@ class ThemeRow(TypedDict):
 
 class WonPositions(TypedDict):
     games: int
+    games_not_won: int
     not_won: list[Link]  # to the last move made from a won position
 
 
@@ -123,57 +113,24 @@ def _names_found(wanted: str, names: Counter[str]) -> str:
     return f"its players are {', '.join(map(quoted, listed))}{rest}"
 
 
-def phase_of(board: chess.Board) -> int:
-    """An index into `PHASES`."""
-    pieces = (board.occupied & ~board.pawns & ~board.kings).bit_count()
-    if pieces <= ENDGAME_PIECES:
-        return 2
-    at_home = board.occupied_co[chess.WHITE] & chess.BB_RANK_1, board.occupied_co[chess.BLACK] & chess.BB_RANK_8
-    is_developed = min(rank.bit_count() for rank in at_home) <= DEVELOPED_RANK
-    return int(pieces <= MIDDLEGAME_PIECES or is_developed or board.fullmove_number > LAST_OPENING_MOVE)
-
-
-def has_game_clock(time_control: str) -> bool:
-    """Whether `[%clk]` is the time left in a game played at one sitting, by the `TimeControl` tag.
-
-    It is not without a clock, with a time for each move, or with days to think. An unknown control may be either.
-    """
-    if time_control.strip() == "-" or _BY_DAYS.search(time_control):
-        return False
-    try:
-        first_period = TimeControl.parse(time_control.partition(":")[0])
-    except InputError:
-        return True
-    return first_period.moves != 1 and max(first_period.base, first_period.increment) < LONGEST_SETTING
-
-
-class _OwnMove(NamedTuple):
-    report: MoveReport
-    weight: float
-    link: Link
-    phase: str
-    time_left: str | None
-
-
 @dataclass
-class _Group:
+class Group:
     """The moves that one row is about, game by game."""
 
+    most_links: int | None = None
     points: Counter[float | None] = field(default_factory=Counter)
     accuracies: list[float] = field(default_factory=list)
-    verdicts: Counter[Verdict] = field(default_factory=Counter)
-    links: list[Link] = field(default_factory=list)
+    counts: dict[str, float] = field(default_factory=lambda: defaultdict(int))
+    links: list[tuple[int, Moment]] = field(default_factory=list)
     codes: set[str] = field(default_factory=set)
 
-    def add(self, game: int, points: float | None, moves: Sequence[_OwnMove]) -> None:
+    def add(self, game: int, points: float | None, part: Part) -> None:
         self.points[points] += 1
-        self.verdicts.update(move.report.verdict for move in moves)
-        chosen = [move for move in moves if move.report.verdict.was_a_choice]
-        accuracy = player_accuracy([move.report.loss for move in chosen], [move.weight for move in chosen])
-        if accuracy is not None:
-            self.accuracies.append(accuracy)
-        worst = max(moves, key=lambda move: move.report.loss, default=None)
-        self.links.append(worst.link if worst else Link(game=game, ply=0, move=""))
+        for name, count in part["counts"].items():
+            self.counts[name] += count
+        if part["accuracy"] is not None:
+            self.accuracies.append(part["accuracy"])
+        self.links.append((game, part["worst"]))
 
     def totals(self) -> Totals:
         wins, draws, losses = self.points[1], self.points[0.5], self.points[0]
@@ -185,100 +142,93 @@ class _Group:
             losses=losses,
             score=round(CERTAIN * (wins + draws / 2) / finished, 1) if finished else None,
             accuracy=round(fmean(self.accuracies), 1) if self.accuracies else None,
+            points_lost=round(self.counts["points_lost"], 2),
+            avoidable_points=round(self.counts["avoidable_points"], 2),
         )
 
-    def row(self, name: str, colour: chess.Color | None = None) -> Row:
+    def row(self, name: str, colour: str | None = None) -> Row:
         return {
             "name": name,
-            "colour": None if colour is None else chess.COLOR_NAMES[colour],
+            "colour": colour,
             "eco": "-".join(sorted({min(self.codes), max(self.codes)})) if self.codes else None,
             **self.totals(),
-            "moves": self.verdicts.total(),
-            "inaccuracies": self.verdicts[Verdict.INACCURACY],
-            "mistakes": self.verdicts[Verdict.MISTAKE],
-            "blunders": self.verdicts[Verdict.BLUNDER],
+            "moves": int(self.counts["moves"]),
+            "inaccuracies": int(self.counts["inaccuracies"]),
+            "mistakes": int(self.counts["mistakes"]),
+            "blunders": int(self.counts["blunders"]),
             "few": self.points.total() < FEWEST_FOR_A_TREND,
-            "links": self.links,
+            "links": _links(self.links, self.most_links),
         }
 
 
 class PlayerTally:
-    """Sums up a player's games as they are reviewed."""
+    """Sums up a player's games. Each list of links is cut to its first `most_links`."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._whole = _Group()
-        self._colours: dict[chess.Color, _Group] = defaultdict(_Group)
-        self._openings: dict[tuple[str, chess.Color], _Group] = defaultdict(_Group)
-        self._phases = {name: _Group() for name in PHASES}
-        self._time_left = {name: _Group() for name in TIME_LEFT.values()}
-        self._themes: dict[tuple[str, bool], list[Link]] = defaultdict(list)
-        self._won = WonPositions(games=0, not_won=[])
+    def __init__(self, name: str, most_links: int | None = None) -> None:
+        self._name, self._most_links = name, most_links
+        self._whole = self._group()
+        self._colours: dict[str, Group] = defaultdict(self._group)
+        self._openings: dict[tuple[str, str], Group] = defaultdict(self._group)
+        self._parts: dict[str, Group] = defaultdict(self._group)
+        self._faults: dict[str, list[tuple[int, Fault]]] = defaultdict(list)  # by theme
+        self._won = 0
+        self._not_won: list[tuple[int, Moment]] = []
 
     def add(self, game: ReviewedGame) -> None:
         colour = colour_of(self._name, game.game.headers)
-        if colour is None:
-            return
-        self._name = game.game.headers[side_name(colour)]  # as the file spells it
-        white_points = WHITE_POINTS.get(game.tag("Result"))
-        points = white_points if white_points is None or colour == chess.WHITE else 1 - white_points
-        moves = list(_own_moves(game, colour))
-        opening = self._openings[game.opening.family if game.opening else NO_OPENING, colour]
-        opening.codes.update([game.opening.eco] if game.opening else [])
-        for group in (self._whole, self._colours[colour], opening):
-            group.add(game.number, points, moves)
-        for name, group in (self._phases | self._time_left).items():
-            if part := [move for move in moves if name in (move.phase, move.time_left)]:
-                group.add(game.number, points, part)
-        for move in moves:
-            if reason := move.report.reason:
-                for theme in reason.themes:
-                    self._themes[theme, reason.missed].append(move.link)
-        won = [move.link for move in moves if win_chance(move.report.before.pov(colour)) >= WON_CHANCE]
-        if won and points is not None:
-            self._won["games"] += 1
-            self._won["not_won"] += won[-1:] if points < 1 else []
+        if colour is not None:
+            self._name = game.game.headers[side_name(colour)]  # as the file spells it
+            self.add_summary(game.number, summary_of(game, colour))
+
+    def add_summary(self, game: int, summary: GameSummary) -> None:
+        points, opening = summary["points"], self._openings[summary["opening"], summary["colour"]]
+        opening.codes.update(filter(None, [summary["eco"]]))
+        for group in (self._whole, self._colours[summary["colour"]], opening):
+            group.add(game, points, summary["whole"])
+        for name, part in summary["parts"].items():
+            self._parts[name].add(game, points, part)
+        for fault in summary["faults"]:
+            for theme in fault["themes"]:
+                self._faults[theme].append((game, fault))
+        if summary["last_won"] and points is not None:
+            self._won += 1
+            self._not_won += [(game, summary["last_won"])] if points < 1 else []
 
     def report(self) -> PlayerReport:
         openings = [group.row(*key) for key, group in self._openings.items()]
-        themes = [self._theme_row(theme) for theme in THEME_NAMES]
+        themes = [self._theme_row(theme) for theme in sorted(self._faults)]
+        sides = [side for side in ("white", "black") if side in self._colours]
         return {
             "name": self._name,
             **self._whole.totals(),
-            "colours": [
-                self._colours[side].row(side_name(side), side) for side in chess.COLORS if side in self._colours
-            ],
+            "colours": [self._colours[side].row(side.capitalize(), side) for side in sides],
             "openings": sorted(openings, key=lambda row: (-row["games"], row["name"])),
-            "phases": [group.row(name) for name, group in self._phases.items() if group.links],
-            "time_left": [group.row(name) for name, group in self._time_left.items() if group.links],
-            "themes": sorted(filter(_occurrences, themes), key=_occurrences, reverse=True),
-            "won_positions": self._won,
+            "phases": [self._parts[name].row(name) for name in PHASES if name in self._parts],
+            "time_left": [self._parts[name].row(name) for name in TIME_LEFT.values() if name in self._parts],
+            "themes": sorted(themes, key=lambda row: (-row["avoidable_points"], -row["points_lost"])),
+            "won_positions": WonPositions(
+                games=self._won, games_not_won=len(self._not_won), not_won=_links(self._not_won, self._most_links)
+            ),
         }
 
+    def _group(self) -> Group:
+        return Group(self._most_links)
+
     def _theme_row(self, theme: str) -> ThemeRow:
-        allowed, missed = self._themes[theme, False], self._themes[theme, True]
+        faults = self._faults[theme]
+        allowed = [(game, fault["at"]) for game, fault in faults if not fault["missed"]]
+        missed = [(game, fault["at"]) for game, fault in faults if fault["missed"]]
         return ThemeRow(
             theme=theme,
-            name=THEME_NAMES[theme],
+            name=THEME_NAMES.get(theme, theme),
             allowed=len(allowed),
             missed=len(missed),
-            allowed_in=allowed,
-            missed_in=missed,
+            points_lost=round(sum(fault["points_lost"] for _, fault in faults), 2),
+            avoidable_points=round(sum(fault["avoidable_points"] for _, fault in faults), 2),
+            allowed_in=_links(allowed, self._most_links),
+            missed_in=_links(missed, self._most_links),
         )
 
 
-def _occurrences(row: ThemeRow) -> int:
-    return row["allowed"] + row["missed"]
-
-
-def _own_moves(game: ReviewedGame, colour: chess.Color) -> Iterator[_OwnMove]:
-    phase = 0  # never goes back, though a pawn promotes
-    is_timed = has_game_clock(game.game.headers.get("TimeControl", "?"))
-    moves = zip(game.report.replay(), game.report.weights, game.game.mainline(), strict=True)
-    for ply, ((board, move), weight, node) in enumerate(moves, 1):
-        phase = max(phase, phase_of(board))
-        if move.colour == colour:
-            link = Link(game=game.number, ply=ply, move=numbered_san(board, move.move))
-            seconds = node.clock() if is_timed else None
-            spans = (name for least, name in TIME_LEFT.items() if seconds is not None and seconds >= least)
-            yield _OwnMove(move, weight, link, PHASES[phase], next(spans, None))
+def _links(moments: list[tuple[int, Moment]], most: int | None) -> list[Link]:
+    return [Link(game=game, ply=at["ply"], move=at["move"]) for game, at in moments[:most]]

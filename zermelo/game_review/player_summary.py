@@ -4,19 +4,25 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from zermelo.display.chances import MEANING
 from zermelo.display.notation import counted
-from zermelo.game_review.player import FEWEST_FOR_A_TREND, WON_CHANCE, Link, PlayerReport, Row
+from zermelo.game_review.player import FEWEST_FOR_A_TREND, Link, PlayerReport, Row
+from zermelo.game_review.player_game import WON_CHANCE
 from zermelo.game_review.summary import INDENT
 
 MOST_LINKS = 5
 LONGEST_NAME = 34
 HEADINGS = "Games     +/=/-  Score  Accuracy  Moves  Blunders  See games"
+POINTS_MEANING = (
+    "Lost: the expected score that these faults gave away, where a game is worth 1. "
+    "Avoidable: the part that players of the same rating would have kept."
+)
 
 
 def player_summary(report: PlayerReport) -> Iterator[Text]:
     results = f"{report['wins']} won, {report['draws']} drawn, {report['losses']} lost"
     yield Text(f"{report['name']}: {counted(report['games'], 'game')}, {results}", "bold")
-    yield Text(f"Score {_percent(report['score'])}, accuracy {_percent(report['accuracy'])}")
+    yield Text(f"Score {_whole(report['score'], '%')} of the points, accuracy {_whole(report['accuracy'])} out of 100")
     tables = {
         "Colour": report["colours"],
         "Opening as White": [row for row in report["openings"] if row["colour"] == "white"],
@@ -41,28 +47,35 @@ def _row(row: Row, width: int) -> Text:
     games, results = f"{row['games']}{'*' if row['few'] else ' '}", f"{row['wins']}/{row['draws']}/{row['losses']}"
     numbers = [str(link["game"]) for link in row["links"]]
     return Text(
-        f"{INDENT}{row['name']:{width}.{width}}  {games:>6}{results:>9}{_percent(row['score']):>7}"
-        f"{_percent(row['accuracy']):>10}{row['moves']:>7}{row['blunders']:>10}  {_some(numbers, ' ')}",
+        f"{INDENT}{row['name']:{width}.{width}}  {games:>6}{results:>9}{_whole(row['score'], '%'):>7}"
+        f"{_whole(row['accuracy']):>10}{row['moves']:>7}{row['blunders']:>10}  {_some(numbers, ' ')}",
         "dim" if row["few"] else "",
     )
 
 
 def _themes(report: PlayerReport) -> Iterator[Text]:
-    allowed = [(row["name"], row["allowed_in"]) for row in report["themes"]]
-    missed = [(row["name"], row["missed_in"]) for row in report["themes"]]
-    for title, themes in (("Allowed", allowed), ("Missed", missed)):
-        if found := sorted((theme for theme in themes if theme[1]), key=lambda theme: -len(theme[1])):
-            width = max(len(name) for name, _ in themes)
-            yield from (Text(), Text(f"{INDENT}{title:{width}}  Times  See", "bold"))
-            yield from (Text(f"{INDENT}{name:{width}}  {len(links):>5}  {_places(links)}") for name, links in found)
+    if not report["themes"]:
+        return
+    width = max(len("Theme"), *(len(row["name"]) for row in report["themes"]))
+    yield from (Text(), Text(f"{INDENT}{'Theme':{width}}  Avoidable   Lost  Allowed  Missed  See", "bold"))
+    for row in report["themes"]:
+        yield Text(
+            f"{INDENT}{row['name']:{width}}  {row['avoidable_points']:>9.2f}{row['points_lost']:>7.2f}"
+            f"{row['allowed']:>9}{row['missed']:>8}  {_places(row['allowed_in'] + row['missed_in'])}"
+        )
+    yield Text(f"{INDENT}{POINTS_MEANING}", "dim")
 
 
 def _won_positions(report: PlayerReport) -> Iterator[Text]:
     games, not_won = report["won_positions"]["games"], report["won_positions"]["not_won"]
     if games:
         title = f"Won positions not won: {len(not_won)} of {counted(games, 'game')}"
-        yield from (Text(), Text.assemble(INDENT, (title, "bold"), f" with chances of {WON_CHANCE:.0f}% or more"))
+        yield from (
+            Text(),
+            Text.assemble(INDENT, (title, "bold"), f" with an expected score of {WON_CHANCE:.0f}% or more"),
+        )
         yield from (Text(f"{INDENT}Game {link['game']}, last won before {link['move']}") for link in not_won)
+        yield Text(f"{INDENT}{MEANING}", "dim")
 
 
 def _places(links: Sequence[Link]) -> str:
@@ -73,5 +86,5 @@ def _some(words: Sequence[str], separator: str, most: int = MOST_LINKS) -> str:
     return separator.join([*words[:most], *["..."] * (len(words) > most)])
 
 
-def _percent(number: float | None) -> str:
-    return "-" if number is None else f"{number:.0f}%"
+def _whole(number: float | None, unit: str = "") -> str:
+    return "-" if number is None else f"{number:.0f}{unit}"

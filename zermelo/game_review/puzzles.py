@@ -10,7 +10,6 @@ from zermelo.display.notation import side_name
 from zermelo.formats.pgn import game_text
 from zermelo.formats.pgn.comments import add_comment
 from zermelo.game_review.annotation import FAULT_GLYPHS
-from zermelo.game_review.material import Continuation
 from zermelo.game_review.player import colour_of
 from zermelo.game_review.report import MoveReport, ReviewedGame
 
@@ -24,19 +23,19 @@ class Puzzle(NamedTuple):
 
 
 def puzzles_of(game: ReviewedGame, player: str | None) -> Iterator[Puzzle]:
-    """One player's faults, or both sides'. Before any pawn has moved there is nothing to solve."""
+    """One player's faults, or both sides', where one move alone was good."""
     colour = colour_of(player, game.game.headers)
     for ply, (board, move) in enumerate(game.report.replay()):
-        if move.verdict.is_fault and colour in (None, move.colour) and board.pawns != chess.BB_RANK_2 | chess.BB_RANK_7:
+        if move.solution and colour in (None, move.colour):
             yield Puzzle(ply, board.copy(stack=False), move)
 
 
 def puzzles_pgn(game: ReviewedGame, player: str | None) -> str:
-    """One PGN game for each puzzle: the solution is its main line, and the move that was played a variation."""
-    return "".join(game_text(_as_game(game, puzzle)) for puzzle in puzzles_of(game, player))
+    return "".join(puzzle_pgn(game, puzzle) for puzzle in puzzles_of(game, player))
 
 
-def _as_game(source: ReviewedGame, puzzle: Puzzle) -> chess.pgn.Game:
+def puzzle_pgn(source: ReviewedGame, puzzle: Puzzle) -> str:
+    """A game whose main line is the solution, with the move that was played as a variation."""
     board, fault = puzzle.board, puzzle.fault
     game = chess.pgn.Game()
     game.setup(board)
@@ -44,16 +43,7 @@ def _as_game(source: ReviewedGame, puzzle: Puzzle) -> chess.pgn.Game:
     game.headers["Event"] = f"Game {source.number}, move {board.fullmove_number}"
     game.headers["Orientation"] = chess.COLOR_NAMES[board.turn]
     add_comment(game, f"{side_name(board.turn)} to move. Find a better move than {board.san(fault.move)}.")
-    game.add_line(_solution(board, fault))
+    game.add_line(fault.solution)
     played = game.add_variation(fault.move, comment=fault.advice(board), nags=[FAULT_GLYPHS[fault.verdict]])
     played.add_line(fault.reply[:SHOWN_REPLY])
-    return game
-
-
-def _solution(board: chess.Board, fault: MoveReport) -> tuple[chess.Move, ...]:
-    """The better line as far as its point, ending on the solver's move. Without a tactic it is one move."""
-    line = Continuation(board, fault.better)
-    if line.boards[-1].is_checkmate() and line.boards[-1].turn != board.turn:
-        return fault.better
-    gain = line.payoff()
-    return fault.better[: line.point(gain) if gain else 1]
+    return game_text(game)

@@ -7,6 +7,7 @@ import json
 import os
 import sqlite3
 import threading
+from binascii import crc32
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,6 +54,7 @@ class Database:
                 os.path.abspath(self.path), BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
         self._connection.row_factory = sqlite3.Row
+        self._connection.text_factory = lambda text: text.decode(errors="replace")
         try:
             self._prepare()
         except BaseException:
@@ -151,6 +153,11 @@ class Database:
             if code == sqlite3.SQLITE_CORRUPT and not isinstance(error, sqlite3.ProgrammingError):
                 raise self.damaged(error) from None
             raise LibraryError(f"cannot use the library {self.path}: {error}") from None
+
+
+def checksum(text: object) -> int:
+    """SQLite notices damage to its own structure, but not to a value."""
+    return crc32(str(text).encode(errors="replace"))
 
 
 def encoded(value: Any) -> str:

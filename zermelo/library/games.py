@@ -1,6 +1,7 @@
 """The games of a library: adding, finding and deleting them, their reviews, and the variations that were tried."""
 
 import io
+import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,6 +13,7 @@ import chess.pgn
 
 from engine import __version__
 from engine.errors import InputError, quoted
+from engine.human.file import HIGHEST_RATING
 from zermelo.formats.limits import MAX_GAME_PLIES
 from zermelo.formats.pgn import GameRecord, game_text, parse_game
 from zermelo.formats.pgn.games import log_warnings
@@ -20,9 +22,10 @@ from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import NumberedLine, tidy
 from zermelo.game_review.evaluation import GameAnalysis
 from zermelo.game_review.player import folded
+from zermelo.game_review.player_game import summary_of
 from zermelo.game_review.report import ReviewedGame
-from zermelo.library.database import Database, NotFoundError, encoded
-from zermelo.library.rows import columns_of, date_of, identity_of, searchable
+from zermelo.library.database import Database, NotFoundError, checksum, encoded
+from zermelo.library.rows import columns_of, date_of, identity_of, puzzle_rows, searchable
 
 GAMES_IN_A_TRANSACTION = 100
 MOST_SEARCH_WORDS = 50
@@ -32,6 +35,8 @@ _OUTCOMES = {
     "draw": "side IS NOT NULL AND result = '1/2-1/2'",
     "loss": "(side, result) IN (VALUES ('white', '0-1'), ('black', '1-0'))",
 }
+_UNRATED = """CASE side WHEN 'white' THEN white_elo WHEN 'black' THEN black_elo
+    ELSE coalesce(white_elo, black_elo) END IS NULL"""
 _ENTRY = """id, source, substr(played, 1, 10) AS date, white, black, white_elo, black_elo, result, event, time_control,
     eco, opening, plies, side, review, review_error, white_accuracy, black_accuracy"""
 
@@ -192,10 +197,12 @@ class Library(Database):
 
     def game(self, game_id: int) -> chess.pgn.Game:
         """As it was added, with its own comments and variations."""
-        pgn = self.value("SELECT pgn FROM texts WHERE game = ?", [game_id])
-        if pgn is None:
+        rows = self.query("SELECT pgn, checksum FROM texts WHERE game = ?", [game_id])
+        if not rows:
             raise _no_game(game_id)
-        record = next(games_in_text(str(pgn), f"game {game_id}"), None)
+        if checksum(rows[0]["pgn"]) != rows[0]["checksum"]:
+            raise self.damaged(f"the text of game {game_id} has changed")
+        record = next(games_in_text(rows[0]["pgn"], f"game {game_id}"), None)
         if not isinstance(record, GameRecord):
             raise self.damaged(record or f"game {game_id} is empty")
         return record.game
@@ -212,34 +219,42 @@ class Library(Database):
 
     def review(self, game_id: int) -> ReviewedGame | None:
         """None until the game has been reviewed. Its `number` is the game's id."""
-        game, stored = self.game(game_id), self.value("SELECT analysis FROM reviews WHERE game = ?", [game_id])
-        if stored is None:
+        rows = self.query("SELECT analysis, checksum FROM reviews WHERE game = ?", [game_id])
+        if not rows:
+            self.entry(game_id)
             return None
-        analysis = GameAnalysis.from_json(self.decoded(stored), game.board(), list(game.mainline_moves()))
-        if analysis is None:
-            _log.warning("the review of game %d cannot be read, so the game will be reviewed again", game_id)
-            self.query("UPDATE games SET review = 'waiting' WHERE id = ?", [game_id])
-            return None
-        return ReviewedGame.of(game, analysis, game_id)
-
-    def store_review(self, game_id: int, reviewed: ReviewedGame) -> None:
-        """Replaces an earlier one. Nothing is stored if the game has been deleted meanwhile."""
-        accuracies = [reviewed.report.accuracy(colour) for colour in (chess.WHITE, chess.BLACK)]
-        analysis = encoded(reviewed.report.analysis.as_json())
+        game = self.game(game_id)
+        if analysis := stored_analysis(*rows[0], game):
+            return self._reviewed(game_id, game, analysis)
+        _log.warning("the review of game %d cannot be read, so the game will be reviewed again", game_id)
         with self.transaction():
-            if not self.value("SELECT id FROM games WHERE id = ?", [game_id]):
-                return
+            self.query("DELETE FROM reviews WHERE game = ?", [game_id])
+            self.query("UPDATE games SET review = 'waiting' WHERE id = ?", [game_id])
+        return None
+
+    def store_review(
+        self, game_id: int, game: chess.pgn.Game, analysis: GameAnalysis, rating: int | None = None
+    ) -> None:
+        """Replaces an earlier one, with all that follows from it. `rating` is the peers', in place of the tags'."""
+        reviewed, text = self._reviewed(game_id, game, analysis, rating), encoded(analysis.as_json())
+        summaries = [summary_of(reviewed, colour) for colour in (chess.WHITE, chess.BLACK)]
+        puzzles = list(puzzle_rows(reviewed))
+        with self.transaction():
+            self.entry(game_id)
             self.query(
                 "UPDATE games SET review = 'done', review_error = NULL, asked = 0, white_accuracy = ?, "
                 "black_accuracy = ? WHERE id = ?",
-                [*accuracies, game_id],
+                [*(summary["whole"]["accuracy"] for summary in summaries), game_id],
             )
-            self.query("REPLACE INTO reviews VALUES (?, ?, ?)", [game_id, __version__, analysis])
+            self.query("REPLACE INTO reviews VALUES (?, ?, ?, ?)", [game_id, __version__, text, checksum(text)])
+            for summary in summaries:
+                self.query("REPLACE INTO summaries VALUES (?, ?, ?)", [game_id, summary["colour"], encoded(summary)])
+            self._set_puzzles(game_id, puzzles)
 
     def add_reviewed(self, reviewed: ReviewedGame, source: str = "file") -> int:
         """Adds a game with a review that was made elsewhere, and gives its id."""
-        game_id = self.add_game(reviewed.game, source, needs_review=False)
-        self.store_review(game_id, reviewed)
+        game_id = self.add_game(reviewed.game, source)
+        self.store_review(game_id, reviewed.game, reviewed.report.analysis, reviewed.rating)
         return game_id
 
     def ask_for_review(self, game_id: int) -> None:
@@ -308,7 +323,7 @@ class Library(Database):
 
     def add_name(self, name: str) -> None:
         with self.transaction():
-            self.set_names([*(self.setting("names") or []), name])
+            self.set_names([*self.names(), name])
 
     def set_side(self, game_id: int, side: chess.Color | None) -> None:
         """Says which side of one game was the player's. None leaves it to the names."""
@@ -317,6 +332,36 @@ class Library(Database):
             name = None if side is None else chess.COLOR_NAMES[side]
             self.query("UPDATE games SET stated_side = ? WHERE id = ?", [name, game_id])
             self._find_sides()
+
+    def rating(self) -> int | None:
+        """The one that was set, or else the player's in the latest game that has one."""
+        latest = """SELECT iif(side = 'white', white_elo, black_elo) AS rating FROM games
+            WHERE side IS NOT NULL AND rating ORDER BY played DESC, id DESC LIMIT 1"""
+        return cast(int | None, self.setting("rating") or self.value(latest))
+
+    def set_rating(self, rating: int | None) -> None:
+        """It stands for the player in games without rating tags. Their puzzles are ranked again, without a search."""
+        if rating is not None and not 1 <= rating <= HIGHEST_RATING:
+            raise InputError(f"a rating is from 1 to {HIGHEST_RATING}, not {rating}")
+        with self.transaction():
+            if rating != self.setting("rating"):
+                self.set_setting("rating", rating)
+                self.query(f"UPDATE games SET review = 'waiting' WHERE review = 'done' AND {_UNRATED}")
+
+    def _reviewed(
+        self, game_id: int, game: chess.pgn.Game, analysis: GameAnalysis, rating: int | None = None
+    ) -> ReviewedGame:
+        if rating is None and self.value(f"SELECT {_UNRATED} FROM games WHERE id = ?", [game_id]):
+            rating = self.rating()
+        return ReviewedGame.of(game, analysis, game_id, rating)
+
+    def _set_puzzles(self, game_id: int, rows: Iterable[dict[str, Any]]) -> None:
+        """A puzzle whose solution is the same keeps its id, so that a round with it goes on."""
+        old = self.query("SELECT id, ply, solution FROM puzzles WHERE game = ?", [game_id])
+        ids = {(ply, solution): puzzle_id for puzzle_id, ply, solution in old}
+        self.query("DELETE FROM puzzles WHERE game = ?", [game_id])
+        for row in rows:
+            self.insert("puzzles", id=ids.get((row["ply"], row["solution"])), game=game_id, **row)
 
     def _find_sides(self) -> None:
         side = """coalesce(stated_side, CASE
@@ -335,7 +380,7 @@ class Library(Database):
             return known, False
         review = "waiting" if needs_review and game.columns["plies"] else "none"
         game_id = self.insert("games", identity=game.identity, source=source, review=review, **game.columns)
-        self.insert("texts", game=game_id, pgn=game.pgn)
+        self.insert("texts", game=game_id, pgn=game.pgn, checksum=checksum(game.pgn))
         return game_id, True
 
     def _set_variations(self, game_id: int, lines: Iterable[Sequence[chess.Move]]) -> None:
@@ -350,6 +395,13 @@ def games_in_text(text: str, name: str) -> Iterator[GameRecord | Skipped]:
     for record in map(parse_game, split_games((NumberedLine(n, tidy(line)) for n, line in enumerate(lines, 1)), name)):
         log_warnings(record)
         yield record
+
+
+def stored_analysis(text: str, stored_checksum: int, game: chess.pgn.Game) -> GameAnalysis | None:
+    """None if it is damaged, or in a form that this release does not read."""
+    if checksum(text) != stored_checksum:
+        return None
+    return GameAnalysis.from_json(json.loads(text), game.board(), list(game.mainline_moves()))
 
 
 def _no_game(game_id: int) -> NotFoundError:

@@ -4,17 +4,21 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import chess.pgn
 
-from engine.errors import whole_number
 from zermelo.formats.pgn import tag_value
 from zermelo.game_review.openings import opening_of
+from zermelo.game_review.peers import tagged_rating
 from zermelo.game_review.player import folded
+from zermelo.game_review.player_game import NO_OPENING, own_moves
+from zermelo.game_review.puzzles import puzzle_pgn, puzzles_of
+from zermelo.game_review.report import ReviewedGame
+from zermelo.library.database import encoded
 
-HIGHEST_RATING = 4000
 # Two games with the same moves are one game if these tags agree. Others come and go with the program that wrote them.
 IDENTIFYING_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "UTCTime", "Time")
 SEARCHED_TAGS = ("White", "Black", "Event", "Site", "Date", "Result", "ECO", "Opening", "TimeControl")
@@ -39,8 +43,8 @@ def columns_of(game: chess.pgn.Game) -> dict[str, Any]:
         "black": _tag(tags, "Black"),
         "white_key": folded(_tag(tags, "White")),
         "black_key": folded(_tag(tags, "Black")),
-        "white_elo": _rating(tags, "WhiteElo"),
-        "black_elo": _rating(tags, "BlackElo"),
+        "white_elo": tagged_rating(tags, chess.WHITE),
+        "black_elo": tagged_rating(tags, chess.BLACK),
         "result": _tag(tags, "Result") or "*",
         "event": _tag(tags, "Event"),
         "time_control": _tag(tags, "TimeControl"),
@@ -49,6 +53,32 @@ def columns_of(game: chess.pgn.Game) -> dict[str, Any]:
         "plies": len(moves),
         "words": searchable(" ".join([*(_tag(tags, tag) for tag in SEARCHED_TAGS), eco, name])),
     }
+
+
+def puzzle_rows(game: ReviewedGame) -> Iterator[dict[str, Any]]:
+    """The rows of `puzzles` for both sides' faults, since the player may say later which side was theirs."""
+    moves = {move.at["ply"] - 1: move for colour in chess.COLORS for move in own_moves(game, colour)}
+    for puzzle in puzzles_of(game, None):
+        (ply, board, fault), peers = puzzle, game.peers.get(puzzle.ply)
+        details = {
+            "fen": board.fen(),
+            "chess960": board.chess960,
+            "played": moves[ply].at["move"],
+            "advice": fault.advice(board),
+            "peers": peers and asdict(peers) | {"text": peers.sentence(*map(board.san, (fault.move, fault.better[0])))},
+            "pgn": puzzle_pgn(game, puzzle),
+        }
+        yield {
+            "ply": ply,
+            "side": chess.COLOR_NAMES[fault.colour],
+            "position": board.epd(),
+            "solution": " ".join(map(str, fault.solution)),
+            "phase": moves[ply].phase,
+            "opening": game.opening.family if game.opening else NO_OPENING,
+            "themes": encoded(fault.reason.themes if fault.reason else ()),
+            "priority": moves[ply].avoidable_points,
+            "details": encoded(details),
+        }
 
 
 def searchable(text: str) -> str:
@@ -68,11 +98,6 @@ def _played(tags: Mapping[str, str]) -> str:
     date = date_of(_tag(tags, "UTCDate")) or date_of(_tag(tags, "Date"))
     time = _TIME.match(_tag(tags, "UTCTime") or _tag(tags, "Time"))
     return f"{date} {time[0].zfill(8)}" if date and time else date
-
-
-def _rating(tags: Mapping[str, str], name: str) -> int | None:
-    rating = whole_number(_tag(tags, name))
-    return rating if rating and 0 < rating <= HIGHEST_RATING else None
 
 
 def _tag(tags: Mapping[str, str], name: str) -> str:

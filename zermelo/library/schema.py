@@ -36,7 +36,11 @@ CREATE TABLE games (
 CREATE INDEX games_by_date ON games (played, id);
 CREATE INDEX games_to_review ON games (review, asked, played, id);
 
-CREATE TABLE texts (game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE, pgn TEXT NOT NULL);
+CREATE TABLE texts (
+    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    pgn TEXT NOT NULL,
+    checksum INTEGER NOT NULL  -- CRC-32
+);
 
 CREATE TABLE variations (
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -47,7 +51,8 @@ CREATE TABLE variations (
 CREATE TABLE reviews (
     game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
     reviewer TEXT NOT NULL,
-    analysis TEXT NOT NULL
+    analysis TEXT NOT NULL,
+    checksum INTEGER NOT NULL
 );
 
 -- What the player's report needs of each side of a reviewed game.
@@ -64,6 +69,7 @@ CREATE TABLE puzzles (
     ply INTEGER NOT NULL,
     side TEXT NOT NULL,
     position TEXT NOT NULL,  -- EPD
+    solution TEXT NOT NULL,  -- UCI
     phase TEXT NOT NULL,
     opening TEXT NOT NULL,
     themes TEXT NOT NULL,  -- a JSON array
@@ -76,17 +82,22 @@ CREATE INDEX puzzles_by_position ON puzzles (position);
 -- By position, so that a fault that was made in several games is learned once.
 CREATE TABLE cards (position TEXT PRIMARY KEY, due REAL NOT NULL, is_learned INTEGER NOT NULL, card TEXT NOT NULL);
 
-CREATE TABLE rounds (id INTEGER PRIMARY KEY AUTOINCREMENT, started REAL NOT NULL, ended REAL);
+CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    started REAL NOT NULL,
+    ended REAL,
+    in_hand INTEGER NOT NULL DEFAULT 1  -- the number of an attempt
+);
 CREATE TABLE attempts (
     round INTEGER NOT NULL REFERENCES rounds,
     number INTEGER NOT NULL,
-    puzzle INTEGER REFERENCES puzzles ON DELETE SET NULL,
+    puzzle INTEGER NOT NULL,  -- which may since have been deleted
     plies INTEGER NOT NULL DEFAULT 0,  -- of the solution, made so far
+    last_move TEXT,  -- the one that solved it, which may be another mate than the solution's
     outcome TEXT,  -- 'solved' or 'failed', from the moment when the schedule was told
     is_over INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (round, number)
 );
-CREATE INDEX attempts_by_puzzle ON attempts (puzzle);
 
 -- The journal of `zermelo review`.
 CREATE TABLE runs (

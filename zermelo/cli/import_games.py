@@ -1,0 +1,61 @@
+"""`zermelo import`: adds games to the library."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import InputError
+from zermelo.cli.options import Encoding, Json
+from zermelo.cli.output import note, print_json, progress, say, warn
+from zermelo.display.notation import counted
+from zermelo.formats.pgn import read_games
+from zermelo.library.games import Imported, Library
+from zermelo.library.sites import check_user_name, import_from_site
+
+app = typer.Typer()
+
+
+@app.command()
+def import_games(
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="PGN files.")] = None,
+    lichess: Annotated[
+        list[str] | None, typer.Option("--lichess", metavar="NAME", help="Fetch this Lichess user's games.")
+    ] = None,
+    chess_com: Annotated[
+        list[str] | None, typer.Option("--chess-com", metavar="NAME", help="Fetch this Chess.com user's games.")
+    ] = None,
+    player: Annotated[
+        str | None,
+        typer.Option("--player", metavar="NAME", help="Your own name, as the files spell it."),
+    ] = None,
+    path: Annotated[Path | None, typer.Option("--library", metavar="FILE", help="Use this library file.")] = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Add games to your library. Games that it already has are passed over. `zermelo app` then reviews them."""
+    sites = {"lichess": lichess or [], "chess-com": chess_com or []}
+    accounts = [(site, check_user_name(user)) for site, users in sites.items() for user in users]
+    if not (files or accounts):
+        raise InputError("give a PGN file, --lichess NAME or --chess-com NAME")
+    imported = Imported()
+    with Library(path) as library, progress("Importing") as advance:
+        try:
+            if player:
+                library.add_name(player)
+            for file in files or ():
+                library.add_games(read_games(file, encoding=encoding), "file", imported, advance)
+            for site, user in accounts:
+                import_from_site(library, site, user, imported, advance)
+        except (InputError, KeyboardInterrupt):
+            if imported.added:
+                note(f"Kept the {counted(imported.added, 'game')} added so far.")
+            raise
+        finally:
+            for skipped in imported.skipped:
+                warn(str(skipped))
+    if as_json:
+        print_json(imported.as_json())
+    else:
+        counts = f"{imported.known} already known, {len(imported.skipped)} skipped"
+        say(f"{counted(imported.added, 'game')} added to {library.path}, {counts}.")
