@@ -78,15 +78,15 @@ def test_the_reason_and_the_opening_are_in_every_output(review):
     assert first["moves"][6]["reason"] is None
 
 
-def test_a_players_faults_become_puzzles_that_a_suite_takes(review):
+def test_a_players_faults_that_have_one_answer_become_puzzles_that_a_suite_takes(review):
+    Path("games.pgn").write_text(GAMES + '\n[White "Bela"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qf3 *')
     result = json.loads(review("games.pgn", "--player", "bELA", "--puzzles", "out.pgn", "--json")[1])
-    assert (result["reviewed"], result["player"]["games"], result["player"]["themes"][0]["theme"]) == (1, 1, "mate")
-    faults = [
-        move for move in result["games"][0]["moves"] if move["side"] == "black" and move["verdict"] in FAULT_MARKS
-    ]
-    problems = list(read_problems("out.pgn"))
-    assert [problem.board.san(problem.best[0]) for problem in problems] == [move["better"][0] for move in faults]
-    assert problems[-1].board == board_after("e4 e5 Bc4 Nc6 Qh5")
+    assert (result["reviewed"], result["player"]["games"], result["player"]["themes"][0]["theme"]) == (2, 2, "mate")
+    # As Black, Bela had several ways to stop the mate.
+    assert result["games"][0]["moves"][5]["verdict"] in FAULT_MARKS
+    (problem,) = read_problems("out.pgn")
+    assert [problem.board.san(problem.best[0])] == result["games"][1]["moves"][6]["better"] == ["Qxf7#"]
+    assert problem.board == board_after("e4 e5 Bc4 Nc6 Qh5 Nf6")
 
 
 def test_a_terminal_gets_a_progress_bar_that_leaves_no_trace(tmp_path):

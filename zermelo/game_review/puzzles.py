@@ -26,12 +26,12 @@ def puzzles_of(game: ReviewedGame, player: str | None) -> Iterator[Puzzle]:
     """One player's faults, or both sides', where one move alone was good."""
     colour = colour_of(player, game.game.headers)
     for ply, (board, move) in enumerate(game.report.replay()):
-        if move.solution and colour in (None, move.colour):
+        if move.verdict.is_fault and colour in (None, move.colour) and board.pawns != chess.BB_RANK_2 | chess.BB_RANK_7:
             yield Puzzle(ply, board.copy(stack=False), move)
 
 
 def puzzles_pgn(game: ReviewedGame, player: str | None) -> str:
-    return "".join(puzzle_pgn(game, puzzle) for puzzle in puzzles_of(game, player))
+    return "".join(puzzle_pgn(game, puzzle) for puzzle in puzzles_of(game, player) if puzzle.fault.solution)
 
 
 def puzzle_pgn(source: ReviewedGame, puzzle: Puzzle) -> str:
