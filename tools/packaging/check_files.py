@@ -1,6 +1,6 @@
 """Checks a download or a wheel without running it: what each compiled file is for, and that it will find what it needs.
 
-Usage: python -m tools.packaging.check_files TARGET FILE
+Usage: python -m tools.packaging.check_files FILE...
 """
 
 import hashlib
@@ -43,7 +43,7 @@ def faults_in(target: Target, folder: Path) -> Iterator[str]:
         if target.system == "macos":
             faults += _faults_for_macos(target, path)
         yield from (f"{path.relative_to(folder)}: {fault}" for fault in faults)
-    print(f"{len(binaries)} compiled files checked")
+    print(f"  {len(binaries)} compiled files checked")
 
 
 def _wrong_processor(target: Target, path: Path) -> Iterator[str]:
@@ -93,16 +93,19 @@ def _signature_matches(signature: bytes, contents: bytes) -> bool:
     return b"".join(HASHES[kind](page).digest() for page in pages) == directory[start : start + count * size]
 
 
-def main() -> None:
-    target, file = TARGETS[sys.argv[1]], Path(sys.argv[2])
+def is_sound(file: Path) -> bool:
+    target = next(each for each in TARGETS.values() if each.name in file.name or each.wheel in file.name)
+    print(f"{file.name}: {file.stat().st_size / 1e6:.1f} MB")
     with tempfile.TemporaryDirectory() as folder:
         shutil.unpack_archive(file, folder, "zip" if file.suffix == ".whl" else None)
         faults = list(faults_in(target, Path(folder)))
-    print(f"{file.name}: {file.stat().st_size / 1e6:.1f} MB")
     if file.stat().st_size >= MOST_BYTES:
         faults.append("it is too large")
-    sys.exit("\n".join(faults) or None)
+    for fault in faults:
+        print(f"  FAILED: {fault}")
+    return not faults
 
 
 if __name__ == "__main__":
-    main()
+    results = [is_sound(Path(name)) for name in sys.argv[1:]]
+    sys.exit(not all(results))

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Runs what tools/package.py wrote as other machines would. It needs Debian for x86-64, the packages wine, wine64,
+# Checks what tools/package.py wrote, as other machines would. It needs Debian for x86-64, the packages wine, wine64,
 # qemu-user, libc6-arm64-cross and debootstrap, and for `games` cutechess-cli. `bare` needs root.
-# Usage: tools/packaging/check_emulated.sh FOLDER CHECK [ARGUMENT]...
+# Usage: tools/packaging/check.sh FOLDER CHECK [ARGUMENT]...
 # FOLDER holds one build of each file. The checks are the functions below, and work in FOLDER/checks.
 set -euo pipefail
 
@@ -38,6 +38,11 @@ compile_c(TARGETS["windows-x64"], Path(sys.argv[1]), "-shared", NATIVE / "bcrypt
     rm -rf "$WINDOWS"
     "$PYTHON" -m zipfile --extract "$FILES"/*-windows-x64.zip "${WINDOWS%/*}"
     cd "${WINDOWS%/*}"
+}
+
+# Every download and wheel, by reading it.
+check_files() {
+    in_root -m tools.packaging.check_files "$FILES"/zermelo*
 }
 
 # The Windows download. The arguments go to check_run.py.
