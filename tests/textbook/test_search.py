@@ -12,7 +12,7 @@ ITALIAN = "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
 def test_killers_keep_the_two_latest_moves_of_each_ply():
     killers = Killers()
     for move in "abcb":
-        killers.remember(move, 3)
+        killers.store(move, 3)
     assert (killers.at(3), killers.at(2)) == (["b", "c"], [])
 
 

@@ -13,7 +13,7 @@ from zermelo.formats.positions import parse_position
 from zermelo.textbook import to_html, to_json
 from zermelo.textbook.games.parsing import EXAMPLE, GAMES, MAX_NESTING, parse_game
 from zermelo.textbook.mcts import DEFAULT_PLAYOUTS
-from zermelo.textbook.view import terminal
+from zermelo.textbook.view.terminal import TO_ASCII, rows
 from zermelo.textbook.view.trace import ALGORITHMS, CHESS_DEPTH, trace_with_defaults
 
 MOST = 10**12
@@ -72,7 +72,7 @@ def tree(
     if as_json:
         print_json(to_json(traced))
     else:
-        for row in terminal.rows(traced, unfold, has_unicode=stdout.encoding.startswith("utf")):
-            stdout.print(row, soft_wrap=True)
+        for row in rows(traced, unfold):
+            stdout.print(row if stdout.encoding.startswith("utf") else row.plain.translate(TO_ASCII), soft_wrap=True)
     if html:
         note(f"Wrote {html}")

@@ -21,11 +21,11 @@ class Killers(Generic[Move]):
         """The killers of this ply, newest first."""
         return self._by_ply.get(ply, [])
 
-    def remember(self, move: Move, ply: int) -> None:
+    def store(self, move: Move, ply: int) -> None:
         others = [killer for killer in self.at(ply) if killer != move]
         self._by_ply[ply] = [move, *others][:KILLERS_PER_PLY]
 
 
-def put_first(favourites: Sequence[Move], moves: Sequence[Move]) -> list[Move]:
-    """The moves, with the favourites in front. A favourite comes from another position, and may not be legal here."""
-    return sorted(moves, key=lambda move: favourites.index(move) if move in favourites else len(favourites))
+def put_first(first: Sequence[Move], moves: Sequence[Move]) -> list[Move]:
+    """The moves, with those of `first` in front. These come from other positions, and may not be legal here."""
+    return sorted(moves, key=lambda move: first.index(move) if move in first else len(first))

@@ -33,9 +33,9 @@ def search(
     if depth <= 0 or not game.moves():
         return Result(game.turn * game.score())
 
-    favourites = [*expected[:1], *(killers.at(ply) if killers else ())]
+    first = [*expected[:1], *(killers.at(ply) if killers else ())]
     best: Result[Move] = Result(-math.inf)
-    for move in put_first(favourites, game.moves()):
+    for move in put_first(first, game.moves()):
         child = game.play(move)
         require_alternation(game, child)
         rest = expected[1:] if move in expected[:1] else ()
@@ -45,7 +45,7 @@ def search(
         alpha = max(alpha, best.value)
         if alpha >= beta:
             if killers:
-                killers.remember(move, ply)
+                killers.store(move, ply)
             break
     return best
 

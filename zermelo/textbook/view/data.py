@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from zermelo.textbook.exact import rounded
-from zermelo.textbook.view.record import Node, Pass, Trace, name_line
-from zermelo.textbook.view.words import PLAYERS, Wording, bound
+from zermelo.textbook.view.record import Node, Trace
+from zermelo.textbook.view.words import PLAYERS, Wording
 
 BOUNDS = {"": "exact", "≤": "upper", "≥": "lower"}
 
@@ -14,23 +14,23 @@ def to_json(trace: Trace) -> dict[str, Any]:
     """An object for `json.dumps`. Values are from Max's side, and an infinite one is None."""
     return {
         "algorithm": trace.algorithm,
-        **_findings(trace.passes[-1]),
+        **_findings(trace.root),
         "leaves": trace.leaves,
         "nodes": trace.nodes,
         "minimax_leaves": trace.minimax.leaves if trace.minimax.is_exact else None,
-        "passes": [{**_findings(one_pass), "leaves": one_pass.root.leaves} for one_pass in trace.passes],
+        "passes": [{**_findings(root), "leaves": root.leaves} for root in trace.passes],
         "tree": _node(trace.root, Wording(trace)),
     }
 
 
-def _findings(one_pass: Pass) -> dict[str, Any]:
-    line = [_move(move) for move in one_pass.line]
+def _findings(root: Node) -> dict[str, Any]:
+    line = [_move(move) for move in root.line]
     return {
-        "depth": _number(one_pass.depth),
-        "value": _number(one_pass.value),
+        "depth": _number(root.depth),
+        "value": _number(root.value),
         "best": line[0] if line else None,
         "line": line,
-        "line_names": name_line(one_pass.root.game, one_pass.line),
+        "line_names": root.line_names,
     }
 
 
@@ -39,15 +39,15 @@ def _node(node: Node, words: Wording) -> dict[str, Any]:
     if node.is_cut:
         data["cut"] = node.stands_for
     else:
-        data |= {"value": _number(node.value), "bound": BOUNDS[bound(node)], "leaves": node.leaves}
+        data |= {"value": _number(node.value), "bound": BOUNDS[node.bound], "leaves": node.leaves}
     if node.window:
         data["alpha"], data["beta"] = map(_number, node.window)
     optional = {
-        "probability": _number(node.probability),
+        "probability": _number(node.odds),
         "stand_pat": _number(node.stand_pat),
         "visits": node.visits or None,
         "folded": node.is_folded or None,
-        "why_cut": words.why_cut(node) if node.children and node.moves_cut and not node.is_cut else None,
+        "why_cut": words.why_cut(node) if node.children and node.moves_cut else None,
     }
     data |= {key: value for key, value in optional.items() if value is not None}
     return data | {"children": [_node(child, words) for child in node.children]}

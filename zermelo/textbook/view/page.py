@@ -26,24 +26,37 @@ def to_html(trace: Trace) -> str:
     """Raises `ValueError` if the root has too many children to draw."""
     words = Wording(trace)
     grows = trace.algorithm == "mcts"
-    if (unfolded := sum(not node.is_cut for one_pass in trace.passes for node in one_pass.root.walk())) > KEPT_NODES:
+    if (unfolded := sum(not node.is_cut for root in trace.passes for node in root.walk())) > KEPT_NODES:
         raise InputError(
             f"folded to one ply, the tree still has {unfolded:,} nodes, and the page can draw {KEPT_NODES:,}: "
             "give the root fewer moves, or use the text or JSON form"
         )
     # Playouts pass through folds, so their page has none to open.
-    nodes = [node for one_pass in trace.passes for node in one_pass.root.walk(opens_folds=grows)]
+    nodes = [node for root in trace.passes for node in root.walk(opens_folds=grows)]
     ids = {node: index for index, node in enumerate(nodes)}
-    folds = _Folds(words)
+    rows: list[list[dict[str, Any]]] = []
+    row_ids: dict[Node, int] = {}
+
+    def fold(parent: Node) -> dict[str, int]:
+        """Where `rows` has the children of a folded node, as the search left them."""
+        if not parent.opened:
+            return {}
+        first = parent.opened[0]  # Stands for its row, which transpositions share.
+        if first not in row_ids:
+            rows.append(
+                [_node(child, words) | fold(child) | {"end": finished(words, child)} for child in parent.opened]
+            )
+            row_ids[first] = len(rows) - 1
+        return {"fold": row_ids[first]}
 
     def links(node: Node) -> dict[str, Any]:
-        return {"children": [], "fold": folds.add(node)} if node.below and not grows else {"children": node.opened}
+        return {"children": [], **fold(node)} if node.below and not grows else {"children": node.opened}
 
     search = {
         "nodes": [_node(node, words) | links(node) for node in nodes],
         "steps": [step._asdict() | {"changes": list(step.changes.items())} for step in steps(words)],
         "sides": {PLAYERS[player].lower(): words.side(player) for player in Player},
-        "line": words.line(),
+        "line": trace.root.line_names,
         "grows": grows,
         "isFolded": not grows and any(node.is_folded for node in nodes),
     }
@@ -54,35 +67,11 @@ def to_html(trace: Trace) -> str:
         words=words,
         search=search,
         minimax_leaves=min(trace.minimax.leaves, sys.float_info.max),
-        folds=folds.packed(),
+        folds=base64.b64encode(gzip.compress(json.dumps(rows, **COMPACT).encode(), 6, mtime=0)).decode(),
         turns={PLAYERS[node.turn].lower() for node in nodes if not node.is_leaf},
         has_window=trace.algorithm == "alphabeta",
         pieces=chess.svg.PIECES if isinstance(words.game, Chess) else {},
     )
-
-
-class _Folds:
-    """The rows of children below folded nodes, as the search left them. The page unpacks them when one is opened."""
-
-    def __init__(self, words: Wording) -> None:
-        self._words = words
-        self._rows: list[list[dict[str, Any]]] = []
-        self._indices: dict[Node, int] = {}
-
-    def add(self, parent: Node) -> int:
-        first = parent.opened[0]  # Stands for its row, which transpositions share.
-        if first not in self._indices:
-            self._rows.append([self._child(child) for child in parent.opened])
-            self._indices[first] = len(self._rows) - 1
-        return self._indices[first]
-
-    def _child(self, node: Node) -> dict[str, Any]:
-        words = self._words
-        end = {"state": "cut"} if node.is_cut else finished(node, words)
-        return _node(node, words) | {"end": end} | ({"fold": self.add(node)} if node.children else {})
-
-    def packed(self) -> str:
-        return base64.b64encode(gzip.compress(json.dumps(self._rows, **COMPACT).encode(), 6, mtime=0)).decode()
 
 
 def _node(node: Node, words: Wording) -> dict[str, Any]:
@@ -92,12 +81,12 @@ def _node(node: Node, words: Wording) -> dict[str, Any]:
         "turn": PLAYERS[node.turn].lower(),
         "isLeaf": is_leaf,
         "isOver": not node.is_cut and not node.game.moves(),
-        "isPastHorizon": node.is_past_horizon,
+        "isPastHorizon": node.depth < 0,
         "window": is_leaf and node.window and words.window(node.window),
         "tag": _tag(node, words),
-        "given": words.is_typed_tree and is_leaf and words.number(node.value or 0),
+        "given": words.is_typed_tree and is_leaf and words.number(node.value),
         "notRecorded": node.is_folded and not node.below and plural(node.nodes - 1, "position"),
-        "whyCut": not node.is_cut and node.moves_cut and words.why_cut(node),
+        "whyCut": node.moves_cut and words.why_cut(node),
         "picture": node.stands_for == 1 and _picture(node),
     }
     return {key: value for key, value in data.items() if value or key == "label"}
@@ -107,7 +96,7 @@ def _tag(node: Node, words: Wording) -> str:
     """The one fact most worth a line under the node."""
     if tags := words.tags(node):
         return tags[0]
-    if words.trace.algorithm == "negamax" and node.is_leaf and node.turn == Player.MIN and node.value:
+    if words.is_negamax and node.is_leaf and node.turn == Player.MIN and node.value:
         return f"Max: {words.number(node.value)}"
     return plural(node.leaves, "leaf", "leaves") if node.is_folded and not node.visits else ""
 
@@ -122,4 +111,4 @@ def _picture(node: Node) -> dict[str, Any] | None:
         return {"kind": "tictactoe", "cells": game.cells, "marked": [] if node.move is None else [node.move]}
     if isinstance(game, Tree) or type(game).__str__ is object.__str__:
         return None
-    return {"kind": "text", "rows": str(game).splitlines()}
+    return {"rows": str(game).splitlines()}

@@ -3,39 +3,42 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from itertools import accumulate
+from typing import Any
 
 from zermelo.textbook.exact import exact, rounded
 from zermelo.textbook.expectimax import RandomOpponent
-from zermelo.textbook.game import ChanceGame, Game, Player
+from zermelo.textbook.game import Game, Player
 from zermelo.textbook.quiescence import Quiet
-from zermelo.textbook.view.proxy import MAX_PLIES
+from zermelo.textbook.view.size import MAX_PLIES, NodeCounter, TreeSize
 
 KEPT_NODES = 2500
 """A search is stepped through down to as many whole plies as fit in this many nodes. Those below are folded."""
-RECORDED_NODES = 30_000
-"""The page can open a folded node, down to as many whole plies as fit in this many. What lies below is only counted."""
 
 Window = tuple[float, float]
 
 
 @dataclass(eq=False)
 class Node:
-    """A position that the search visited, or one that it cut."""
+    """A position that the search visited or cut. It stands in for its game, and notes what the algorithm does to it."""
 
-    game: Game[Any]
-    previous: Game[Any] | None = None
-    """The position before `move`."""
+    game: Any
+    counter: NodeCounter
+    depth: float
+    """The plies left to the horizon: negative in quiescence."""
+    parent: "Node | None" = None
     move: Any = None
+    ply: int = 0
+    played: list[Any] = field(default_factory=list)
     children: list["Node"] = field(default_factory=list)
     below: list["Node"] = field(default_factory=list)
     """The children of a folded node. Transpositions may share them."""
-    value: float | None = None
+    value: Any = None
+    line: tuple[Any, ...] = ()
     is_exact: bool = True
     window: Window | None = None
     """Alpha and beta on arrival."""
     stand_pat: float | None = None
-    is_past_horizon: bool = False
     tried_early_as: str = ""
     is_cut: bool = False
     stands_for: int = 1
@@ -44,22 +47,63 @@ class Node:
     leaves: int = 0
     visits: int = 0
 
+    # The node as a game.
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.game, name)
+
+    def play(self, move: Any) -> "Node":
+        self.counter.add()
+        self.played.append(move)
+        return self.child(move)
+
+    def score(self) -> Any:
+        self.leaves += 1
+        self.value = self.game.score()
+        return self.value
+
+    def noisy_moves(self) -> Any:
+        """Quiescence asks for these just after it has scored the position."""
+        moves = self.game.noisy_moves()
+        self.stand_pat = self.value if moves else None
+        return moves
+
+    # The node as a record.
+
+    def child(self, move: Any) -> "Node":
+        return Node(self.game.play(move), self.counter, self.depth - 1, self, move, self.ply + 1)
+
     @cached_property
     def label(self) -> str:
+        """A game may have a method `name(move)`; otherwise a move is shown as `str` gives it."""
         if self.stands_for > 1:
             return f"{self.stands_for} more"
-        return "" if self.previous is None else name_move(self.previous, self.move)
-
-    @cached_property
-    def probability(self) -> Any:
-        """None unless chance picked the move."""
-        if self.previous is None or self.previous.turn != Player.CHANCE:
-            return None
-        return exact(cast(ChanceGame[Any], self.previous).probability(self.move))
+        if not self.parent:
+            return ""
+        name = getattr(unwrap(self.parent.game), "name", None)
+        return str(name(self.move) if callable(name) else self.move)
 
     @property
-    def turn(self) -> Player:
-        return Player(self.game.turn)
+    def line_names(self) -> list[str]:
+        return [node.label for node in accumulate(self.line, Node.child, initial=self)][1:]
+
+    @cached_property
+    def odds(self) -> Any:
+        """The probability of the move. None unless chance picked it."""
+        return exact(self.parent.probability(self.move)) if self.parent and self.parent.turn == Player.CHANCE else None
+
+    @property
+    def bound(self) -> str:
+        """The sign that goes before a value which a cut left unfinished."""
+        if self.is_exact or not self.window:
+            return ""
+        return "≤" if self.value <= self.window[0] else "≥"
+
+    def narrowed(self, value: float) -> Window:
+        """Alpha and beta once the player to move knows that they can get `value`."""
+        assert self.window
+        alpha, beta = self.window
+        return (max(alpha, value), beta) if self.turn == Player.MAX else (alpha, min(beta, value))
 
     @property
     def searched(self) -> list["Node"]:
@@ -67,7 +111,7 @@ class Node:
 
     @property
     def moves_cut(self) -> int:
-        return sum(child.stands_for for child in self.opened if child.is_cut)
+        return 0 if self.is_cut else sum(child.stands_for for child in self.opened if child.is_cut)
 
     @property
     def opened(self) -> list["Node"]:
@@ -80,7 +124,7 @@ class Node:
 
     @property
     def is_leaf(self) -> bool:
-        return self.nodes == 1 and not self.children and self.stands_for == 1 and self.value is not None
+        return self.nodes == 1 and not self.children and self.value is not None
 
     def walk(self, opens_folds: bool = False) -> Iterator["Node"]:
         yield self
@@ -99,28 +143,8 @@ class Node:
         return [self, *child.follow(line[1:])] if child else [self]
 
 
-class Pass(NamedTuple):
-    """One search from the root. Only iterative deepening makes more than one."""
-
-    root: Node
-    depth: float
-    value: float
-    line: tuple[Any, ...]
-
-
-class Playout(NamedTuple):
-    """One Monte Carlo playout: its moves within the tree, and the score that it ended with."""
-
-    line: list[Any]
-    result: float
-
-
-class TreeSize(NamedTuple):
-    """What minimax would visit."""
-
-    nodes: int
-    leaves: int
-    is_exact: bool
+Playout = tuple[list[Any], float]
+"""A Monte Carlo playout's moves within the tree, and the score that it ended with."""
 
 
 @dataclass(frozen=True)
@@ -128,24 +152,25 @@ class Trace:
     """What `trace` saw. `value`, `best`, `line`, `leaves` and `nodes` are public."""
 
     algorithm: str
-    refinements: tuple[str, ...]
-    passes: list[Pass]
+    refinements: list[str]
+    passes: list[Node]
+    """The root of each search. Only iterative deepening makes more than one."""
     leaves: int
     nodes: int
     minimax: TreeSize
-    playouts: list[Playout] = field(default_factory=list)
+    playouts: list[Playout]
 
     @property
     def root(self) -> Node:
-        return self.passes[-1].root
+        return self.passes[-1]
 
     @property
     def value(self) -> float:
-        return rounded(self.passes[-1].value)
+        return rounded(self.root.value)
 
     @property
     def line(self) -> tuple[Any, ...]:
-        return self.passes[-1].line
+        return self.root.line
 
     @property
     def best(self) -> Any:
@@ -171,17 +196,3 @@ def plies_that_fit(roots: Sequence[Any], nodes: int, children: Callable[[Any], A
 def unwrap(game: Game[Any]) -> Game[Any]:
     """The game inside any wrappers."""
     return unwrap(game.game) if isinstance(game, RandomOpponent | Quiet) else game
-
-
-def name_move(game: Game[Any], move: Any) -> str:
-    """A game may have a method `name(move)`; otherwise a move is shown as `str` gives it."""
-    name = getattr(unwrap(game), "name", None)
-    return str(name(move) if callable(name) else move)
-
-
-def name_line(game: Game[Any], line: tuple[Any, ...]) -> list[str]:
-    names = []
-    for move in line:
-        names.append(name_move(game, move))
-        game = game.play(move)
-    return names

@@ -1,23 +1,46 @@
-"""How large a tree minimax would search, found without searching it."""
+"""How large a search may grow, and how large a tree minimax would search, found without searching it."""
 
 import contextlib
-import itertools
 import random
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from engine.errors import InputError
 from zermelo.textbook.game import Game
-from zermelo.textbook.view.proxy import MAX_PLIES, TooLargeError
-from zermelo.textbook.view.record import TreeSize
 
+MAX_PLIES = 150
+"""Well within Python's limit on recursion, at three frames a ply."""
+COUNTING_EFFORT = 12_000
+"""Enough to count tic-tac-toe, or chess to depth 4 from the start, in about a second."""
 PROBES = 50
 
 
-def tree_size(game: Game[Any], depth: float, effort: int) -> TreeSize:
-    """Exact if that takes the moves of at most `effort` positions, and otherwise an estimate."""
+class TooLargeError(InputError):
+    """The search would visit more positions than it was allowed."""
+
+
+@dataclass(slots=True)
+class NodeCounter:
+    max_nodes: int
+    nodes: int = 0
+
+    def add(self) -> None:
+        self.nodes += 1
+        if self.nodes > self.max_nodes:
+            raise TooLargeError(f"the search had not finished after {self.max_nodes:,} positions")
+
+
+class TreeSize(NamedTuple):
+    nodes: int
+    leaves: int
+    is_exact: bool
+
+
+def tree_size(game: Game[Any], depth: float) -> TreeSize:
+    """Exact if counting is quick, and otherwise an estimate."""
     estimate = _estimate(game, depth)
     known: dict[tuple[Game[Any], float], tuple[int, int]] = {}
-    expansions = itertools.count(1)
+    expansions = NodeCounter(COUNTING_EFFORT)
 
     def count(game: Game[Any], depth: float, ply: int) -> tuple[int, int]:
         """Nodes and leaves. Equal positions are expanded once, if the game is hashable."""
@@ -25,7 +48,8 @@ def tree_size(game: Game[Any], depth: float, effort: int) -> TreeSize:
             return 1, 1
         with contextlib.suppress(KeyError, TypeError):
             return known[game, depth]
-        if next(expansions) > effort or ply > MAX_PLIES:
+        expansions.add()
+        if ply > MAX_PLIES:
             raise TooLargeError
         below = [(1, 1) if depth == 1 else count(game.play(move), depth - 1, ply + 1) for move in game.moves()]
         size = 1 + sum(nodes for nodes, _ in below), sum(leaves for _, leaves in below) or 1

@@ -11,7 +11,7 @@ from zermelo.textbook.games.dice import Dice
 from zermelo.textbook.mcts import Node as SearchNode
 from zermelo.textbook.mcts import back_up, exploration_weight, most_visited, root_value, ucb1_terms
 from zermelo.textbook.view.record import Node
-from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, bound, final_window, narrowed, plural
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, plural
 
 Change = dict[str, Any]
 """What becomes different about a node. Its keys are `state` (open, done or cut), `value`, `note` (the small print
@@ -44,107 +44,103 @@ class TraceStep(NamedTuple):
 
 
 def steps(words: Wording) -> list[TraceStep]:
-    return list(_monte_carlo_steps(words) if words.trace.algorithm == "mcts" else _DepthFirstSteps(words))
+    return list(_monte_carlo_steps(words) if words.trace.algorithm == "mcts" else _depth_first_steps(words))
 
 
-def finished(node: Node, words: Wording) -> Change:
+def finished(words: Wording, node: Node) -> Change:
     """A node as a depth-first search leaves it."""
-    note = words.window(final_window(node)) if node.window and not node.is_leaf else ""
+    if node.is_cut:
+        return {"state": "cut"}
+    note = words.window(node.narrowed(node.value)) if node.window and not node.is_leaf else ""
     change = {"state": "done", "value": words.value(node), "note": note, "sum": words.expectation(node.opened)}
     return {key: text for key, text in change.items() if text}
 
 
-class _DepthFirstSteps:
-    def __init__(self, words: Wording) -> None:
-        self._words = words
-        self._is_negamax = words.trace.algorithm == "negamax"
-        self._leaves = 0
+def _depth_first_steps(words: Wording) -> Iterator[TraceStep]:
+    trace, leaves = words.trace, 0
+    for root in trace.passes:
+        start = f"A new pass starts, to depth {root.depth:g}." if trace.passes[1:] else "The search starts at the root."
+        *earlier, last = _visit(words, root, start, leaves)
+        last.changes.setdefault(root, {}).update(finished(words, root))
+        yield from (*earlier, last)
+        leaves += root.leaves
+    verdict = f"The value is {words.result()}" + (f", and the best move is {words.best()}." if trace.line else ".")
+    ending = {node: {"best": child} for node, child in pairwise([*trace.best_nodes(), None]) if node}
+    yield TraceStep(trace.root, "end", f"{verdict} Leaves read: {words.leaves()}.", ending, leaves)
 
-    def __iter__(self) -> Iterator[TraceStep]:
-        words, trace = self._words, self._words.trace
-        for root, depth, *_ in trace.passes:
-            start = f"A new pass starts, to depth {depth:g}." if trace.passes[1:] else "The search starts at the root."
-            *earlier, last = self._visit(root, start)
-            last.changes.setdefault(root, {}).update(finished(root, words))
-            yield from (*earlier, last)
-        verdict = f"The value is {words.result()}" + (f", and the best move is {words.best()}." if trace.line else ".")
-        ending = {node: {"best": child} for node, child in pairwise([*trace.best_nodes(), None]) if node}
-        yield TraceStep(trace.root, "end", f"{verdict} Leaves read: {words.leaves()}.", ending, trace.leaves)
 
-    def _visit(self, node: Node, arrival: str) -> Iterator[TraceStep]:
-        words = self._words
-        if not node.children:
-            self._leaves += node.leaves
-            text = f"{arrival} {self._reading(node)}"
-            yield TraceStep(node, "read", text, {node: finished(node, words)}, self._leaves)
-            return
+def _visit(words: Wording, node: Node, arrival: str, leaves: int) -> Iterator[TraceStep]:
+    """The steps of a node's subtree. `leaves` were read before it."""
+    if not node.children:
+        text = f"{arrival} {_reading(words, node)}"
+        yield TraceStep(node, "read", text, {node: finished(words, node)}, leaves + node.leaves)
+        return
 
-        aim = "is to move and wants the highest value for themselves" if self._is_negamax else AIMS[node.turn]
-        text = f"{arrival} {words.side(node.turn)} {aim}."
-        change = {"state": "open"}
-        if node.window:
-            change["note"] = words.window(node.window)
-            text += f" The window is {change['note']}."
-        yield TraceStep(node, "enter", text, {node: change}, self._leaves)
+    aim = "is to move and wants the highest value for themselves" if words.is_negamax else AIMS[node.turn]
+    text = f"{arrival} {words.side(node.turn)} {aim}."
+    change: Change = {"state": "open"}
+    if node.window:
+        change["note"] = words.window(node.window)
+        text += f" The window is {change['note']}."
+    yield TraceStep(node, "enter", text, {node: change}, leaves)
 
-        best = node.stand_pat
-        if best is not None:
-            self._leaves += 1
-            text = f"The depth has run out, but captures remain. {PLAYERS[node.turn]} may stand pat instead"
-            yield self._improved(node, best, f"{text}, on the score {words.number(best)}.", {})
-        for index, child in enumerate(node.searched):
-            assert child.value is not None
-            is_throw = node.turn == Player.CHANCE and isinstance(words.game, Dice)
-            arrival = f"The die shows {child.label}." if is_throw else f"Down to {words.move(child)}."
-            yield from self._visit(child, arrival + EARLY_REASONS.get(child.tried_early_as, ""))
+    best = node.stand_pat
+    if best is not None:
+        leaves += 1
+        narrowing, change = _improved(words, node, best)
+        text = f"The depth has run out, but captures remain. {PLAYERS[node.turn]} may stand pat instead"
+        yield TraceStep(node, "back", f"{text}, on the score {words.number(best)}.{narrowing}", {node: change}, leaves)
+    for index, child in enumerate(node.searched):
+        is_throw = node.turn == Player.CHANCE and isinstance(words.game, Dice)
+        arrival = f"The die shows {child.label}." if is_throw else f"Down to {words.move(child)}."
+        yield from _visit(words, child, arrival + EARLY_REASONS.get(child.tried_early_as, ""), leaves)
+        leaves += child.leaves
 
-            changes = {child: finished(child, words)}
-            text = f"The value {words.value(child)} backs up from {words.move(child)}"
-            text += f", negated to {bound(child)}{words.at(node, child.value)}" if self._is_negamax else ""
-            if child.probability is not None:
-                best = (best or 0) + child.probability * child.value
-                terms = words.expectation(node.children[: index + 1])
-                text += f", with probability {words.number(child.probability)}. The sum"
-                text += f" {'is' if child is node.children[-1] else 'so far is'} {terms} = {words.number(best)}."
-                changes[node] = {"value": words.number(best), "sum": terms}
-                yield TraceStep(node, "back", text, changes, self._leaves)
-            elif best is None or node.turn * child.value > node.turn * best:
-                text += f". It is {PLAYERS[node.turn]}'s best so far."
-                yield self._improved(node, child.value, text, changes | {node: {"best": child}})
-                best = child.value
-            else:
-                text += f". {PLAYERS[node.turn]} keeps {words.at(node, best)}."
-                yield TraceStep(node, "back", text, changes, self._leaves)
-        if node.moves_cut:
-            cut = {each: {"state": "cut"} for child in node.children if child.is_cut for each in child.walk()}
-            yield TraceStep(node, "cut", words.why_cut(node), cut | {node: finished(node, words)}, self._leaves)
+        text, change = f"The value {words.value(child)} backs up from {words.move(child)}", {}
+        text += f", negated to {words.at(node, child.value)}" if words.is_negamax else ""
+        if child.odds is not None:
+            best = (best or 0) + child.odds * child.value
+            change = {"value": words.number(best), "sum": words.expectation(node.children[: index + 1])}
+            text += f", with probability {words.number(child.odds)}. The sum"
+            text += f" {'is' if child is node.children[-1] else 'so far is'} {change['sum']} = {change['value']}."
+        elif best is None or node.turn * child.value > node.turn * best:
+            best = child.value
+            narrowing, change = _improved(words, node, child.value)
+            change["best"] = child
+            text += f". It is {PLAYERS[node.turn]}'s best so far.{narrowing}"
+        else:
+            text += f". {PLAYERS[node.turn]} keeps {words.at(node, best)}."
+        yield TraceStep(node, "back", text, {child: finished(words, child), node: change}, leaves)
+    if node.moves_cut:
+        cut = [each for child in node.children if child.is_cut for each in child.walk()]
+        changes = {each: finished(words, each) for each in (*cut, node)}
+        yield TraceStep(node, "cut", words.why_cut(node), changes, leaves)
 
-    def _improved(self, node: Node, best: float, text: str, changes: dict[Node, Change]) -> TraceStep:
-        """The step in which the mover's best value so far becomes `best`, which may narrow the window."""
-        words = self._words
-        change = changes.setdefault(node, {})
-        change["value"] = words.at(node, best)
-        if node.window and (window := narrowed(node.window, node.turn, best)) != node.window:
-            text += f" {f'{ALPHA} rises' if node.turn == Player.MAX else f'{BETA} falls'} to {words.number(best)}."
-            change["note"] = words.window(window)
-        return TraceStep(node, "back", text, changes, self._leaves)
 
-    def _reading(self, node: Node) -> str:
-        assert node.value is not None
-        words, value = self._words, self._words.value(node)
-        if node.is_folded:
-            value += f" for {PLAYERS[node.turn]}" if self._is_negamax else ""
-            return f"The search below is folded: it reads {plural(node.leaves, 'leaf', 'leaves')} and finds {value}."
-        if node.stand_pat is not None:
-            return f"Standing pat gives {value}, which is enough for a cut."
-        if self._is_negamax:
-            side = "Max is to move, so the sign stays"
-            if node.turn == Player.MIN:
-                side = f"Min is to move, and negamax scores for the mover, so the sign flips: {value} for Min"
-            value = f"{words.number(node.value)} for Max. {side}"
-        if node.game.moves():
-            return f"The search stops here, and the evaluation function guesses {value}."
-        return f"It is a leaf, worth {value}." if words.is_typed_tree else f"The game is over, and scores {value}."
+def _improved(words: Wording, node: Node, best: float) -> tuple[str, Change]:
+    """The mover's best value so far becomes `best`. If that narrows the window, the sentence says so."""
+    change = {"value": words.at(node, best)}
+    if not node.window or node.narrowed(best) == node.window:
+        return "", change
+    narrowing = f"{ALPHA} rises" if node.turn == Player.MAX else f"{BETA} falls"
+    return f" {narrowing} to {words.number(best)}.", change | {"note": words.window(node.narrowed(best))}
+
+
+def _reading(words: Wording, node: Node) -> str:
+    value = words.value(node)
+    if node.is_folded:
+        value += f" for {PLAYERS[node.turn]}" if words.is_negamax else ""
+        return f"The search below is folded: it reads {plural(node.leaves, 'leaf', 'leaves')} and finds {value}."
+    if node.stand_pat is not None:
+        return f"Standing pat gives {value}, which is enough for a cut."
+    if words.is_negamax:
+        side = "Max is to move, so the sign stays"
+        if node.turn == Player.MIN:
+            side = f"Min is to move, and negamax scores for the mover, so the sign flips: {value} for Min"
+        value = f"{words.number(node.value)} for Max. {side}"
+    if node.moves():
+        return f"The search stops here, and the evaluation function guesses {value}."
+    return f"It is a leaf, worth {value}." if words.is_typed_tree else f"The game is over, and scores {value}."
 
 
 def _monte_carlo_steps(words: Wording) -> Iterator[TraceStep]:
@@ -153,7 +149,6 @@ def _monte_carlo_steps(words: Wording) -> Iterator[TraceStep]:
     aim = f"{words.side(root.turn)} {AIMS[root.turn]}." if root.game.moves() else "The game is over."
     yield TraceStep(root, "enter", f"The tree starts as the root alone. {aim}", {}, 0)
     tree: dict[Node, SearchNode[Node]] = {root: SearchNode(root.game)}
-    shown: dict[Node, Change] = {}
     lowest, highest = math.inf, -math.inf
     for number, (line, result) in enumerate(trace.playouts, start=1):
         path = root.follow(line)
@@ -165,12 +160,13 @@ def _monte_carlo_steps(words: Wording) -> Iterator[TraceStep]:
         text = f"Playout {number:,} {_route(words, path, is_new=not tree[path[-1]].visits)} {words.number(result)}"
         back_up([tree[node] for node in path], result)
         lowest, highest = min(lowest, result), max(highest, result)
+        changes = {}
         for node in path:
             state = tree[node]
             best = most_visited(state) if state.children and node.turn != Player.CHANCE else None
-            shown[node] = _visited(words, root_value(state) if node is root else state.mean, state.visits, best)
+            changes[node] = _visited(words, root_value(state) if node is root else state.mean, state.visits, best)
         text += ", which is counted in each node on the way back."
-        yield TraceStep(path[-1], "read", text, {node: shown[node] for node in path}, number)
+        yield TraceStep(path[-1], "read", text, changes, number)
 
     text, changes = "", {}
     if rest := root.visits - len(trace.playouts):
@@ -178,7 +174,7 @@ def _monte_carlo_steps(words: Wording) -> Iterator[TraceStep]:
         best_line = dict(pairwise(root.follow(trace.line)))
         for node in root.walk(opens_folds=True):
             best = best_line.get(node) or max(node.opened, key=lambda child: child.visits, default=None)
-            changes[node] = _visited(words, node.value or 0, node.visits, None if node.turn == Player.CHANCE else best)
+            changes[node] = _visited(words, node.value, node.visits, None if node.turn == Player.CHANCE else best)
     if trace.line:
         text += f"The best move is {words.best()}. {words.why_played()} Its mean is the value"
     else:
@@ -201,7 +197,7 @@ def _route(words: Wording, path: list[Node], is_new: bool) -> str:
         text += "." if above[-1].turn == Player.CHANCE else ": each move is tried once before UCB1 compares them."
     if not last.game.moves():
         return f"{text} It ends the game, with the score"
-    if len(above) >= words.trace.passes[-1].depth:
+    if last.depth <= 0:
         return f"{text} The depth has run out, and the evaluation function guesses"
     return f"{text} Random moves from there score"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from zermelo.textbook.game import Player
-from zermelo.textbook.view.record import Node, Trace, name_line, plies_that_fit
-from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, final_window, plural
+from zermelo.textbook.view.record import Node, Trace, plies_that_fit
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, plural
 
 ROWS = 70
 """The tree is folded to the plies that fit in this many rows. The best line stays open."""
@@ -18,7 +18,7 @@ SIBLINGS_SHOWN = 4
 """Below the fold, the best line is shown with this many of the other moves."""
 STYLES = {Player.MAX: "dark_orange3", Player.MIN: "dodger_blue2", Player.CHANCE: "medium_purple"}
 MARKS = {Player.MAX: "▲", Player.MIN: "▼", Player.CHANCE: "●"}
-PLAIN_TEXT = str.maketrans(
+TO_ASCII = str.maketrans(
     {"▲": "^", "▼": "v", "●": "o", "├": "|", "└": "`", "─": "-", "│": "|", "≥": ">=", "≤": "<=", "∞": "inf", "→": "->"}
     | {ALPHA: "alpha", BETA: "beta", TIMES: "x", "≈": "~", "★": "*"}
 )
@@ -29,13 +29,8 @@ def to_text(trace: Trace, plies: int | None = None) -> str:
     return "\n".join(row.plain for row in rows(trace, plies))
 
 
-def rows(trace: Trace, plies: int | None = None, has_unicode: bool = True) -> Iterator[Text]:
-    """The same in colour, or else in ASCII."""
-    for row in _rows(trace, plies):
-        yield row if has_unicode else Text(row.plain.translate(PLAIN_TEXT))
-
-
-def _rows(trace: Trace, plies: int | None) -> Iterator[Text]:
+def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
+    """The same in colour."""
     if plies is None:
         plies = plies_that_fit([trace.root], ROWS, lambda node: node.children)
     words = Wording(trace)
@@ -44,18 +39,18 @@ def _rows(trace: Trace, plies: int | None) -> Iterator[Text]:
     if not words.is_typed_tree and type(words.game).__str__ is not object.__str__:
         yield from (Text(row) for row in ("", *str(words.game).splitlines()))
     yield Text()
-    yield from _Drawing(words, plies).rows(trace.root, 0, "", "")
+    yield from _tree(words, plies)
     yield Text()
     if len(trace.passes) > 1:
-        for root, depth, value, line in trace.passes:
-            found = f"{words.number(value)} after {' '.join(name_line(root.game, line))}"
-            yield _fact(f"Depth {depth:g}", f"{found} ({plural(root.leaves, 'leaf', 'leaves')})")
+        for root in trace.passes:
+            found = f"{words.number(root.value)} after {' '.join(root.line_names)}"
+            yield _fact(f"Depth {root.depth:g}", f"{found} ({plural(root.leaves, 'leaf', 'leaves')})")
     yield _fact("Value", f"{words.result()} for {words.side(Player.MAX)}")
     yield _fact("Best move", words.best())
     if trace.playouts and trace.line:
         yield from (_fact("", row) for row in textwrap.wrap(words.why_played(), PROSE_WIDTH - NAME_WIDTH))
     if len(trace.line) > 1:
-        yield _fact("Best line", " ".join(words.line()))
+        yield _fact("Best line", " ".join(trace.root.line_names))
     yield _fact("Leaves read", words.leaves())
     yield _fact("Nodes", f"{trace.nodes:,}")
 
@@ -64,55 +59,51 @@ def _fact(name: str, text: str) -> Text:
     return Text.assemble((f"{name:<{NAME_WIDTH}}", "bold"), text)
 
 
-class _Drawing:
-    def __init__(self, words: Wording, plies: int) -> None:
-        self._words = words
-        self._plies = plies
-        self._best_line = set(words.trace.best_nodes())
+def _tree(words: Wording, plies: int) -> Iterator[Text]:
+    best_line = set(words.trace.best_nodes())
 
-    def rows(self, node: Node, ply: int, branch: str, trunk: str) -> Iterator[Text]:
-        is_open = ply < self._plies or (node in self._best_line and self._plies > 0)
-        yield Text.assemble((branch, "dim"), self._describe(node, is_open))
+    def subtree(node: Node, branch: str, trunk: str) -> Iterator[Text]:
+        is_open = node.ply < plies or (node in best_line and plies > 0)
+        yield Text.assemble((branch, "dim"), _describe(words, node, is_open, node in best_line))
         if not is_open:
             return
-        limit = CHILDREN_SHOWN if ply < self._plies else SIBLINGS_SHOWN
-        shown = [child for index, child in enumerate(node.children) if index < limit or child in self._best_line]
+        limit = CHILDREN_SHOWN if node.ply < plies else SIBLINGS_SHOWN
+        shown = [child for index, child in enumerate(node.children) if index < limit or child in best_line]
         hidden = sum(child.stands_for for child in node.children) - sum(child.stands_for for child in shown)
         first_cut = next((child for child in shown if child.is_cut and not node.is_cut), None)
         for child in shown:
             if child is first_cut:
-                yield Text.assemble((f"{trunk}│  ", "dim"), (self._words.why_cut(node), "red"))
-            is_last = child is shown[-1] and not hidden
-            branch, below = ("└─ ", "   ") if is_last else ("├─ ", "│  ")
-            yield from self.rows(child, ply + 1, trunk + branch, trunk + below)
+                yield Text.assemble((f"{trunk}│  ", "dim"), (words.why_cut(node), "red"))
+            branch, below = ("└─ ", "   ") if child is shown[-1] and not hidden else ("├─ ", "│  ")
+            yield from subtree(child, trunk + branch, trunk + below)
         if hidden:
             yield Text(f"{trunk}└─ {plural(hidden, 'other move')}, not shown", "dim")
 
-    def _describe(self, node: Node, is_open: bool) -> Text:
-        words = self._words
-        parts = [Text(f"{node.label}:")] if node.label else []
-        if node.is_cut:
-            return Text(" ".join(filter(None, (f"{node.label}:", words.value(node), "(cut)"))), "dim")
-        if not node.is_leaf:
-            parts.append(Text(f"{MARKS[node.turn]} {PLAYERS[node.turn]}", STYLES[node.turn]))
-        parts.append(Text(words.value(node), "bold"))
-        if expectation := words.expectation(node.opened):
-            parts.append(Text(f"= {expectation}"))
-        if node in self._best_line and node.label:
-            parts.append(Text("★", "green"))
-        if notes := list(self._notes(node, is_open)):
-            parts.append(Text(" " + ", ".join(notes), "dim"))
-        return Text(" ").join(parts)
+    return subtree(words.trace.root, "", "")
 
-    def _notes(self, node: Node, is_open: bool) -> Iterator[str]:
-        words = self._words
-        if node.window and not node.is_leaf:
-            after = final_window(node)
-            yield words.window(node.window) + (f" → {words.window(after)}" if after != node.window else "")
-        if node.is_past_horizon:
-            yield "past the horizon"
-        yield from words.tags(node)
-        if node.visits:
-            yield plural(node.visits, "visit")
-        elif node.is_folded or (node.children and not is_open):
-            yield f"{plural(node.leaves, 'leaf', 'leaves')} folded"
+
+def _describe(words: Wording, node: Node, is_open: bool, is_best: bool) -> Text:
+    if node.is_cut:
+        return Text(" ".join(filter(None, (f"{node.label}:", words.value(node), "(cut)"))), "dim")
+    expectation, notes = words.expectation(node.opened), ", ".join(_notes(words, node, is_open))
+    return Text.assemble(
+        node.label and f"{node.label}: ",
+        "" if node.is_leaf else (f"{MARKS[node.turn]} {PLAYERS[node.turn]} ", STYLES[node.turn]),
+        (words.value(node), "bold"),
+        expectation and f" = {expectation}",
+        (" ★", "green") if is_best and node.label else "",
+        (notes and f"  {notes}", "dim"),
+    )
+
+
+def _notes(words: Wording, node: Node, is_open: bool) -> Iterator[str]:
+    if node.window and not node.is_leaf:
+        after = node.narrowed(node.value)
+        yield words.window(node.window) + (f" → {words.window(after)}" if after != node.window else "")
+    if node.depth < 0:
+        yield "past the horizon"
+    yield from words.tags(node)
+    if node.visits:
+        yield plural(node.visits, "visit")
+    elif node.is_folded or (node.children and not is_open):
+        yield f"{plural(node.leaves, 'leaf', 'leaves')} folded"

@@ -1,11 +1,11 @@
 """Runs an algorithm by name and keeps a record of it."""
 
 import math
-from functools import partial
 from typing import Any, cast
 
 from engine.errors import InputError
-from zermelo.textbook.expectimax import RandomOpponent
+from zermelo.textbook.alphabeta import alphabeta
+from zermelo.textbook.expectimax import RandomOpponent, exact_expectimax
 from zermelo.textbook.game import UNLIMITED, Game, TacticalGame
 from zermelo.textbook.games.chess import Chess
 from zermelo.textbook.games.dice import Dice
@@ -13,22 +13,25 @@ from zermelo.textbook.games.parsing import has_chance, parse_name
 from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.killers import Killers
 from zermelo.textbook.mcts import DEFAULT_PLAYOUTS
+from zermelo.textbook.minimax import minimax, negamax
 from zermelo.textbook.quiescence import Quiet
-from zermelo.textbook.search import iterative_deepening
-from zermelo.textbook.view.depth_first import Recorder
-from zermelo.textbook.view.monte_carlo import record_mcts
-from zermelo.textbook.view.proxy import NodeCounter, TooLargeError, with_globals
-from zermelo.textbook.view.record import KEPT_NODES, Playout, Trace, TreeSize, plies_that_fit
-from zermelo.textbook.view.size import tree_size
+from zermelo.textbook.search import search
+from zermelo.textbook.view.record import KEPT_NODES, Trace, plies_that_fit
+from zermelo.textbook.view.recorder import Function, Recorder
+from zermelo.textbook.view.size import NodeCounter, TooLargeError, tree_size
 from zermelo.textbook.view.words import roughly
 
-ALGORITHMS = ("minimax", "negamax", "alphabeta", "expectimax", "mcts")
+RECURSIVE: dict[str, Function] = {
+    "minimax": minimax,
+    "negamax": negamax,
+    "alphabeta": alphabeta,
+    "expectimax": exact_expectimax,
+}
+ALGORITHMS = (*RECURSIVE, "mcts")
 DEFAULT_MAX_NODES = 1_000_000
 CHESS_DEPTH = 2
 CHESS_MAX_NODES = 250_000
 """Chess in plain Python is some twenty times slower than the other games."""
-COUNTING_EFFORT = 12_000
-"""Enough to count tic-tac-toe, or chess to depth 4 from the start, in about a second."""
 SMALL_TREE = 130
 """A tree of this many nodes is drawn whole, with the branches that were cut."""
 
@@ -54,32 +57,34 @@ def trace(
         raise InputError(f"killers and deepening order the moves for alphabeta; {algorithm} gains nothing from that")
     if quiesce and not hasattr(game, "noisy_moves"):
         raise InputError("quiescence needs a game with noisy moves, such as the captures of chess")
-    size = tree_size(game, depth, COUNTING_EFFORT)
-    _refuse_if_hopeless(algorithm, size, playouts, max_nodes)
+    size = tree_size(game, depth)
+    # With perfect ordering, alpha-beta reads about the square root of what minimax does.
+    least = {"mcts": playouts, "alphabeta": math.isqrt(size.leaves)}.get(algorithm, size.nodes)
+    if least > max_nodes:
+        is_known = algorithm == "mcts" or (size.is_exact and algorithm != "alphabeta")
+        count = f"{least:,}" if is_known else f"some {roughly(least)}"
+        raise TooLargeError(f"{algorithm} would have to visit {count} positions, and the limit is {max_nodes:,}")
     if quiesce and algorithm != "alphabeta":
         game = Quiet(cast(TacticalGame[Any], game))
 
     counter = NodeCounter(max_nodes)
-    kept_playouts: list[Playout] = []
+    recorder = Recorder(counter, shows_whole_tree=size.is_exact and size.nodes <= SMALL_TREE and not quiesce)
+    options = {"quiesce": quiesce, "killers": Killers() if killers else None}
     if algorithm == "mcts":
-        only_pass, kept_playouts = record_mcts(game, depth, playouts, seed, counter)
-        passes = [only_pass]
+        recorder.run_mcts(game, depth, playouts, seed)
+    elif deepen:
+        recorder.deepen(game, depth, **options)
+    elif algorithm == "alphabeta" and (quiesce or killers):
+        recorder.run(search, game, depth, **options)
     else:
-        recorder = Recorder(counter, shows_whole_tree=size.is_exact and size.nodes <= SMALL_TREE and not quiesce)
-        options: dict[str, Any] = {"quiesce": quiesce, "killers": Killers() if killers else None}
-        if deepen:
-            _deepen(recorder, game, depth, options)
-        elif algorithm == "alphabeta" and (quiesce or killers):
-            recorder.run("search", game, depth, **options)
-        else:
-            recorder.run("exact_expectimax" if algorithm == "expectimax" else algorithm, game, depth)
-        passes = recorder.passes
+        recorder.run(RECURSIVE[algorithm], game, depth)
 
-    plies = plies_that_fit([one_pass.root for one_pass in passes], KEPT_NODES, lambda node: node.searched)
-    passes = [one_pass._replace(root=one_pass.root.folded(plies)) for one_pass in passes]
+    plies = plies_that_fit(recorder.passes, KEPT_NODES, lambda node: node.searched)
+    passes = [root.folded(plies) for root in recorder.passes]
     chosen = {"quiescence": quiesce, "killers": killers, "iterative deepening": deepen}
-    refinements = tuple(name for name, is_on in chosen.items() if is_on)
-    return Trace(algorithm, refinements, passes, counter.leaves, counter.nodes, size, kept_playouts)
+    refinements = [name for name, is_on in chosen.items() if is_on]
+    leaves = sum(root.leaves for root in passes)
+    return Trace(algorithm, refinements, passes, leaves, counter.nodes, size, recorder.playouts)
 
 
 def trace_with_defaults(
@@ -102,22 +107,3 @@ def trace_with_defaults(
     except TooLargeError as error:
         advice = "fewer --playouts" if name == "mcts" else "a smaller --depth"
         raise InputError(f"{error}; ask for {advice}, or raise the limit with --nodes") from None
-
-
-def _refuse_if_hopeless(algorithm: str, size: TreeSize, playouts: int, max_nodes: int) -> None:
-    if algorithm == "mcts":
-        if playouts > max_nodes:
-            raise TooLargeError(f"{playouts:,} playouts are more than the limit of {max_nodes:,} positions")
-        return
-    # With perfect ordering, alpha-beta reads about the square root of what minimax does.
-    least = math.isqrt(size.leaves) if algorithm == "alphabeta" else size.nodes
-    if least > max_nodes:
-        count = f"{least:,}" if size.is_exact and algorithm != "alphabeta" else f"some {roughly(least)}"
-        raise TooLargeError(f"{algorithm} would have to visit {count} positions, and the limit is {max_nodes:,}")
-
-
-def _deepen(recorder: Recorder, game: Game[Any], depth: float, options: dict[str, Any]) -> None:
-    deepening = with_globals(iterative_deepening, search=partial(recorder.run, "search"))
-    for reached, _ in enumerate(deepening(game, **options), start=1):
-        if reached >= depth or not recorder.met_the_horizon:
-            return

@@ -14,8 +14,8 @@ from zermelo.textbook.games.chess import MATE, Chess
 from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.quiescence import Quiet
-from zermelo.textbook.view.proxy import MAX_PLIES
-from zermelo.textbook.view.record import Node, Trace, Window, name_line, unwrap
+from zermelo.textbook.view.record import Node, Trace, Window, unwrap
+from zermelo.textbook.view.size import MAX_PLIES
 
 ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
 BETA = "\N{GREEK SMALL LETTER BETA}"
@@ -69,25 +69,6 @@ def _decimal(value: float | Fraction, digits: int) -> Decimal:
     return context.divide(*map(int, Fraction(value).as_integer_ratio())).normalize(context)
 
 
-def narrowed(window: Window, turn: Player, value: float) -> Window:
-    """Alpha and beta once the player to move knows that they can get `value`."""
-    alpha, beta = window
-    return (max(alpha, value), beta) if turn == Player.MAX else (alpha, min(beta, value))
-
-
-def final_window(node: Node) -> Window:
-    """Alpha and beta as the search leaves a node."""
-    assert node.window is not None and node.value is not None
-    return narrowed(node.window, node.turn, node.value)
-
-
-def bound(node: Node) -> str:
-    """The sign that goes before a value which a cut left unfinished."""
-    if node.is_exact or node.window is None or node.value is None:
-        return ""
-    return "≤" if node.value <= node.window[0] else "≥"
-
-
 def _has_random_min(game: object) -> bool:
     return isinstance(game, RandomOpponent) or (isinstance(game, Quiet) and _has_random_min(game.game))
 
@@ -99,6 +80,7 @@ class Wording:
         self.trace = trace
         self.game = unwrap(trace.root.game)
         self.is_typed_tree = isinstance(self.game, Tree)
+        self.is_negamax = trace.algorithm == "negamax"
         self._has_mates = isinstance(self.game, Chess) and trace.algorithm not in ("expectimax", "mcts")
         self._digits = TYPED_DIGITS if self.is_typed_tree else OTHER_DIGITS
         results = {_decimal(result, self._digits) for _, result in trace.playouts if math.isfinite(result)}
@@ -123,20 +105,20 @@ class Wording:
         """A value as the algorithm holds it at this node: negamax keeps it from the mover's side."""
         if self.trace.algorithm == "mcts":
             return self.mean(value)
-        return self.number(node.turn * value if self.trace.algorithm == "negamax" else value)
+        return self.number(node.turn * value if self.is_negamax else value)
 
     def value(self, node: Node) -> str:
-        return "" if node.value is None else bound(node) + self.at(node, node.value)
+        return "" if node.value is None else node.bound + self.at(node, node.value)
 
     def result(self) -> str:
         """The value that the search found, for Max."""
-        return (self.mean if self.trace.algorithm == "mcts" else self.number)(self.trace.passes[-1].value)
+        return (self.mean if self.trace.algorithm == "mcts" else self.number)(self.trace.root.value)
 
     def expectation(self, outcomes: list[Node]) -> str:
         """The sum of probability times value. Empty unless expectimax has weighed these nodes."""
         if self.trace.algorithm != "expectimax":
             return ""
-        terms = [(node.value or 0, node.probability) for node in outcomes if node.probability is not None]
+        terms = [(node.value, node.odds) for node in outcomes if node.odds is not None]
         if len(terms) > LONGEST_SUM:
             merged: defaultdict[float, float] = defaultdict(int)
             for value, probability in terms:
@@ -150,7 +132,7 @@ class Wording:
 
     def tags(self, node: Node) -> list[str]:
         """Short facts to write beside a node, the most useful first."""
-        probability = "" if node.probability is None else f"p={self.number(node.probability)}"
+        probability = "" if node.odds is None else f"p={self.number(node.odds)}"
         stand_pat = "" if node.stand_pat is None else f"stand pat {self.number(node.stand_pat)}"
         return [tag for tag in (probability, node.tried_early_as, stand_pat) if tag]
 
@@ -167,7 +149,7 @@ class Wording:
 
     def why_cut(self, node: Node) -> str:
         """For a node some of whose moves were cut."""
-        alpha, beta = map(self.number, final_window(node))
+        alpha, beta = map(self.number, node.narrowed(node.value))
         if node.turn == Player.MAX:
             reason = f"Max gets at least {alpha} here, and Min can already hold Max to {beta} elsewhere, so Min"
         else:
@@ -178,7 +160,7 @@ class Wording:
     def title(self) -> str:
         *others, last = self.trace.refinements or ("",)
         refinements = f" with {', '.join(others)}{' and ' if others else ''}{last}" if last else ""
-        depth = self.trace.passes[-1].depth
+        depth = self.trace.root.depth
         return TITLES[self.trace.algorithm] + refinements + ("" if math.isinf(depth) else f", depth {depth:g}")
 
     def rules(self) -> list[str]:
@@ -186,9 +168,9 @@ class Wording:
         trace, is_dice = self.trace, isinstance(self.game, dice.Dice)
         applies = {
             DICE_RULES: is_dice,
-            DICE_GUESS: is_dice and not math.isinf(trace.passes[-1].depth),
+            DICE_GUESS: is_dice and not math.isinf(trace.root.depth),
             RANDOM_MIN: _has_random_min(trace.root.game),
-            NEGAMAX_RULE: trace.algorithm == "negamax",
+            NEGAMAX_RULE: self.is_negamax,
             MCTS_RULE: trace.algorithm == "mcts" and bool(trace.line),
         }
         return [rule for rule, does in applies.items() if does]
@@ -204,14 +186,11 @@ class Wording:
             text += ", then to the move tried first" * is_level
         return f"{text}. Visits go to the moves that keep doing well, while a mean over few visits may be luck."
 
-    def line(self) -> list[str]:
-        return name_line(self.trace.root.game, self.trace.line)
-
     def best(self) -> str:
         if not self.trace.line:
             return "no move to choose"
         if not self.is_typed_tree:
-            return self.line()[0]
+            return self.trace.root.line_names[0]
         index = self.trace.best
         return f"child {index}" + (f" (the {ORDINALS[index]})" if index < len(ORDINALS) else "")
 

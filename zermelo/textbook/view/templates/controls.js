@@ -59,16 +59,19 @@ const jump = (where) => () => {
   pause();
   go(where());
 };
+// Marks a node other than the step's own, and opens it.
 const look = (where) => async () => {
   pause();
   await unfold(marked());
-  await lookAt(where(marked()));
+  const node = where(marked()) ?? clicked;
+  if (node) await unfold(node);
+  clicked = node;
+  show();
 };
 const sibling = (by) => (node) => {
   const row = node.parent?.children.filter(hasGrown) ?? [];
   return row[row.indexOf(node) + by];
 };
-const zoom = (factor) => () => viewport.zoom(factor, drawing.groups.get(marked()));
 
 // Each action, with the id of its button and its keys. A presenter's clicker sends Page Up and Page Down.
 const actions = [
@@ -79,8 +82,8 @@ const actions = [
   [jump(() => lastStep), "last", "End"],
   [jump(() => Math.max(nextCut(), current)), "next-cut", "c"],
   [() => (timer ? pause() : play()), "play", "p"],
-  [zoom(ZOOM_STEP), "zoom-in", "+", "="],
-  [zoom(1 / ZOOM_STEP), "zoom-out", "-"],
+  [() => zoom(ZOOM_STEP), "zoom-in", "+", "="],
+  [() => zoom(1 / ZOOM_STEP), "zoom-out", "-"],
   [fit, "zoom-fit", "0"],
   [() => changeSpeed(-1), null, "s"],
   [() => changeSpeed(1), null, "f"],
@@ -104,7 +107,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-byId("tree").addEventListener("click", (event) => {
+tree.addEventListener("click", (event) => {
   const target = event.target.closest("[data-id]");
   if (target) look(() => nodes[target.dataset.id])();
 });

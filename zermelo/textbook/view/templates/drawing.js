@@ -2,134 +2,120 @@
 
 const TEXT_ROW = 15;
 const SHAPE_HEIGHT = 32;
-const EDGE_HEIGHT = 32;
-const NODE_GAP = 8;
-const SMALL_LETTER_WIDTH = 7.2;
-const VALUE_LETTER_WIDTH = 10;
-const NARROWEST_SHAPE = 32;
 const SHAPE_PADDING = 12;
 const ROOF = 9;
+const EDGE_HEIGHT = 32;
+const GAP = 8;
+const SMALL_LETTER_WIDTH = 7.2;
+const VALUE_LETTER_WIDTH = 10;
+const SQUARE = 45; // in the units of the pieces' drawings
+const BOARD_WIDTHS = { chess: 88, tictactoe: 45 };
 const MOST_SUM_ROWS = 3;
 
-class Drawing {
-  constructor(svg, nodes, steps) {
-    this.svg = svg;
-    this.groups = new Map();
-    this.measure(nodes, steps);
-  }
+function add(parent, tag, attributes, text = "") {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.textContent = text;
+  return parent.appendChild(element);
+}
 
-  // A node is as wide as the widest text that it will ever show, so that the tree holds still.
-  measure(nodes, steps) {
-    const states = nodes.map(() => []);
-    for (const step of steps) {
-      for (const [id, change] of step.changes) states[id].push(change);
-      for (const choice of step.choices) states[choice.node].push(ucb1Lines(choice));
-    }
-    nodes.forEach((node, id) => this.size(node, states[id]));
-    const tallest = greatest(nodes, (node) => pictureSize(node.picture).height);
-    this.shapeTop = TEXT_ROW + (tallest ? tallest + NODE_GAP / 2 : 0) + 2;
-    this.rowHeight = greatest(nodes, (node) => this.height(node)) + EDGE_HEIGHT;
-  }
+function pictureSize({ kind, rows } = {}) {
+  if (rows) return { width: longest(rows) * SMALL_LETTER_WIDTH + GAP, height: rows.length * TEXT_ROW + GAP };
+  return { width: BOARD_WIDTHS[kind] ?? 0, height: BOARD_WIDTHS[kind] ?? 0 };
+}
 
-  size(node, states) {
-    const notes = states.map(noteRows);
-    const tags = [tagOf(node), ...states.map((state) => state.tag)];
-    const longest = (texts) => greatest(texts, (text) => text?.length ?? 0);
-    Object.assign(node, { noteRows: longest(notes), hasTag: longest(tags) > 0 });
-    const smallPrint = longest([...notes.flat(), ...tags, `${node.label} `]);
-    const narrowest = node.isLeaf ? NARROWEST_SHAPE : NARROWEST_SHAPE + SHAPE_PADDING;
-    node.shapeWidth = Math.max(narrowest, longest([node.given, ...states.map((state) => state.value)]) * VALUE_LETTER_WIDTH + SHAPE_PADDING);
-    node.width = Math.max(node.shapeWidth, pictureSize(node.picture).width, smallPrint * SMALL_LETTER_WIDTH) + NODE_GAP;
+// A position is rows of text, or a board whose squares and pieces are defined in the page.
+function drawPicture(parent, picture) {
+  const size = pictureSize(picture);
+  add(parent, "rect", { class: "card", ...size, rx: 3 });
+  for (const [index, row] of (picture.rows ?? []).entries()) {
+    add(parent, "text", { class: "words", x: GAP / 2, y: GAP / 2 + (index + 0.5) * TEXT_ROW }, row);
   }
-
-  bottom(nodes) {
-    return greatest(nodes, (node) => this.top(node) + this.height(node));
-  }
-
-  height(node) {
-    return this.shapeTop + SHAPE_HEIGHT + (node.noteRows + node.hasTag) * TEXT_ROW + 3;
-  }
-
-  top(node) {
-    return MARGIN + node.ply * this.rowHeight;
-  }
-
-  // `view` has the `places` and `stubs`, the marked node `here`, the nodes of its `path`, those of the `bestLine`,
-  // and the `choices` of a Monte Carlo selection.
-  draw(view) {
-    const edges = this.svg.querySelector("#edges");
-    edges.replaceChildren();
-    for (const [node, group] of this.groups) {
-      if (!view.places.has(node)) {
-        group.remove();
-        this.groups.delete(node);
-      }
-    }
-    for (const [node, x] of view.places) {
-      if (!this.groups.has(node)) this.groups.set(node, this.create(node));
-      this.update(node, x, view);
-      if (node.parent) this.drawEdge(edges, node, view);
-    }
-    for (const stub of view.stubs) {
-      const y = this.top(stub.next) + this.shapeTop / 2;
-      const group = add(edges, "g", { class: "stub", "data-id": stub.next.id, transform: `translate(${stub.x} ${y})` });
-      const width = stub.width - NODE_GAP / 2;
-      add(group, "rect", { class: "card", x: -width / 2, width, height: SHAPE_HEIGHT, rx: 6 });
-      add(group, "text", { y: SHAPE_HEIGHT / 2 }, stub.text);
-    }
-  }
-
-  create(node) {
-    const group = add(this.svg.querySelector("#nodes"), "g", { "data-id": node.id });
-    const bottom = this.shapeTop + SHAPE_HEIGHT;
-    add(group, "rect", { class: "halo", x: -node.width / 2, width: node.width, height: this.height(node), rx: 8 });
-    add(group, "text", { class: node.picture || isNaN(node.label) ? "label" : "label index", y: TEXT_ROW / 2 + 1 }, node.label);
-    if (node.picture) {
-      const left = -pictureSize(node.picture).width / 2;
-      drawPicture(add(group, "g", { class: "picture", transform: `translate(${left} ${TEXT_ROW + 2})` }), node.picture);
-    }
-    const shapeTop = node.picture ? this.shapeTop : TEXT_ROW + 2;
-    add(group, "path", { class: "shape", d: outline(node), transform: `translate(0 ${shapeTop})` });
-    const offCentre = node.isLeaf ? 0 : { max: ROOF / 3, min: -ROOF / 3, chance: 0 }[node.turn];
-    add(group, "text", { class: "value", y: shapeTop + SHAPE_HEIGHT / 2 + offCentre });
-    add(group, "text", { class: "note", y: bottom + TEXT_ROW / 2 + 2 });
-    add(group, "text", { class: "tag", y: bottom + TEXT_ROW * (node.noteRows + 0.5) + 2 });
-    return group;
-  }
-
-  update(node, x, view) {
-    const group = this.groups.get(node);
-    const flags = { leaf: node.isLeaf, beyond: node.isPastHorizon, here: node === view.here, best: view.bestLine.has(node) };
-    const choice = view.choices.get(node);
-    Object.assign(flags, { weighed: choice, taken: choice?.isTaken, folded: node.fold !== undefined });
-    const names = ["node", node.turn, node.now.state, ...Object.keys(flags).filter((name) => flags[name])];
-    group.setAttribute("class", names.join(" "));
-    group.setAttribute("transform", `translate(${x} ${this.top(node)})`);
-    group.querySelector(".value").textContent = node.now.value ?? node.given ?? "";
-    const state = choice ? ucb1Lines(choice) : node.now;
-    const note = group.querySelector(".note");
-    note.replaceChildren();
-    noteRows(state).forEach((row, index) => add(note, "tspan", { x: 0, dy: index && TEXT_ROW }, row));
-    group.querySelector(".tag").textContent = state.tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
-  }
-
-  drawEdge(edges, node, view) {
-    const [x1, y1] = [view.places.get(node.parent), this.top(node.parent) + this.height(node.parent)];
-    const [x2, y2] = [view.places.get(node), this.top(node)];
-    const middle = (y1 + y2) / 2;
-    const isCurrent = view.path.includes(node) && node.now.state !== "cut";
-    const role = view.choices.get(node)?.isTaken ? "taken" : view.bestLine.has(node) ? "best" : isCurrent ? "current" : "";
-    const d = `M${x1} ${y1}C${x1} ${middle} ${x2} ${middle} ${x2} ${y2}`;
-    const edge = add(edges, "path", { class: `edge ${node.now.state} ${role}`, d });
-    if (!role) edges.prepend(edge);
-    if (node.now.state === "cut" && node.parent.now.state !== "cut") {
-      add(edges, "path", { class: "snip", d: `M${x2 - 4} ${y2 - 11}l8 8m0 -8l-8 8` });
-    }
+  if (!picture.cells) return;
+  const side = Math.sqrt(picture.cells.length);
+  const board = add(parent, "g", { transform: `scale(${size.width / side / SQUARE})` });
+  add(board, "rect", { width: side * SQUARE, height: side * SQUARE, fill: `url(#${picture.kind}-squares)` });
+  for (const [cell, symbol] of [...picture.cells].entries()) {
+    const corner = { x: SQUARE * (cell % side), y: SQUARE * Math.floor(cell / side) };
+    if (picture.marked.includes(cell)) add(board, "rect", { class: "marked", ...corner, width: SQUARE, height: SQUARE });
+    if (symbol !== ".") add(board, "use", { href: `#piece-${symbol}`, ...corner });
   }
 }
 
+// A node has room for all the `states` that it will ever show, so that the tree holds still.
+function measure(node, states) {
+  const notes = states.map(noteRows);
+  const tags = [tagOf(node), ...states.map((state) => state.tag)];
+  const valueWidth = longest([node.given, ...states.map((state) => state.value)]) * VALUE_LETTER_WIDTH;
+  const printWidth = longest([...notes.flat(), ...tags, `${node.label} `]) * SMALL_LETTER_WIDTH;
+  node.shapeWidth = Math.max(valueWidth + SHAPE_PADDING, SHAPE_HEIGHT + (node.isLeaf ? 0 : SHAPE_PADDING));
+  node.width = Math.max(node.shapeWidth, pictureSize(node.picture).width, printWidth) + GAP;
+  node.shapeTop = TEXT_ROW + 2 + (node.picture ? pictureSize(node.picture).height + GAP / 2 : 0);
+  node.noteRows = longest(notes);
+  node.height = node.shapeTop + SHAPE_HEIGHT + (node.noteRows + tags.some(Boolean)) * TEXT_ROW + 3;
+}
+
+// `view` has the marked node `here`, its `path`, the `bestLine`, and the `choices` of a Monte Carlo selection.
+function drawTree(items, view) {
+  const shown = new Set(items);
+  byId("edges").replaceChildren();
+  for (const group of [...byId("nodes").children]) if (!shown.has(nodes[group.dataset.id])) group.remove();
+  for (const item of items) (item.isStub ? drawStub : drawNode)(item, view);
+}
+
+// The parts of a node that never change. A board takes long to draw, so they are kept.
+function createGroup(node) {
+  const group = add(byId("nodes"), "g", { "data-id": node.id });
+  const offCentre = node.isLeaf ? 0 : { max: ROOF / 3, min: -ROOF / 3, chance: 0 }[node.turn];
+  const noteY = node.shapeTop + SHAPE_HEIGHT + TEXT_ROW / 2 + 2;
+  add(group, "rect", { class: "halo", x: -node.width / 2, width: node.width, height: node.height, rx: 8 });
+  add(group, "text", { class: node.picture || isNaN(node.label) ? "label" : "label index", y: TEXT_ROW / 2 + 1 }, node.label);
+  const transform = `translate(${-pictureSize(node.picture).width / 2} ${TEXT_ROW + 2})`;
+  if (node.picture) drawPicture(add(group, "g", { transform }), node.picture);
+  add(group, "path", { class: "shape", d: outline(node), transform: `translate(0 ${node.shapeTop})` });
+  add(group, "text", { class: "value", y: node.shapeTop + SHAPE_HEIGHT / 2 + offCentre });
+  add(group, "text", { class: "note", y: noteY });
+  add(group, "text", { class: "tag", y: noteY + node.noteRows * TEXT_ROW });
+  return group;
+}
+
+function drawNode(node, view) {
+  const group = (node.group ??= createGroup(node));
+  if (!group.isConnected) byId("nodes").append(group);
+  const choice = view.choices.get(node);
+  const flags = { leaf: node.isLeaf, beyond: node.isPastHorizon, folded: "fold" in node, here: node === view.here };
+  Object.assign(flags, { best: view.bestLine.includes(node), weighed: choice, taken: choice?.isTaken });
+  group.classList = ["node", node.turn, node.now.state, ...Object.keys(flags).filter((name) => flags[name])].join(" ");
+  group.setAttribute("transform", `translate(${node.x} ${node.y})`);
+  const [value, note, tag] = group.querySelectorAll(".value, .note, .tag");
+  const state = choice ? ucb1Lines(choice) : node.now;
+  value.textContent = node.now.value ?? node.given ?? "";
+  note.replaceChildren();
+  noteRows(state).forEach((row, index) => add(note, "tspan", { x: 0, dy: index && TEXT_ROW }, row));
+  tag.textContent = state.tag ?? (node.now.state === "waiting" ? "" : tagOf(node));
+  const isCurrent = view.path.includes(node) && node.now.state !== "cut";
+  if (node.parent) drawEdge(node.parent, node, flags.taken ? "taken" : flags.best ? "best" : isCurrent ? "current" : "");
+}
+
+function drawEdge(parent, node, role) {
+  const [edges, top, middle] = [byId("edges"), parent.y + parent.height, (parent.y + parent.height + node.y) / 2];
+  const d = `M${parent.x} ${top}C${parent.x} ${middle} ${node.x} ${middle} ${node.x} ${node.y}`;
+  const edge = add(edges, "path", { class: `edge ${node.now.state} ${role}`, d });
+  if (!role) edges.prepend(edge);
+  if (node.now.state === "cut" && parent.now.state !== "cut") {
+    add(edges, "path", { class: "snip", d: `M${node.x - 4} ${node.y - 11}l8 8m0 -8l-8 8` });
+  }
+}
+
+function drawStub({ next, text, x, y, width }) {
+  const transform = `translate(${x} ${y + next.shapeTop / 2})`;
+  const group = add(byId("edges"), "g", { class: "stub", "data-id": next.id, transform });
+  add(group, "rect", { class: "card", x: (GAP / 2 - width) / 2, width: width - GAP / 2, height: SHAPE_HEIGHT, rx: 6 });
+  add(group, "text", { y: SHAPE_HEIGHT / 2 }, text);
+}
+
 function tagOf(node) {
-  return `${node.tag ?? ""}${node.fold !== undefined && !node.end ? " ⊕" : ""}`.trim();
+  return `${node.tag ?? ""}${"fold" in node && !node.end ? " ⊕" : ""}`.trim();
 }
 
 // A sum of probability times value has two terms to a row. A very long one shows only in the panel and the text.
@@ -141,10 +127,6 @@ function noteRows({ note, sum }) {
 // UCB1's sum for one child, as the two lines under it.
 function ucb1Lines({ mean, bonus, total }) {
   return { note: `${mean}+${bonus}`, tag: `= ${total}` };
-}
-
-function greatest(items, measure) {
-  return items.reduce((most, item) => Math.max(most, measure(item)), 0);
 }
 
 // Max points up and Min down; chance is round and a leaf square.

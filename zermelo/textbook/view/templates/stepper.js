@@ -4,20 +4,20 @@
 const WIDEST_WHOLE_TREE = 1400;
 const WIDEST_FITTED_TREE = 12000;
 
-const byId = (id) => document.getElementById(id);
 const search = JSON.parse(byId("search").textContent);
 const { nodes, steps } = search;
 const lastStep = steps.length - 1;
 
-// A parent comes before its children.
+const states = nodes.map(() => []);
+for (const { changes, choices } of steps) {
+  for (const [id, change] of changes) states[id].push(change);
+  for (const choice of choices) states[choice.node].push(ucb1Lines(choice));
+}
 nodes.forEach((node, id) => {
-  node.id = id;
-  node.ply = node.parent ? node.parent.ply + 1 : 0;
-  node.children = node.children.map((child) => nodes[child]);
-  for (const child of node.children) child.parent = node;
+  Object.assign(node, { id, children: node.children.map((child) => Object.assign(nodes[child], { parent: node })) });
+  measure(node, states[id]);
 });
-const drawing = new Drawing(byId("tree"), nodes, steps);
-const viewport = new Viewport(byId("stage"), byId("tree"));
+const rowHeight = greatest(nodes, (node) => node.height) + EDGE_HEIGHT;
 
 let current = 0;
 let clicked = null;
@@ -32,38 +32,23 @@ function goTo(step) {
   for (const { changes } of steps.slice(0, current + 1)) {
     for (const [id, change] of changes) Object.assign(nodes[id].now, change);
   }
-  for (const node of nodes) if (node.end) settle(node);
-  show();
-}
-
-// Marks a node other than the step's own, and opens it.
-async function lookAt(node) {
-  if (!node) return;
-  await unfold(node);
-  clicked = node;
   show();
 }
 
 async function unfold(parent) {
-  if (parent.fold === undefined) return;
+  if (!("fold" in parent)) return;
   const rows = await (folds ??= unpackFolds());
   if (parent.children.length) return;
-  parent.children = rows[parent.fold].map((child) => ({ ...child, parent, ply: parent.ply + 1, children: [] }));
+  parent.children = rows[parent.fold].map((child) => ({ ...child, parent, children: [] }));
   for (const child of parent.children) {
     child.id = nodes.push(child) - 1;
-    drawing.size(child, [child.end]);
-    settle(child);
+    measure(child, [child.end]);
   }
 }
 
 function unpackFolds() {
   const bytes = Uint8Array.from(atob(byId("folds").textContent), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-// All that is below a fold is searched in one step.
-function settle(node) {
-  node.now = node.parent.now.state === "waiting" ? { state: "waiting" } : node.end;
 }
 
 function pathTo(node) {
@@ -76,6 +61,8 @@ function bestLineFrom(node) {
 }
 
 function show() {
+  // All that is below a fold is searched in one step. A parent comes before its children.
+  for (const node of nodes) if (node.end) node.now = node.parent.now.state === "waiting" ? { state: "waiting" } : node.end;
   const step = steps[current];
   const path = pathTo(marked());
   const bestLine = bestLineFrom(path[0]);
@@ -124,18 +111,18 @@ function describe(node) {
 
 // The layout does not depend on the zoom, so nothing moves under the reader's fingers.
 function showTree(path, bestLine, choices) {
-  const [root, here, room] = [path[0], path.at(-1), viewport.room.width];
-  const isWhole = !search.isFolded && subtreeWidth(root) <= Math.max(viewport.wasFitted ? WIDEST_FITTED_TREE : WIDEST_WHOLE_TREE, room);
+  const [root, here, room] = [path[0], path.at(-1), stage.offsetWidth - SCROLLBAR];
+  const isWhole = !search.isFolded && spanOf(root) <= Math.max(viewport.wasFitted ? WIDEST_FITTED_TREE : WIDEST_WHOLE_TREE, room);
   const taken = [...choices.keys()].find((node) => choices.get(node).isTaken);
   const opened = current === lastStep ? [...path, ...bestLineFrom(here).slice(1)] : path;
   const anchor = (node) => (node === taken?.parent ? taken : latestChild(node));
-  const { places, stubs, width } = isWhole ? layOutWhole(root) : layOutAlong(opened, room, anchor, hasGrown);
-  viewport.resize(width, drawing.bottom([...places.keys()]) + MARGIN);
-  for (const node of places.keys()) if (!hasGrown(node) && node !== here) places.delete(node);
-  drawing.draw({ places, stubs, here, path, bestLine: new Set(bestLine), choices });
+  Object.assign(root, { x: isWhole ? MARGIN + spanOf(root) / 2 : Math.max(room, root.width) / 2, y: MARGIN });
+  const items = isWhole ? layOutWhole(root) : layOutAlong(opened, room, anchor);
+  const right = greatest(items, (item) => item.x + item.width / 2);
+  resize(Math.max(2 * root.x, right), greatest(items, (item) => item.y + (item.height ?? 0)) + MARGIN);
+  drawTree(items.filter((item) => item === here || hasGrown(item)), { here, path, bestLine, choices });
   // Of these, the last matters most.
-  const wanted = [!clicked && here.parent, ...here.children, here, taken];
-  for (const node of wanted) if (places.has(node)) viewport.reveal(drawing.groups.get(node));
+  for (const node of [!clicked && here.parent, ...here.children, here, taken]) if (node?.group?.isConnected) reveal(node);
 }
 
 function showChoices(choices, formula) {
