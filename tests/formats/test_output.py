@@ -118,3 +118,19 @@ def test_a_long_comment_is_wrapped_and_reads_back_the_same(tmp_path_factory, wor
     path.write_text(text)
     (ours,) = read_games(path)
     assert game_text(ours.game) == text
+
+
+def test_a_finished_file_is_kept_when_the_old_one_cannot_be_replaced(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    path = tmp_path / "labels.csv"
+    path.write_text("old")
+    monkeypatch.setattr("zermelo.formats.output.REPLACE_PAUSES", (0, 0))
+    if sys.platform != "win32":  # Windows itself refuses, while the file is open.
+        monkeypatch.setattr(type(path), "replace", refuse)
+    with path.open(), pytest.raises(InputError, match="has it open") as caught, whole_file(path) as stream:
+        stream.write("new")
+    [kept] = set(tmp_path.iterdir()) - {path}
+    assert (path.read_text(), kept.read_text(), kept.suffix) == ("old", "new", ".csv")
+    assert str(caught.value).endswith(str(kept))
