@@ -20,6 +20,8 @@ FRAGILE = "asyncio concurrent distributed multiprocessing queue subprocess threa
 # A call that stays at one instruction this long is only waiting. Signals that come closer together are one.
 MOMENT_SECONDS = 0.1
 RETRY_SECONDS = 0.005
+# Ctrl-Break is the way to ask one program to end on Windows, where `kill` gives it no chance.
+KILL = getattr(signal, "SIGBREAK", signal.SIGTERM)
 
 
 class _Handler:
@@ -73,7 +75,7 @@ def safe_interrupts(*, on_kill: bool = False) -> Iterator[None]:
 
     Every command is in such a block already. An interrupt that has been put off is raised at the latest at its end.
     """
-    defaults = {signal.SIGINT: signal.default_int_handler} | ({signal.SIGTERM: signal.SIG_DFL} if on_kill else {})
+    defaults = {signal.SIGINT: signal.default_int_handler} | ({KILL: signal.SIG_DFL} if on_kill else {})
     taken = [number for number, default in defaults.items() if signal.getsignal(number) is default]
     if not taken or threading.current_thread() is not threading.main_thread():
         yield
@@ -105,6 +107,6 @@ def interrupts_deferred() -> Iterator[None]:
 
 
 def _current() -> _Handler | None:
-    handlers = map(signal.getsignal, (signal.SIGINT, signal.SIGTERM))
+    handlers = map(signal.getsignal, (signal.SIGINT, KILL))
     is_main = threading.current_thread() is threading.main_thread()
     return next((handler for handler in handlers if is_main and isinstance(handler, _Handler)), None)

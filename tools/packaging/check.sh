@@ -65,7 +65,7 @@ check_tests() {
     start_wine
     local packages=$WINDOWS/runtime/packages
     install_for windows-x64 hypothesis playwright pyte pytest pytest-timeout pytest-xdist stockfish "$packages"
-    cp -r "$ROOT"/{tests,tools,docs,pyproject.toml,uci_main.py,*.md} "$packages"
+    cp -r "$ROOT"/{tests,tools,docs,.ci,.github,pyproject.toml,uci_main.py,*.md} "$packages"
     # The tests set variables that a download's Python is made to ignore, so it becomes an ordinary one.
     rm "$WINDOWS"/runtime/*._pth
     mv "$WINDOWS"/runtime/{standard-library,python311}.zip
