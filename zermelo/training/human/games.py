@@ -30,6 +30,7 @@ class RatedGame(NamedTuple):
     moves: "array[int]"
     fen: str = START_FEN
     chess960: bool = False
+    result: str = "*"
 
     @property
     def held_out(self) -> bool:
@@ -70,7 +71,9 @@ def _rated_game(text: GameText) -> RatedGame | Skipped:
     except InputError as error:
         return text.skipped(str(error))
     line = main_line(text)
-    return line if isinstance(line, Skipped) else RatedGame(ratings, _speed(text.tags.get("TimeControl", "")), *line)
+    if isinstance(line, Skipped):
+        return line
+    return RatedGame(ratings, _speed(text.tags.get("TimeControl", "")), *line, text.tags.get("Result", "*"))
 
 
 def _rating(tags: dict[str, str], name: str) -> int:
