@@ -5,24 +5,24 @@ import pytest
 
 from zermelo.formats import openings
 from zermelo.match import openings as match_openings
-from zermelo.match.openings import Openings, Start, made_up
+from zermelo.match.openings import Openings, Start, random_openings
 
 
 @pytest.mark.parametrize("chess960", [False, True])
-def test_made_up_openings_are_different_legal_and_level_in_material(chess960):
-    boards = [start.board() for start in islice(made_up(1, chess960), 200)]
+def test_random_openings_are_different_legal_and_level_in_material(chess960):
+    boards = [start.board() for start in islice(random_openings(1, chess960), 200)]
     assert len({board.epd() for board in boards}) == 200
     assert all(board.is_valid() and not board.is_check() and len(board.piece_map()) == 32 for board in boards)
     assert {board.chess960 for board in boards} == {chess960}
 
 
-def test_the_seed_decides_the_made_up_openings():
-    assert next(made_up(1, False)) == next(made_up(1, False)) != next(made_up(2, False))
+def test_the_seed_decides_the_random_openings():
+    assert next(random_openings(1, False)) == next(random_openings(1, False)) != next(random_openings(2, False))
 
 
 def test_a_longer_match_begins_with_the_openings_of_a_shorter_one(tmp_path):
     path = tmp_path / "openings.epd"
-    fens = [start.board().fen() for start in islice(made_up(1, False), 30)]
+    fens = [start.board().fen() for start in islice(random_openings(1, False), 30)]
     path.write_text("\n".join([*fens, "8/8/8/8/8/8/8/8 w - - 0 1"]))
     books = [Openings(path, 5), Openings(path, 5)]
     few, every = (list(islice(book.draw(count), count)) for book, count in zip(books, (4, 30), strict=True))
@@ -49,7 +49,7 @@ BOOKS = {
 
 @pytest.mark.parametrize("layout", [*BOOKS, "epd"])
 def test_a_long_book_is_parsed_only_as_far_as_it_is_played(layout, tmp_path, monkeypatch):
-    boards = [start.board() for start in islice(made_up(1, False), 30)]
+    boards = [start.board() for start in islice(random_openings(1, False), 30)]
     sans = [chess.Board().variation_san(board.move_stack) for board in boards]
     if layout == "epd":
         records = [board.fen() + "\n" for board in boards]

@@ -5,11 +5,10 @@ import pytest
 from chess.engine import Cp, Mate
 
 from zermelo.clock import TimeControl
-from zermelo.match.adjudication import DrawRule, ResignRule
 from zermelo.match.competitor import Reply
 from zermelo.match.referee import Referee
 from zermelo.match.results import Ending
-from zermelo.match.settings import Limits, Rules
+from zermelo.match.settings import DrawRule, Limits, ResignRule, Rules
 
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8 " * 2
 NO_CLOCK = Limits(depth=1)
@@ -36,7 +35,7 @@ def play(moves, fen=chess.STARTING_FEN, scores=(), seconds=0, white=NO_CLOCK, bl
     ("fen", "moves", "expected"),
     [
         (chess.STARTING_FEN, "f2f3 e7e5 g2g4 d8h4", ("0-1", Ending.CHECKMATE, 4)),
-        (chess.STARTING_FEN, SHUFFLE, ("1/2-1/2", Ending.REPETITION, 8)),
+        (chess.STARTING_FEN, SHUFFLE, ("1/2-1/2", Ending.THREEFOLD_REPETITION, 8)),
         ("k7/8/8/8/8/8/2Q5/K7 w - - 0 1", "c2c7", ("1/2-1/2", Ending.STALEMATE, 1)),
         ("k7/8/8/8/8/8/1p6/K6B b - - 0 1", "a8a7 a1b2", ("1/2-1/2", Ending.INSUFFICIENT_MATERIAL, 2)),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 99 80", "a1a2", ("1/2-1/2", Ending.FIFTY_MOVES, 1)),
@@ -52,9 +51,9 @@ def test_games_end_by_the_rules(fen, moves, expected):
     [
         ([Cp(500), Cp(-500), Mate(9), Mate(-8)], ("1-0", Ending.ADJUDICATED_WIN, 4)),
         ([Cp(0), Cp(500), Cp(-500), Cp(500), Cp(-500)], ("0-1", Ending.ADJUDICATED_WIN, 5)),
-        ([Cp(900), Cp(-499)] * 4, ("1/2-1/2", Ending.REPETITION, 8)),
-        ([Cp(900), Cp(900)] * 4, ("1/2-1/2", Ending.REPETITION, 8)),
-        ([Cp(900), None] * 4, ("1/2-1/2", Ending.REPETITION, 8)),
+        ([Cp(900), Cp(-499)] * 4, ("1/2-1/2", Ending.THREEFOLD_REPETITION, 8)),
+        ([Cp(900), Cp(900)] * 4, ("1/2-1/2", Ending.THREEFOLD_REPETITION, 8)),
+        ([Cp(900), None] * 4, ("1/2-1/2", Ending.THREEFOLD_REPETITION, 8)),
     ],
 )
 def test_a_win_is_adjudicated_only_when_both_engines_agree(scores, expected):
@@ -63,7 +62,7 @@ def test_a_win_is_adjudicated_only_when_both_engines_agree(scores, expected):
 
 def test_a_draw_is_adjudicated_only_from_its_move_on():
     assert play(SHUFFLE, scores=[Cp(5)] * 8, draw=DrawRule(5, 1, 4))[0] == ("1/2-1/2", Ending.ADJUDICATED_DRAW, 6)
-    assert play(SHUFFLE, scores=[Cp(6)] * 8, draw=DrawRule(5, 1, 4))[0][1] is Ending.REPETITION
+    assert play(SHUFFLE, scores=[Cp(6)] * 8, draw=DrawRule(5, 1, 4))[0][1] is Ending.THREEFOLD_REPETITION
 
 
 def test_each_side_has_its_own_clock_and_loses_when_it_runs_out():
@@ -82,7 +81,7 @@ def test_a_side_without_a_clock_is_told_of_none():
 def test_the_margin_forgives_a_small_overstep():
     clock = Limits(TimeControl(1, 1))
     assert play(SHUFFLE, seconds=1.05, white=clock, black=clock)[0] == ("0-1", Ending.TIME, 0)
-    assert play(SHUFFLE, seconds=1.05, white=clock, black=clock, time_margin=0.1)[0][1] is Ending.REPETITION
+    assert play(SHUFFLE, seconds=1.05, white=clock, black=clock, time_margin=0.1)[0][1] is Ending.THREEFOLD_REPETITION
 
 
 def test_a_fallen_flag_against_a_bare_king_is_a_draw():

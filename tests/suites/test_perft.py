@@ -5,7 +5,7 @@ from perft_data import files, positions
 from zermelo.formats.epd.perft import PerftCase, read_perft_suite
 from zermelo.formats.records import Place
 from zermelo.suites import perft
-from zermelo.suites.perft import Checker, Mismatch, first_difference
+from zermelo.suites.perft import Mismatch, check, first_difference
 from zermelo.suites.perft_reference import count_paths
 
 # The published counts of the start position.
@@ -35,13 +35,12 @@ def test_the_reference_gives_the_published_count():
 
 
 def test_counts_beyond_either_bound_are_left_out():
-    for checker in (Checker(max_depth=2), Checker(max_nodes=400)):
-        checked = checker(START)
+    for checked in (check(START, max_depth=2), check(START, max_nodes=400)):
         assert (checked.counts, checked.left_out, checked.passed) == ({1: 20, 2: 400}, 2, True)
 
 
 def test_a_wrong_count_in_a_file_is_not_blamed_on_the_move_generator():
-    checked = Checker(verify=True)(PerftCase(START.place, "", START.board, {1: 20, 2: 401, 3: 8902}))
+    checked = check(PerftCase(START.place, "", START.board, {1: 20, 2: 401, 3: 8902}), verify=True)
     assert (checked.mismatch, checked.difference) == (Mismatch(depth=2, expected=401, counted=400), None)
 
 

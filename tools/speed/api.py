@@ -12,12 +12,12 @@ from chess.engine import Limit, SimpleEngine
 
 import zermelo
 from tools.engines import simple_engine
-from zermelo.match.openings import made_up
+from zermelo.match.openings import random_openings
 
 
 def main(positions: int = 1000, nodes: int = 1000, rounds: int = 5) -> None:
     # Without their move stacks, which would only slow the pipe down.
-    boards = [start.board().copy(stack=False) for start in islice(made_up(1, chess960=False), positions)]
+    boards = [start.board().copy(stack=False) for start in islice(random_openings(1, chess960=False), positions)]
     shallow, limit = Limit(depth=1), Limit(nodes=nodes)
 
     def analyse_all(engine: SimpleEngine, limit: Limit) -> object:

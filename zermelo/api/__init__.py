@@ -5,6 +5,6 @@ from zermelo.api.async_engine import AsyncEngine
 from zermelo.api.engine import Engine
 from zermelo.api.functions import evaluate, perft
 from zermelo.api.many import analyse_many
-from zermelo.api.people import human_moves
+from zermelo.api.people import human_moves, human_moves_many
 
-__all__ = ["Analysis", "AsyncEngine", "Engine", "analyse_many", "evaluate", "human_moves", "perft"]
+__all__ = ["Analysis", "AsyncEngine", "Engine", "analyse_many", "evaluate", "human_moves", "human_moves_many", "perft"]

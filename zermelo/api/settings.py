@@ -41,15 +41,16 @@ class Settings:
 
     def use(self, options: ConfigMapping) -> Mapping[str, Value]:
         """Put these in force, and the configured values of all others."""
+        if not options and not self._overridden:
+            return {}
         try:
             values = dict(self._parsed(name, value) for name, value in options.items())
-            for name in self._overridden - values.keys():
-                self._set(name, self.configured[name])
-                self._overridden.remove(name)
-            for name, value in values.items():
-                self._set(name, value)
-                if value is not None:
-                    self._overridden.add(name)
+            restored = {name: self.configured[name] for name in self._overridden - values.keys()}
+            self._overridden |= {name for name, value in values.items() if value is not None}
+            for name, value in (restored | values).items():
+                if not self.searcher.holds(name, value):
+                    self.searcher.set_option(name, value)
+            self._overridden -= restored.keys()
         except InputError as error:
             raise EngineError(str(error)) from None
         return values
@@ -68,7 +69,3 @@ class Settings:
         if option.name.lower() in chess.engine.MANAGED_OPTIONS:
             raise InputError(f"cannot set {option.name}, which is automatically managed")
         return option.name, option.parse(value)
-
-    def _set(self, name: str, value: Value) -> None:
-        if not self.searcher.holds(name, value):
-            self.searcher.set_option(name, value)

@@ -14,11 +14,10 @@ from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds
 from zermelo.cli.playing import MAX_GAMES, Book, follow, parsed
 from zermelo.client.players import Player
 from zermelo.clock import TimeControl
-from zermelo.match.adjudication import DrawRule, ResignRule
 from zermelo.match.log import flags_to_restore
 from zermelo.match.openings import Openings
 from zermelo.match.run import MatchRun
-from zermelo.match.settings import DEFAULT_LIMITS, Limits, Match, Rules, Side
+from zermelo.match.settings import DEFAULT_LIMITS, DrawRule, Limits, Match, ResignRule, Rules, Side
 from zermelo.match.statistics import MODELS, Sprt, parse_model
 
 DEFAULT_GAMES = 100

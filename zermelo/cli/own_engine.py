@@ -1,7 +1,6 @@
 """Zermelo in this process, set up from the shared flags, for the commands that serve people."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Annotated
 
 import typer
@@ -14,11 +13,10 @@ Chess960 = Annotated[bool, typer.Option("--chess960", help="Castle by the rules 
 Plain = Annotated[bool, typer.Option("--plain", help="Draw the board in plain text, without colour or figurines.")]
 
 
-@contextmanager
-def open_engine(options: Mapping[str, str]) -> Iterator[Engine]:
-    with Engine() as engine:
-        _configure(engine, options)
-        yield engine
+def open_engine(options: Mapping[str, str]) -> Engine:
+    engine = Engine()
+    _configure(engine, options)
+    return engine
 
 
 def checked_options(options: Mapping[str, str]) -> dict[str, ConfigValue]:

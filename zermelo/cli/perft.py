@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import asdict
+from collections.abc import Iterable
 from functools import partial
 from typing import Annotated
 
@@ -17,16 +17,16 @@ from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import MAX_NODES, count_option
 from zermelo.formats.epd.perft import PerftCase, read_perft_suite
 from zermelo.formats.positions import parse_position
-from zermelo.formats.text import STDIN
+from zermelo.formats.text import STDIN, name_of
 from zermelo.jobs import open_executor
 from zermelo.suites.files import Suite
-from zermelo.suites.perft import Checked, Checker, Count, count_position
+from zermelo.suites.perft import Checked, Count, check, count_position
 
 DEFAULT_DEPTH = 5
 DEFAULT_DEPTH_TO_VERIFY = 4
 # No FEN or move has a file's extension or begins as a path does.
 FILE_NAME = re.compile(r"\.(?:[a-z]{3,5}|gz|xz|bz2|7z)$|^(?:[/~]|\.+[/\\]|[a-z]:\\)", re.IGNORECASE)
-
+BUILT_IN = [("built-in standard", STANDARD), ("built-in chess960", CHESS960)]
 COLUMNS = ("positions", "counts", "nodes", "failed", "left_out", "skipped")
 
 app = typer.Typer()
@@ -64,9 +64,11 @@ def perft(
         if divide:
             raise InputError("--divide takes a position, not a file")
         read = partial(read_perft_suite, chess960=chess960, need_counts=depth is None, encoding=encoding)
-        names = [] if words else ["built-in standard", "built-in chess960"]
-        suite = Suite(words or [STANDARD, CHESS960], read, Checker(depth, max_nodes, verify), names)
-        failed = _check_files(suite, verify, jobs, cluster, as_json)
+        paths = [(name_of(word), word) for word in words] or BUILT_IN
+        suite = Suite((name, read(path)) for name, path in paths)
+        job = partial(check, max_depth=depth, max_nodes=max_nodes, verify=verify)
+        with open_executor(jobs, cluster) as executor:
+            failed = _check_files(suite, suite.run(executor, job, keep_skipped=as_json), verify, as_json)
     else:
         if max_nodes is not None:
             raise InputError("--max-nodes chooses among a file's counts; for a position, give --depth")
@@ -91,7 +93,7 @@ def _show_count(count: Count, board: chess.Board, depth: int, divide: bool, veri
     if as_json:
         result = {"fen": board.fen(), "depth": depth, "nodes": nodes, "seconds": round(seconds, 6), "nps": speed}
         splits = {"divide": {move: ours for move, (ours, _) in count.branches.items()}} if divide else {}
-        verdict = {"verified": not difference, "difference": difference and asdict(difference)} if verify else {}
+        verdict = {"verified": not difference, "difference": difference and difference._asdict()} if verify else {}
         output.print_json({**result, **splits, **verdict})
         return
     if divide:
@@ -105,11 +107,10 @@ def _show_count(count: Count, board: chess.Board, depth: int, divide: bool, veri
         output.say(f"python-chess differs: {difference}" if difference else "python-chess agrees")
 
 
-def _check_files(suite: Suite[PerftCase, Checked], verify: bool, jobs: int, cluster: str | None, as_json: bool) -> bool:
+def _check_files(suite: Suite[PerftCase], results: Iterable[Checked], verify: bool, as_json: bool) -> bool:
     failures, counted = [], []
-    length = suite.length() if output.stderr.is_terminal else None
-    with open_executor(jobs, cluster) as executor, output.progress("Positions", length) as advance:
-        for checked in suite.run(executor, keep_skipped=as_json):
+    with output.progress("Positions", suite.length) as advance:
+        for checked in results:
             advance(status=f"{suite.total['failed']} failed")
             if as_json:
                 failures += [] if checked.passed else [checked.as_json()]

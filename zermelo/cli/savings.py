@@ -1,4 +1,4 @@
-"""`zermelo tree --savings`: prints what each idea of the search buys."""
+"""`zermelo tree --savings`: prints what each technique of the search saves."""
 
 from decimal import Decimal
 

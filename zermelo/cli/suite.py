@@ -12,6 +12,7 @@ from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import MAX_SPIN, count_option
 from zermelo.client.players import OURSELVES, Player
 from zermelo.formats.epd.tactics import read_problems
+from zermelo.formats.text import name_of
 from zermelo.jobs import open_executor
 from zermelo.suites.files import Suite
 from zermelo.suites.tactics import BUILT_IN, Attempt, attempt_problem
@@ -46,11 +47,10 @@ def suite(
     player = Player.of(engine, options.engine_options(threads, hash_mb, option))
     job = partial(attempt_problem, player, options.search_limit(depth, nodes, seconds, DEFAULT_LIMIT))
     read = partial(read_problems, chess960=chess960, encoding=encoding)
-    problems = Suite(files or [BUILT_IN], read, job, [] if files else ["built-in"], first)
-    positions = []
-    length = problems.length() if output.stderr.is_terminal else None
-    with open_executor(jobs, cluster) as executor, output.progress("Problems", length) as advance:
-        for attempt in problems.run(executor, keep_skipped=as_json):
+    paths = [(name_of(file), file) for file in files or ()] or [("built-in", str(BUILT_IN))]
+    problems, positions = Suite(((name, read(path)) for name, path in paths), first), []
+    with open_executor(jobs, cluster) as executor, output.progress("Problems", problems.length) as advance:
+        for attempt in problems.run(executor, job, keep_skipped=as_json):
             advance(status=f"{problems.total['solved']} solved")
             _report(attempt, as_json)
             if as_json:

@@ -7,13 +7,12 @@ import re
 import threading
 import time
 import uuid
-from collections import Counter
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any
 
 from engine.errors import InputError
 from zermelo.jobs.dependencies import this_source
-from zermelo.jobs.resources import close_kept, keeping_for
+from zermelo.jobs.resources import close_kept, run_for
 from zermelo.jobs.workers import Call, Workers
 
 CONNECT_SECONDS = 3
@@ -119,39 +118,27 @@ def _import_dask() -> Any:
     return distributed
 
 
-# On a worker, for each command that it serves: its jobs under way, and the timer that closes what they kept.
-_lock = threading.Lock()
-_under_way: Counter[str] = Counter()
-_idle_timers: dict[str, threading.Timer] = {}
+# On a worker, for each command and thread: the timer that closes what its jobs have kept.
+_idle_timers: dict[tuple[str, int], threading.Timer] = {}
 
 
 def _work(run_id: str, source: str, call: bytes) -> bytes:
     if source != this_source():
         raise InputError(f"a worker has Zermelo {this_source()}, and this command is from {source}")
-    with _lock:
-        _under_way[run_id] += 1
-        if timer := _idle_timers.pop(run_id, None):
-            timer.cancel()
+    owner = run_id, threading.get_ident()
+    if timer := _idle_timers.get(owner):
+        timer.cancel()
+        timer.join()  # It may be closing them just now.
+    timer = _idle_timers[owner] = threading.Timer(IDLE_SECONDS, close_kept, [owner])
+    timer.daemon = True
     try:
-        with keeping_for(run_id):
-            return pickle.dumps(pickle.loads(call)())
+        return pickle.dumps(run_for(owner, pickle.loads(call)))
     finally:
-        with _lock:
-            _under_way[run_id] -= 1
-            if not _under_way[run_id]:
-                del _under_way[run_id]
-                timer = _idle_timers[run_id] = threading.Timer(IDLE_SECONDS, _close_if_idle, [run_id])
-                timer.daemon = True
-                timer.start()
-
-
-def _close_if_idle(run_id: str) -> None:
-    with _lock:
-        if run_id not in _under_way:
-            _idle_timers.pop(run_id, None)
-            close_kept(run_id)
+        timer.start()
 
 
 def _finish(run_id: str) -> None:
     """Dask calls this on the worker's event loop, which must not wait for engines to quit."""
-    threading.Thread(target=close_kept, args=[run_id], daemon=True).start()
+    for owner in [owner for owner in list(_idle_timers) if owner[0] == run_id]:
+        del _idle_timers[owner]
+        threading.Thread(target=close_kept, args=[owner], daemon=True).start()

@@ -1,10 +1,9 @@
 """What a worker keeps from one job to the next."""
 
-import contextlib
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextvars import ContextVar
-from typing import Protocol, TypeVar, cast
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar, copy_context
+from typing import Any, Protocol, TypeVar, cast
 
 
 class Closeable(Protocol):
@@ -34,14 +33,11 @@ def discard(key: Hashable) -> None:
         resource.close()
 
 
-@contextlib.contextmanager
-def keeping_for(owner: Hashable) -> Iterator[None]:
-    """For executors: what a job keeps in this block belongs to `owner`."""
-    token = _owner.set(owner)
-    try:
-        yield
-    finally:
-        _owner.reset(token)
+def run_for(owner: Hashable, call: Callable[[], Any]) -> Any:
+    """For executors: make the call. What it keeps belongs to `owner`."""
+    context = copy_context()
+    context.run(_owner.set, owner)
+    return context.run(call)
 
 
 def close_kept(owner: Hashable = None) -> None:

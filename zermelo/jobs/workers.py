@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from engine.threads.spawn import start_thread
-from zermelo.jobs.resources import close_kept, keeping_for
+from zermelo.jobs.resources import close_kept, run_for
 
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
@@ -71,8 +71,7 @@ class Workers(Executor):
             future.cancel()
         if future.set_running_or_notify_cancel():
             try:
-                with keeping_for(self):
-                    future.set_result(self._run(call))
+                future.set_result(run_for(self, partial(self._run, call)))
             except KeyboardInterrupt:
                 raise
             except BaseException as error:

@@ -11,23 +11,21 @@ from zermelo.match.openings import Start
 from zermelo.match.pgn import as_pgn
 from zermelo.match.referee import Referee
 from zermelo.match.results import GameResult
-from zermelo.match.settings import Match, white_side
+from zermelo.match.settings import Match, side_of
 
 
-def identify_engines(match: Match) -> dict[str, str]:
-    first, second = match.sides
-    return identify(first.player, "A") | identify(second.player, "B")
-
-
-def check_engines(match: Match) -> list[str]:
-    """Refuse an engine that cannot play this match. Returns the names that the engines give themselves."""
+def check_engines(with_identity: bool, match: Match) -> tuple[list[str], dict[str, str]]:
+    """Refuse an engine that cannot play this match. Returns the engines' own names, and what identifies them."""
     competitors = _competitors(match)
-    for competitor, side in zip(competitors, match.sides, strict=True):
+    identity: dict[str, str] = {}
+    for competitor, side, label in zip(competitors, match.sides, "AB", strict=True):
         if side.limits.nodes:
             competitor.check_node_limit()
         if match.chess960:
             competitor.prepare(chess960=True)
-    return [competitor.name for competitor in competitors]
+        if with_identity:
+            identity |= identify(side.player, label)
+    return [competitor.name for competitor in competitors], identity
 
 
 def play_game(match: Match, tags: dict[str, str] | None, numbered: tuple[int, Start]) -> GameResult:
@@ -36,18 +34,15 @@ def play_game(match: Match, tags: dict[str, str] | None, numbered: tuple[int, St
     both = _competitors(match)
     for competitor in both:
         competitor.prepare(start.chess960)
-    sides = {chess.WHITE: white_side(number), chess.BLACK: 1 - white_side(number)}
-    competitors = {color: both[side] for color, side in sides.items()}
-    limits = {color: match.sides[side].limits for color, side in sides.items()}
+    competitors = {colour: both[side_of(colour, number)] for colour in chess.COLORS}
+    limits = {colour: match.sides[side_of(colour, number)].limits for colour in chess.COLORS}
     referee = Referee(start.board(), competitors, limits, match.rules)
     verdict = referee.play()
     for competitor in both:
         competitor.stop_pondering()
-    offender = None if verdict.offender is None else sides[verdict.offender]
     board = referee.board.root()
     digest = digest_of([board.board_fen(), [board.san_and_push(move) for move in referee.board.move_stack]])
-    pgn = "" if tags is None else as_pgn(match, tags, number, referee, verdict)
-    return GameResult(number, verdict.result, verdict.ending, digest, offender, verdict.detail, pgn)
+    return GameResult(number, verdict, digest, "" if tags is None else as_pgn(match, tags, number, referee, verdict))
 
 
 def _competitors(match: Match) -> list[Competitor]:

@@ -19,10 +19,9 @@ import chess
 from engine.errors import InputError, quoted
 from zermelo.client.identity import digest_of
 from zermelo.formats.pgn import GameText, TokenType, read_game_texts
-from zermelo.jobs.dependencies import Dependencies, check_same
 from zermelo.match.openings import Start
-from zermelo.match.results import FORFEITS, WHITE_HALF_POINTS, Ending, GameResult
-from zermelo.match.settings import Match, white_side
+from zermelo.match.results import DRAW, FORFEITS, WIN_FOR, Ending, GameResult, Verdict
+from zermelo.match.settings import Match
 
 MATCH_TAG, FLAGS_TAG, DEPENDENCIES_TAG = "ZermeloMatch", "ZermeloSettings", "ZermeloDependsOn"
 VERSIONS = ("1", "2", "3")
@@ -102,13 +101,6 @@ def logged_matches(path: Path) -> list[LoggedMatch]:
     return list(reversed(matches.values()))
 
 
-def refuse(path: Path, matches: list[LoggedMatch], dependencies: Dependencies) -> InputError:
-    """The error for a file whose matches are all others. It says how the latest one differs, if that is known."""
-    advice = "give the whole command again as it was, or start a new match in another file"
-    check_same(next((match.dependencies for match in matches if match.digest), None), dependencies, path, advice)
-    return InputError(f"{path} holds no game of this match; {advice}")
-
-
 def _whole_games(path: Path) -> Iterator[GameText]:
     for text in read_game_texts(path) if path.is_file() and path.stat().st_size else ():
         if text.fault is None and any(token.type is TokenType.RESULT for token in text.tokens):
@@ -123,14 +115,12 @@ def _words(text: GameText, tag: str) -> list[str]:
 def _read_game(text: GameText, version: str) -> tuple[GameResult, object]:
     try:
         number, result, ending = int(text.tags["Round"]), text.tags["Result"], Ending(text.tags["Ending"])
-        if result not in WHITE_HALF_POINTS:
+        offender = {"white": chess.WHITE, "black": chess.BLACK}[text.tags["Forfeit"]] if ending in FORFEITS else None
+        if result not in (DRAW, *WIN_FOR.values()):
             raise ValueError(result)
-        offender = None
-        if ending in FORFEITS:
-            offender = {"white": white_side(number), "black": 1 - white_side(number)}[text.tags["Forfeit"]]
         dependencies = dict(json.loads(_words(text, DEPENDENCIES_TAG)[0])) if version == "3" else None
     except (KeyError, ValueError, TypeError, RecursionError):
         raise InputError(f"{text.place}: cannot resume, since the game's tags have been changed") from None
     moves = [token.text for token in text.tokens if token.type is TokenType.WORD]
     placement = text.tags.get("FEN", chess.STARTING_FEN).partition(" ")[0]
-    return GameResult(number, result, ending, digest_of([placement, moves]), offender), dependencies
+    return GameResult(number, Verdict(result, ending, offender), digest_of([placement, moves])), dependencies

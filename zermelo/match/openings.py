@@ -1,4 +1,4 @@
-"""Where the pairs of games start: drawn from a file, or made up from a seed.
+"""Where the pairs of games start: drawn from a file, or played at random from a seed.
 
 Either way a longer match begins with the openings of a shorter one, so that a match can be extended.
 """
@@ -59,7 +59,7 @@ class Start:
 
 @dataclass
 class Openings:
-    """The openings of a file, or made-up ones. `skipped` gathers the file's records that cannot be used."""
+    """The openings of a file, or random ones. `skipped` gathers the file's records that cannot be used."""
 
     path: Path | None = None
     seed: int = 1
@@ -80,7 +80,7 @@ class Openings:
         With `distinct`, a position that stands in the file several times is taken once.
         """
         if self.path is None:
-            return made_up(self.seed, self.chess960)
+            return random_openings(self.seed, self.chess960)
         self.skipped.clear()
         rng = random.Random(self.seed)
         checked = math.inf if check_all else CHECKED
@@ -108,14 +108,14 @@ class Openings:
                 yield record
 
 
-def made_up(seed: int | str, chess960: bool) -> Iterator[Start]:
+def random_openings(seed: int | str, chess960: bool) -> Iterator[Start]:
     """Different quiet openings, each a few developing moves that leave nothing to be won."""
     rng = random.Random(seed)
     seen: set[str] = set()
     plies = CHESS960_PLIES if chess960 else STANDARD_PLIES
     while True:
         board = chess.Board.from_chess960_pos(rng.randrange(CHESS960_POSITIONS)) if chess960 else chess.Board()
-        # A line that has been had is played further, so the supply never runs out.
+        # A line that has been used is played further, so the supply never runs out.
         while _develop(board, rng):
             if board.ply() >= plies and (position := board.epd()) not in seen:
                 seen.add(position)

@@ -7,9 +7,9 @@ import chess.pgn
 from zermelo.formats.pgn import game_text, tag_value
 from zermelo.formats.pgn.comments import add_comment
 from zermelo.match.competitor import Reply
-from zermelo.match.referee import Referee, Verdict
-from zermelo.match.results import Ending
-from zermelo.match.settings import Match, white_side
+from zermelo.match.referee import Referee
+from zermelo.match.results import Ending, Verdict
+from zermelo.match.settings import Match, side_of
 
 CENTIPAWNS_PER_PAWN = 100
 # The PGN standard's words for the Termination tag.
@@ -24,9 +24,8 @@ TERMINATIONS = {
 
 
 def as_pgn(match: Match, shared_tags: dict[str, str], number: int, referee: Referee, verdict: Verdict) -> str:
-    white, black = match.sides[white_side(number)], match.sides[1 - white_side(number)]
-    game = chess.pgn.Game()
-    game.setup(referee.board.root())
+    white, black = (match.sides[side_of(colour, number)] for colour in chess.COLORS)
+    game = chess.pgn.Game.from_board(referee.board)
     tags = {
         "Event": " v ".join(side.name for side in match.sides),
         "Date": datetime.date.today().strftime("%Y.%m.%d"),
@@ -44,13 +43,12 @@ def as_pgn(match: Match, shared_tags: dict[str, str], number: int, referee: Refe
         tags["Forfeit"] = chess.COLOR_NAMES[verdict.offender]
     game.headers.update({name: tag_value(value) for name, value in tags.items()})
 
-    moves = referee.board.move_stack
-    comments = ["book"] * (len(moves) - len(referee.replies)) + [_comment(reply) for reply in referee.replies]
-    node: chess.pgn.GameNode = game
-    for move, comment in zip(moves, comments, strict=True):
-        node = node.add_variation(move, comment=comment)
+    nodes = list(game.mainline())
+    comments = ["book"] * (len(nodes) - len(referee.replies)) + [_comment(reply) for reply in referee.replies]
+    for node, comment in zip(nodes, comments, strict=True):
+        add_comment(node, comment)
     if verdict.offender is not None:
-        add_comment(node, f"{tags['Forfeit'].title()} forfeits, {verdict.ending.words}: {verdict.detail}")
+        add_comment(game.end(), f"{tags['Forfeit'].title()} forfeits, {verdict.ending.words}: {verdict.detail}")
     return game_text(game)
 
 

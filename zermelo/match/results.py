@@ -3,22 +3,23 @@
 import enum
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
-from zermelo.match.settings import white_side
-from zermelo.match.statistics import PAIR_SCORES, Sprt, estimate
+import chess
 
-WHITE_HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
+from zermelo.match.settings import side_of
+from zermelo.match.statistics import Estimate, Sprt, estimate
+
+WIN_FOR, DRAW = {chess.WHITE: "1-0", chess.BLACK: "0-1"}, "1/2-1/2"
 PAIR_RESULTS = ("0-2", "0.5-1.5", "1-1", "1.5-0.5", "2-0")
 
 
 class Ending(enum.StrEnum):
-    """The values are stored in PGN and given as JSON keys."""
+    """The values are stored in PGN and given as JSON keys. Endings by the rules have `chess.Termination`'s names."""
 
     CHECKMATE = "checkmate"
     STALEMATE = "stalemate"
-    REPETITION = "repetition"
+    THREEFOLD_REPETITION = FIVEFOLD_REPETITION = "repetition"
     FIFTY_MOVES = "fifty_moves"
     INSUFFICIENT_MATERIAL = "insufficient_material"
     ADJUDICATED_WIN = "adjudicated_win"
@@ -44,24 +45,24 @@ class Forfeit(Exception):
         self.ending = ending
 
 
-@dataclass(frozen=True)
-class GameResult:
-    """A finished game. `offender` is the side that forfeited, which on time may still have drawn."""
+class Verdict(NamedTuple):
+    """How a game ended. `offender` is the colour that forfeited, which on time may still have drawn."""
 
-    number: int
     result: str
     ending: Ending
+    offender: chess.Color | None = None
+    detail: str = ""
+
+    def half_points(self, colour: chess.Color) -> int:
+        return (WIN_FOR[not colour], DRAW, WIN_FOR[colour]).index(self.result)
+
+
+class GameResult(NamedTuple):
+    number: int
+    verdict: Verdict
     moves_digest: str
     """Of the starting position and the moves: it tells a game that has been played before."""
-    offender: int | None = None
-    detail: str = ""
     pgn: str = ""
-
-    @property
-    def half_points(self) -> int:
-        """What A took: 0, 1 or 2."""
-        white = WHITE_HALF_POINTS[self.result]
-        return white if white_side(self.number) == 0 else 2 - white
 
 
 class Scoreboard:
@@ -70,33 +71,27 @@ class Scoreboard:
     def __init__(self, sprt: Sprt | None = None) -> None:
         self.sprt = sprt
         self.games = self.wins = self.draws = self.losses = 0
-        self.pairs = [0] * len(PAIR_SCORES)
+        self.pairs = [0] * len(PAIR_RESULTS)
         self.endings: Counter[Ending] = Counter()
         self.forfeits = [dict.fromkeys(FORFEITS, 0) for _side in range(2)]
+        self.accepted: str | None = None  # the hypothesis that the SPRT has accepted
         self._first_of_pair = 0
 
-    def add(self, game: GameResult) -> None:
+    def add(self, verdict: Verdict) -> None:
         self.games += 1
-        assert game.number == self.games, "a game is missing, or has come twice"
-        self.wins += game.half_points == 2
-        self.draws += game.half_points == 1
-        self.losses += game.half_points == 0
-        self.endings[game.ending] += 1
-        if game.offender is not None:
-            self.forfeits[game.offender][game.ending] += 1
-        if white_side(game.number) == 0:
-            self._first_of_pair = game.half_points
+        has_white = side_of(chess.WHITE, self.games) == 0
+        half_points = verdict.half_points(has_white)
+        self.wins += half_points == 2
+        self.draws += half_points == 1
+        self.losses += half_points == 0
+        self.endings[verdict.ending] += 1
+        if verdict.offender is not None:
+            self.forfeits[side_of(verdict.offender, self.games)][verdict.ending] += 1
+        if has_white:
+            self._first_of_pair = half_points
         else:
-            self.pairs[self._first_of_pair + game.half_points] += 1
-
-    @property
-    def score(self) -> float | None:
-        return (self.wins + self.draws / 2) / self.games if self.games else None
-
-    @property
-    def accepted(self) -> Literal["H0", "H1"] | None:
-        """The hypothesis that the SPRT has accepted."""
-        return self.sprt.verdict(self.pairs) if self.sprt else None
+            self.pairs[self._first_of_pair + half_points] += 1
+            self.accepted = self.sprt.verdict(self.pairs) if self.sprt else None
 
     def __str__(self) -> str:
         parts = [f"+{self.wins} ={self.draws} -{self.losses}"]
@@ -132,8 +127,9 @@ class Scoreboard:
             test = {name: getattr(self.sprt, name) for name in ("elo0", "elo1", "model", "lower", "upper")}
             test |= {"llr": self.sprt.llr(self.pairs), "accepted": self.accepted}
         return {
-            **{name: lead and getattr(lead, name) for name in ("elo", "margin", "superiority", "rough")},
-            **{name: getattr(self, name) for name in ("games", "wins", "draws", "losses", "score", "pairs")},
+            **(lead._asdict() if lead else dict.fromkeys(Estimate._fields)),
+            **{name: getattr(self, name) for name in ("games", "wins", "draws", "losses", "pairs")},
+            "score": (self.wins + self.draws / 2) / self.games if self.games else None,
             "endings": {ending: self.endings[ending] for ending in Ending},
             "forfeits": {cause: self.endings[cause] for cause in FORFEITS},
             "sprt": test,

@@ -9,15 +9,18 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
+import chess
+
+from engine.errors import InputError
 from engine.interrupts import interrupts_deferred
 from zermelo.client.identity import digest_of
 from zermelo.formats.pgn import GameLog
 from zermelo.jobs import stream
-from zermelo.jobs.dependencies import Dependencies, this_build
+from zermelo.jobs.dependencies import Dependencies, check_same, this_build
 from zermelo.match import games, log
 from zermelo.match.openings import Openings, Start
 from zermelo.match.results import GameResult, Scoreboard
-from zermelo.match.settings import Match, white_side
+from zermelo.match.settings import Match, side_of
 from zermelo.match.statistics import Sprt
 
 logger = logging.getLogger(__name__)
@@ -38,7 +41,7 @@ class MatchRun:
     ) -> None:
         self.match, self.openings, self.games = match, openings, games
         self.scoreboard = Scoreboard(sprt)
-        self._pgn, self._resume, self._flags = pgn, resume, flags
+        self._pgn, self._flags = pgn, flags
         self._log = pgn and GameLog(pgn, [openings.path] if openings.path else [])
         self._tags: dict[str, str] | None = None
         self._seen: set[tuple[int, str]] = set()
@@ -54,9 +57,8 @@ class MatchRun:
 
     def prepare(self, executor: Executor) -> None:
         """See that both engines can play, and count the games that the log already holds."""
-        [names] = stream(executor, games.check_engines, [self.match])
+        [(names, engines)] = stream(executor, functools.partial(games.check_engines, bool(self._pgn)), [self.match])
         if self._pgn:
-            [engines] = stream(executor, games.identify_engines, [self.match])
             ours = {"Zermelo": this_build()} if any(side.player.is_zermelo for side in self.match.sides) else {}
             dependencies = ours | engines | self.match.dependencies() | self.openings.dependencies()
             if self.openings.path and not self.openings.path.is_file():  # A pipe cannot be read again for its digest.
@@ -64,7 +66,7 @@ class MatchRun:
             logged = self._find(self._pgn, dependencies)
             self._tags = dataclasses.replace(logged, dependencies=dependencies).tags(self._flags)
             for game in itertools.takewhile(self._is_new, logged.games[: self.games]):
-                self.scoreboard.add(game)
+                self.scoreboard.add(game.verdict)
         self.match = self.match.named(names)
 
     def play(self, executor: Executor) -> Generator[GameResult, None, None]:
@@ -89,10 +91,10 @@ class MatchRun:
                 with interrupts_deferred():
                     if self._log:
                         self._log.append(game.pgn)
-                    self.scoreboard.add(game)
-                if game.offender is not None:
-                    name = self.match.sides[game.offender].name
-                    logger.warning(f"game {game.number}: {name} forfeits, {game.ending.words}: {game.detail}")
+                    self.scoreboard.add(verdict := game.verdict)
+                if verdict.offender is not None:
+                    name = self.match.sides[side_of(verdict.offender, game.number)].name
+                    logger.warning(f"game {game.number}: {name} forfeits, {verdict.ending.words}: {verdict.detail}")
                 yield game
                 if self.scoreboard.accepted:
                     return
@@ -119,7 +121,7 @@ class MatchRun:
 
     def _is_new(self, game: GameResult) -> bool:
         """On a clock a game is a fresh sample though its moves have been seen. At fixed nodes or depth it is not."""
-        key = white_side(game.number), game.moves_digest
+        key = side_of(chess.WHITE, game.number), game.moves_digest
         if self.match.is_repeatable and key in self._seen:
             return False
         self._seen.add(key)
@@ -136,4 +138,6 @@ class MatchRun:
             if is_old or logged.dependencies == dependencies:
                 self._starts = starts
                 return logged
-        raise log.refuse(pgn, self._matches, dependencies)
+        advice = "give the whole command again as it was, or start a new match in another file"
+        check_same(next((each.dependencies for each in self._matches if each.digest), None), dependencies, pgn, advice)
+        raise InputError(f"{pgn} holds no game of this match; {advice}")

@@ -1,12 +1,15 @@
 """What a match is: two sides and the rules of their games. All of it travels to the workers with each game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import astuple, dataclass, fields, replace
+from typing import ClassVar, Self
 
+import chess
+
+from engine.errors import InputError
 from zermelo.client.players import Player
 from zermelo.clock import TimeControl
-from zermelo.match.adjudication import DrawRule, ResignRule
+from zermelo.match.statistics import parse_numbers
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,51 @@ class Side:
 
 
 @dataclass(frozen=True)
+class _Adjudication:
+    """Whole numbers that are written with commas between them. Those that are left out keep their defaults."""
+
+    FORM: ClassVar[str]
+    LEAST_SCORE: ClassVar[int]
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        if text.lower() in ("off", "no", "none"):
+            return None
+        rule = cls(*parse_numbers(text, int, range(1, len(fields(cls)) + 1), f"{cls.FORM} or off"))
+        centipawns, *moves = astuple(rule)
+        if centipawns < cls.LEAST_SCORE or min(moves) < 1:
+            raise InputError(f"the score must be at least {cls.LEAST_SCORE}, and a number of moves at least 1")
+        return rule
+
+    def __str__(self) -> str:
+        return ",".join(map(str, astuple(self)))
+
+
+@dataclass(frozen=True)
+class ResignRule(_Adjudication):
+    """A side loses once both engines have put it this far behind for this many moves each."""
+
+    FORM, LEAST_SCORE = "CP,MOVES", 1
+    centipawns: int = 700
+    moves: int = 3
+
+
+@dataclass(frozen=True)
+class DrawRule(_Adjudication):
+    """From a given move on, a game is drawn once both engines have kept this near zero for this many moves each."""
+
+    FORM, LEAST_SCORE = "CP,MOVES,FROM", 0
+    centipawns: int = 10
+    moves: int = 8
+    from_move: int = 40
+
+
+@dataclass(frozen=True)
 class Rules:
     """How games are played and ended."""
 
-    resign: ResignRule | None = field(default_factory=ResignRule)
-    draw: DrawRule | None = field(default_factory=DrawRule)
+    resign: ResignRule | None = ResignRule()
+    draw: DrawRule | None = DrawRule()
     ponder: bool = False
     time_margin: float = 0.0
     """Seconds by which an engine may overstep its clock."""
@@ -61,7 +104,7 @@ class Match:
     """The sides are A and B, numbered 0 and 1. Results are given from A's point of view."""
 
     sides: tuple[Side, Side]
-    rules: Rules = field(default_factory=Rules)
+    rules: Rules = Rules()
     chess960: bool = False
 
     @property
@@ -87,6 +130,6 @@ class Match:
         return entries
 
 
-def white_side(game_number: int) -> int:
+def side_of(colour: chess.Color, game_number: int) -> int:
     """Games count from 1. A has White in the first game of each pair."""
-    return (game_number - 1) % 2
+    return (game_number + colour) % 2

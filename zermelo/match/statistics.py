@@ -8,7 +8,7 @@ import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
-from typing import Literal, Self, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from engine.errors import InputError
 
@@ -33,8 +33,7 @@ MAX_ITERATIONS = 100
 TOLERANCE = 1e-10
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(NamedTuple):
     """An Elo difference, half the width of its 95% interval, and the likelihood that it is above zero."""
 
     elo: float
@@ -63,10 +62,6 @@ def parse_numbers(text: str, kind: type[Number], counts: Container[int], form: s
 
 def elo_of(score: float) -> float:
     return ELO_PER_DECADE * math.log10(score / (1 - score))
-
-
-def score_of(elo: float) -> float:
-    return 1 / (1 + math.pow(10, -elo / ELO_PER_DECADE))
 
 
 def estimate(pairs: Sequence[int]) -> Estimate | None:
@@ -136,7 +131,8 @@ class Sprt:
 
 
 def _fit_logistic(counts: Sequence[float], elo: float) -> list[float]:
-    return _maximum_likelihood(counts, [score - score_of(elo) for score in PAIR_SCORES])
+    mean = 1 / (1 + math.pow(10, -elo / ELO_PER_DECADE))
+    return _maximum_likelihood(counts, [score - mean for score in PAIR_SCORES])
 
 
 def _fit_normalized(counts: Sequence[float], elo: float) -> list[float]:

@@ -1,22 +1,21 @@
 """What perft and tactical suites share: files of records, a job for each record, and totals by file."""
 
-import itertools
 import logging
-import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
+from itertools import chain, islice
 from typing import Generic, Protocol, TypeVar
 
 from zermelo.formats.records import Record, Skipped
-from zermelo.formats.text import FilePath, name_of
 from zermelo.jobs import stream
 
 logger = logging.getLogger(__name__)
 
-# A file is read twice, to give a progress bar its length, only when that is quick.
-LARGEST_FILE_TO_COUNT = 1_000_000
+# So many records of each file are read at once. A wrong file then stops a long run before it begins, and a progress
+# bar has a length for all but very large suites.
+READ_AHEAD = 2500
 
 
 class Counted(Protocol):
@@ -26,50 +25,27 @@ class Counted(Protocol):
 Outcome = TypeVar("Outcome", bound=Counted)
 
 
-class Suite(Generic[Record, Outcome]):
-    """Runs `job` on the `first` records of each file. `names` replace the files' own in the results.
+class Suite(Generic[Record]):
+    """The `first` records of each named file. Memory stays constant, unless the skipped records are kept."""
 
-    The files are opened at once, so that a wrong one stops a long run before it begins.
-    """
-
-    def __init__(
-        self,
-        paths: Sequence[FilePath],
-        read: Callable[[FilePath], Iterator[Record | Skipped]],
-        job: Callable[[Record], Outcome],
-        names: Sequence[str] = (),
-        first: int | None = None,
-    ) -> None:
-        self.by_file = [(name, Counter(skipped=0)) for name in names or map(name_of, paths)]
+    def __init__(self, files: Iterable[tuple[str, Iterator[Record | Skipped]]], first: int | None = None) -> None:
+        heads = [(name, list(islice(rest, min(first or READ_AHEAD, READ_AHEAD))), rest) for name, rest in files]
+        self.by_file = [(name, Counter(skipped=0)) for name, _, _ in heads]
         self.seconds = 0.0
-        self._paths, self._read, self._job, self._first = paths, read, job, first
-        self._files = [itertools.chain([next(records)], records) for records in map(read, paths)]
+        self._records, self._first = [chain(head, rest) for _, head, rest in heads], first
         self._skipped: list[Skipped] = []
+        usable = sum(not isinstance(record, Skipped) for _, head, _ in heads for record in head)
+        self.length = usable if all(len(head) < READ_AHEAD for _, head, _ in heads) else None
 
     @property
     def total(self) -> Counter[str]:
-        total: Counter[str] = Counter()
-        for _, totals in self.by_file:
-            total.update(totals)
-        return total
+        return Counter({key: sum(totals[key] for _, totals in self.by_file) for key in self.by_file[0][1]})
 
-    def length(self) -> int | None:
-        """How many records will be run, if it is quick to find out."""
-        if not all(os.path.isfile(path) and os.path.getsize(path) <= LARGEST_FILE_TO_COUNT for path in self._paths):
-            return self._first and self._first * len(self._paths)
-        logging.disable(logging.WARNING)  # The run itself names each fault.
-        try:
-            counts = [sum(not isinstance(record, Skipped) for record in self._read(path)) for path in self._paths]
-        finally:
-            logging.disable(logging.NOTSET)
-        return sum(min(count, self._first or count) for count in counts)
-
-    def run(self, executor: Executor, *, keep_skipped: bool = False) -> Iterator[Outcome]:
-        """Yield each outcome once it is counted. Memory stays constant, unless the skipped records are kept."""
+    def run(self, executor: Executor, job: Callable[[Record], Outcome], keep_skipped: bool) -> Iterator[Outcome]:
+        """Yield the outcome for each record, once it is counted."""
         started = time.perf_counter()
-        for records, (_, totals) in zip(self._files, self.by_file, strict=True):
-            usable = itertools.islice(self._usable(records, totals, keep_skipped), self._first)
-            for outcome in stream(executor, self._job, usable):
+        for records, (_, totals) in zip(self._records, self.by_file, strict=True):
+            for outcome in stream(executor, job, islice(self._usable(records, totals, keep_skipped), self._first)):
                 totals.update(outcome.totals())
                 yield outcome
         self.seconds = time.perf_counter() - started

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass
 from functools import partial
+from typing import NamedTuple
 
 import chess
 
@@ -18,8 +18,7 @@ from zermelo.suites.perft_reference import count_paths, divide_paths
 MOST_PATHS_TO_VERIFY = 10_000
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(NamedTuple):
     """The first position in which our moves differ from python-chess's, and the moves that lead to it."""
 
     moves: tuple[str, ...]
@@ -35,15 +34,13 @@ class Difference:
         return f"{where} {self.fen}, Zermelo {' and '.join(faults) or 'lists the right moves but miscounts them'}"
 
 
-@dataclass(frozen=True)
-class Mismatch:
+class Mismatch(NamedTuple):
     depth: int
     expected: int
     counted: int
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     """What became of one position of a suite. Counting stops at its first mismatch."""
 
     case: PerftCase
@@ -78,41 +75,30 @@ class Checked:
         case = self.case
         where = {"file": case.place.file, "line": case.place.line, "id": case.name, "fen": case.board.fen()}
         faults = {"mismatch": self.mismatch, "difference": self.difference}
-        return where | {"counts": self.counts} | {name: fault and asdict(fault) for name, fault in faults.items()}
+        return where | {"counts": self.counts} | {name: fault and fault._asdict() for name, fault in faults.items()}
 
 
-@dataclass(frozen=True)
-class Checker:
+def check(case: PerftCase, max_depth: int | None = None, max_nodes: int | None = None, verify: bool = False) -> Checked:
     """A job for an executor: checks those counts of a position that are within the bounds."""
-
-    max_depth: int | None = None
-    max_nodes: int | None = None
-    verify: bool = False
-
-    def __call__(self, case: PerftCase) -> Checked:
-        wanted = {
-            depth: nodes
-            for depth, nodes in case.counts.items()
-            if depth <= (MAX_PERFT_DEPTH if self.max_depth is None else self.max_depth)
-            and nodes <= (self.max_nodes or nodes)
-        }
-        ours = board_by_fen(case.board)
-        counts, mismatch = {}, None
-        for depth, expected in wanted.items():
-            counts[depth] = perft(ours, depth)
-            if counts[depth] != expected:
-                mismatch = Mismatch(depth, expected, counts[depth])
-                break
-        if not case.counts and self.max_depth is not None:
-            counts[self.max_depth] = perft(ours, self.max_depth)
-        difference = None
-        if self.verify and counts:
-            difference = first_difference(case.board, mismatch.depth if mismatch else _quick_depth(ours, max(counts)))
-        return Checked(case, counts, len(case.counts) - len(wanted), mismatch, difference)
+    deepest = MAX_PERFT_DEPTH if max_depth is None else max_depth
+    wanted = {
+        depth: nodes for depth, nodes in case.counts.items() if depth <= deepest and nodes <= (max_nodes or nodes)
+    }
+    ours = board_by_fen(case.board)
+    counts, mismatch, difference = {}, None, None
+    for depth, expected in wanted.items():
+        counts[depth] = perft(ours, depth)
+        if counts[depth] != expected:
+            mismatch = Mismatch(depth, expected, counts[depth])
+            break
+    if not case.counts and max_depth is not None:
+        counts[max_depth] = perft(ours, max_depth)
+    if verify and counts:
+        difference = first_difference(case.board, mismatch.depth if mismatch else _quick_depth(ours, max(counts)))
+    return Checked(case, counts, len(case.counts) - len(wanted), mismatch, difference)
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(NamedTuple):
     """The paths from a position. `branches` has our count after each first move, and python-chess's if it was asked."""
 
     nodes: int
@@ -161,17 +147,13 @@ def _walk_down(ours: Board, theirs: chess.Board, depth: int) -> Difference | Non
     our_counts, their_counts = divide(ours, depth), divide_paths(theirs, depth)
     if our_counts == their_counts:
         return None
-    if our_counts.keys() != their_counts.keys():
-        missing, extra = their_counts.keys() - our_counts.keys(), our_counts.keys() - their_counts.keys()
-        return _difference_at(theirs, tuple(sorted(missing)), tuple(sorted(extra)))
+    missing, extra = sorted(their_counts.keys() - our_counts), sorted(our_counts.keys() - their_counts)
+    if depth == 1 or missing or extra:
+        return Difference(tuple(map(str, theirs.move_stack)), theirs.fen(), tuple(missing), tuple(extra))
     move = min(move for move in our_counts if our_counts[move] != their_counts[move])
     ours.push(ours.parse_move(move))
     theirs.push_uci(move)
-    return (_walk_down(ours, theirs, depth - 1) if depth > 1 else None) or _difference_at(theirs, (), ())
-
-
-def _difference_at(board: chess.Board, missing: tuple[str, ...], extra: tuple[str, ...]) -> Difference:
-    return Difference(tuple(move.uci() for move in board.move_stack), board.fen(), missing, extra)
+    return _walk_down(ours, theirs, depth - 1) or Difference(tuple(map(str, theirs.move_stack)), theirs.fen(), (), ())
 
 
 def _quick_depth(ours: Board, most: int) -> int:

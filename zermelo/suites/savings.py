@@ -1,4 +1,4 @@
-"""What each idea of the search buys: the nodes that the core needs at each depth, as they are switched on in turn."""
+"""What each technique of the search saves: the nodes needed for each depth, as they are switched on in turn."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from zermelo.textbook.alphabeta import best_case_leaves
 
 # Quiescence stays off until the last, so that the others all search the tree that perft counts.
 _BARE = Techniques(pruning=False, capture_order=False, killers=False, table=False, windows=False, quiescence=False)
-IDEAS = {
+TECHNIQUES = {
     "alphabeta": _BARE,
     "capture_order": _BARE._replace(capture_order=True),
     "killers": _BARE._replace(capture_order=True, killers=True),
@@ -18,7 +18,7 @@ IDEAS = {
     "table": _BARE._replace(capture_order=True, killers=True, windows=True, table=True),
     "pruning": Techniques(),
 }
-COLUMNS = ("minimax", "best_case", *IDEAS)
+COLUMNS = ("minimax", "best_case", *TECHNIQUES)
 
 DEFAULT_MAX_NODES = 30_000_000
 PERFT_NODES_PER_SEARCH_NODE = 100
@@ -45,7 +45,7 @@ def savings(pool: ThreadPool, board: Board, depth: int, max_nodes: int) -> Itera
     leaves = _leaves(board, depth, max_nodes * PERFT_NODES_PER_SEARCH_NODE)
     yield "minimax", [cost._replace(nodes=sum(row.nodes for row in leaves[: cost.depth])) for cost in leaves]
     yield "best_case", [cost._replace(nodes=_best_case(cost)) for cost in leaves]
-    for name, techniques in IDEAS.items():
+    for name, techniques in TECHNIQUES.items():
         yield name, _search(pool, techniques, Request(board, Control(), depth=depth, nodes=max_nodes))
 
 

@@ -30,7 +30,7 @@ VERSIONS = (1, 2)
 # The tunables of time management. Games without a clock say nothing of them.
 CLOCK_PREFIX = "clock_"
 MOST_SNAPSHOTS = 400
-_LEADS_OUT = re.compile(r"(?:^|[:;\"])[/\\~]|\.\.[/\\]")
+_OUTSIDE_THE_FOLDER = re.compile(r"(?:^|[:;\"])[/\\~]|\.\.[/\\]")
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,12 @@ class Run:
     repeated: NonNegativeInt = 0
     """The games of the trials that did."""
 
+    def __post_init__(self) -> None:
+        settings, names = self.settings, list(self.values)
+        fits = settings.tuned == names and self.values.keys() <= settings.start.keys()
+        if not (names and fits and settings.limits and all(len(row) == len(names) + 1 for row in self.history)):
+            raise ValueError("the parts of the run do not agree")
+
     @property
     def rounded(self) -> dict[str, int]:
         return {name: round(value) for name, value in self.values.items()}
@@ -107,7 +113,7 @@ class Run:
 
     def save(self, path: Path) -> None:
         """A path that leads out of the current folder is cut down to its file's name."""
-        settings = self.settings.with_paths(lambda text: Path(text).name if _LEADS_OUT.search(text) else text)
+        settings = self.settings.with_paths(lambda text: Path(text).name if _OUTSIDE_THE_FOLDER.search(text) else text)
         fields = vars(self) | {"settings": vars(settings)}
         write_whole(path, json.dumps({"format": FORMAT, "version": VERSIONS[-1], **fields}).encode())
 
@@ -115,7 +121,7 @@ class Run:
 def read_run(path: Path) -> Run:
     """The files that it names are looked for in the current folder, and then beside it."""
     try:
-        saved = json.loads(path.read_bytes())
+        saved = json.loads(path.read_bytes(), object_hook=_with_present_names)
         kind, version = saved["format"], saved["version"]
     except (ValueError, KeyError, TypeError, RecursionError):
         kind = version = None
@@ -124,15 +130,10 @@ def read_run(path: Path) -> Run:
     if version not in VERSIONS:
         raise InputError(f"{path} has format version {version}; this Zermelo reads up to {VERSIONS[-1]}")
     try:
-        run = _with_present_names(TypeAdapter(Run).validate_python(saved))
-        settings = run.settings
-        if not (settings.limits and settings.tuned == list(run.values) and run.values.keys() <= settings.start.keys()):
-            raise ValueError
-        if not run.values or any(len(row) != len(run.values) + 1 for row in run.history):
-            raise ValueError
+        run = TypeAdapter(Run).validate_python(saved)
     except ValueError:
         raise InputError(f"{path} is damaged: a part of the run is missing or has been changed") from None
-    for name, value in (settings.start | run.rounded).items():
+    for name, value in (run.settings.start | run.rounded).items():
         if name not in TUNABLES or not TUNABLES[name][1] <= value <= TUNABLES[name][2]:
             raise InputError(f"{path} has {name} at {value}, which this version of the search does not take")
 
@@ -140,14 +141,13 @@ def read_run(path: Path) -> Run:
         beside = os.path.join(path.parent, text)
         return beside if text and os.path.exists(beside) and not (text.isdigit() or os.path.exists(text)) else text
 
-    return dataclasses.replace(run, settings=settings.with_paths(located))
+    return dataclasses.replace(run, settings=run.settings.with_paths(located))
 
 
-def _with_present_names(run: Run) -> Run:
-    start = {RENAMED.get(name, name): value for name, value in run.settings.start.items()}
-    tuned = [RENAMED.get(name, name) for name in run.settings.tuned]
-    values = {RENAMED.get(name, name): value for name, value in run.values.items()}
-    return dataclasses.replace(run, settings=dataclasses.replace(run.settings, start=start, tuned=tuned), values=values)
+def _with_present_names(entries: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(entries.get("tuned"), list):
+        entries["tuned"] = [RENAMED.get(str(name), name) for name in entries["tuned"]]
+    return {RENAMED.get(name, name): value for name, value in entries.items()}
 
 
 def range_of(name: str) -> int:

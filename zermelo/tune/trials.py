@@ -1,21 +1,18 @@
 """The games of a tuning run. Each worker keeps two searchers of its own, and starts no engine's process."""
 
-import functools
-import time
-
 import chess
 from chess.engine import Cp, Limit, Mate
 
 from engine.search.tunables import DEFAULTS
 from engine.searcher import Searcher
-from zermelo.api.translation import board_by_fen, search_request
+from zermelo.api._convert import chess_move, core_board
+from zermelo.api.translation import search_request
 from zermelo.client.identity import digest_of
 from zermelo.jobs import kept
-from zermelo.match.adjudication import DrawRule, ResignRule
 from zermelo.match.competitor import Reply
-from zermelo.match.openings import Start, made_up
+from zermelo.match.openings import Start, random_openings
 from zermelo.match.referee import Referee
-from zermelo.match.settings import Rules
+from zermelo.match.settings import DrawRule, ResignRule, Rules
 from zermelo.tune.run import Settings
 from zermelo.tune.spsa import Trial
 
@@ -26,44 +23,31 @@ RULES = Rules(ResignRule(400, 3), DrawRule(10, 8, 30))
 def play_pair(settings: Settings, task: tuple[Trial, Start | None]) -> tuple[Trial, int, str]:
     """The trial, its first side's wins less its losses, and a digest of all that decides its games."""
     trial, start = task
-    start = start or next(made_up(f"{settings.seed} {trial.pair}", chess960=False))
-    make = functools.partial(_InProcess, settings.options)
-    plus, minus = both = [kept((_InProcess, index, *settings.options.items()), make) for index in range(2)]
-    for player, values in zip(both, trial.sides, strict=True):
-        player.searcher.pool.tune(DEFAULTS | values)
+    start = start or next(random_openings(f"{settings.seed} {trial.pair}", chess960=False))
+    plus, minus = (kept((side, *settings.options.items()), lambda: _InProcess(settings.options)) for side in range(2))
     lead = 0
     for colour in chess.COLORS:
-        board = start.board()
-        for player in both:
-            player.new_game(board)
+        for searcher, values in zip((plus, minus), trial.sides, strict=True):
+            searcher.pool.tune(DEFAULTS | values)
+            searcher.new_game()
         limits = dict.fromkeys(chess.COLORS, settings.limits)
-        winner = Referee(board, {colour: plus, not colour: minus}, limits, RULES).play().winner
-        lead += 0 if winner is None else 1 if winner == colour else -1
+        lead += Referee(start.board(), {colour: plus, not colour: minus}, limits, RULES).play().half_points(colour) - 1
     return trial, lead, digest_of([start.board().epd(), sorted(map(digest_of, trial.sides))])
 
 
-class _InProcess:
+class _InProcess(Searcher):
     """A searcher, as the referee wants it."""
 
     def __init__(self, options: dict[str, str]) -> None:
-        self.searcher = Searcher()
+        super().__init__()
         for name, value in options.items():
-            self.searcher.set_option(name, value)
-
-    def new_game(self, board: chess.Board) -> None:
-        self.searcher.new_game()
-        self._board, self._plies = board_by_fen(board.root()), 0
+            self.set_option(name, value)
 
     def move(self, board: chess.Board, limit: Limit, timeout: float) -> Reply:
-        for move in board.move_stack[self._plies :]:
-            self._board.push(self._board.parse_move(move.uci()))
-        self._plies = len(board.move_stack)
-        started = time.perf_counter()
-        request = search_request(self._board, limit, None, self.searcher.move_overhead, 1, False)
-        line = self.searcher.search(request)[0]
-        seconds = time.perf_counter() - started
+        request = search_request(core_board(board, for_people=True), limit, None, self.move_overhead, 1, False)
+        line = self.search(request)[0]
         score = Cp(line.centipawns) if line.mate is None else Mate(line.mate)
-        return Reply(chess.Move.from_uci(self._board.move_text(line.moves[0])), seconds, score, line.depth)
+        return Reply(chess_move(line.moves[0], board.chess960), request.control.seconds, score, line.depth)
 
     def ponder(self, board: chess.Board, expected: chess.Move, limit: Limit) -> None:
         """It expects no reply, and so is never asked."""

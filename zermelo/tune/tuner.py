@@ -64,7 +64,7 @@ class Tuner:
         check_output(path, inputs)
         check_output(self.page, [path, *inputs])
         plot.check_page(self.page)
-        # Without a file, each worker makes up the opening of its trial.
+        # Without a file, each worker plays a random opening for its trial.
         self._starts: Iterator[Start | None] = itertools.repeat(None)
         if settings.openings:
             starts = settings.book.draw((self.run.games + 1) // 2, distinct=bool(settings.nodes))
