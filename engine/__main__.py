@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+from engine.errors import BAD_INPUT, InputError
+
 NOT_BUILT = 2
 
 
@@ -27,6 +29,9 @@ def main() -> None:
             run()
         else:
             _speak_uci()
+    except InputError as error:  # A file that ships is damaged. Commands report all other bad input themselves.
+        print(f"{error}; install Zermelo again", file=sys.stderr)
+        sys.exit(BAD_INPUT)
     except ModuleNotFoundError as error:
         root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         if not os.path.exists(os.path.join(root, *(error.name or "").split(".")) + ".pyx"):

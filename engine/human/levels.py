@@ -85,9 +85,6 @@ class LimitedPlayer:
         self._seeded_rng = random.Random(SEED)
         self._unseeded_rng = random.Random()
 
-    def choose(self, request: Request, model: "Model", elo: int) -> PvLine:
-        return self.play(request, model, elo).lines[0]
-
     def play(self, request: Request, model: "Model", elo: int) -> Choice:
         """The caller's limits still hold, so the clock is never overrun. Waiting is left to the caller."""
         board, series = request.board, Series(self.pool, request, time_scale=inf)

@@ -1,6 +1,6 @@
 """A fixed search. Its node count is the signature of the search's behaviour, and its speed that of the machine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from engine.board import Board
@@ -36,9 +36,11 @@ POSITIONS = (
 )
 
 
-def bench(pool: ThreadPool, control: Control | None = None, **limits: Any) -> Iterator[PvLine]:
+def bench(
+    pool: ThreadPool, control: Control | None = None, fens: Iterable[str] = POSITIONS, **limits: Any
+) -> Iterator[PvLine]:
     """The best line of each position, searched with an empty table. Stopping `control` ends it after one more."""
-    for fen in POSITIONS:
+    for fen in fens:
         if control and control.stopped:
             break
         pool.clear()

@@ -4,7 +4,7 @@ import os
 from typing import Literal, NamedTuple
 
 from engine.errors import InputError, quoted, whole_number
-from engine.human.levels import DEFAULT_ELO, HIGHEST_ELO, LOWEST_ELO
+from engine.human.levels import DEFAULT_ELO, FULL_SKILL, HIGHEST_ELO, LOWEST_ELO
 from engine.search.tunables import TUNABLES
 from engine.threads.pool import DEFAULT_MEGABYTES
 
@@ -14,6 +14,8 @@ MAX_MEGABYTES = 1 << 20
 MAX_THREADS = 512
 MAX_LINES = 256
 MAX_OVERHEAD_MILLISECONDS = 60_000
+MAX_PROBE_DEPTH = 100
+MAX_TABLEBASE_PIECES = 7
 # The protocol's way to write a string of no letters.
 EMPTY = "<empty>"
 TRUTHS = dict.fromkeys(["true", "on", "yes", "1"], True) | dict.fromkeys(["false", "off", "no", "0"], False)
@@ -66,21 +68,27 @@ OPTIONS = (
     Option("UCI_ShowWDL", "check", False),
     Option("UCI_LimitStrength", "check", False),
     Option("UCI_Elo", "spin", DEFAULT_ELO, LOWEST_ELO, HIGHEST_ELO),
+    Option("Skill Level", "spin", FULL_SKILL, 0, FULL_SKILL),
+    Option("Human Pace", "check", False),
     Option("UCI_Opponent", "string", ""),
     Option("Opponent Model", "check", False),
+    Option("Opponent Elo", "spin", DEFAULT_ELO, LOWEST_ELO, HIGHEST_ELO),
     Option("HumanFile", "string", ""),
     Option("OwnBook", "check", False),
     Option("BookFile", "string", ""),
     Option("SyzygyPath", "string", ""),
+    Option("SyzygyProbeDepth", "spin", 1, 1, MAX_PROBE_DEPTH),
+    Option("SyzygyProbeLimit", "spin", MAX_TABLEBASE_PIECES, 0, MAX_TABLEBASE_PIECES),
+    Option("Syzygy50MoveRule", "check", True),
     Option("Use NNUE", "check", True),
     Option("EvalFile", "string", ""),
     Option("Pruning", "check", True),
 )
 
 
-def listed_options() -> dict[str, Option]:
+def listed_options(human_pace: bool = False) -> dict[str, Option]:
     """The options by name. With ZERMELO_TUNE=1 the search's tunable numbers are among them."""
-    options = list(OPTIONS)
+    options = [option._replace(default=human_pace) if option.name == "Human Pace" else option for option in OPTIONS]
     if os.environ.get("ZERMELO_TUNE") == "1":
         options += [Option(name, "spin", *row[:3]) for name, row in TUNABLES.items()]
     return {option.name: option for option in options}

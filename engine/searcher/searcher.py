@@ -1,6 +1,7 @@
 """The core with its options: all that UCI and the Python API have in common."""
 
 import os
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
@@ -8,7 +9,7 @@ from engine._eval import Evaluator
 from engine.errors import InputError, quoted
 from engine.eval.nnue.loading import load_network, usable_kernel
 from engine.files import file_stamp
-from engine.human.levels import LimitedPlayer
+from engine.human.levels import FULL_SKILL, LimitedPlayer, elo_of_skill
 from engine.human.loading import load_model
 from engine.human.opponent import person_rating, play_against
 from engine.search.tunables import TUNABLES
@@ -21,12 +22,13 @@ from engine.threads.request import Request, Techniques
 if TYPE_CHECKING:  # These are slow to import, so they wait until an option asks for them.
     from engine.human._model import Model
     from engine.searcher.book import Book
-    from engine.syzygy.tablebases import Tablebases
+    from engine.syzygy.tablebases import ProbeRules, Tablebases
 
 Notify = Callable[[str], object]
 
 # A book move is searched only to give it a score and a reply to ponder on.
 BOOK_DEPTH = 6
+STOP_CHECK_SECONDS = 0.002
 FILE_OPTIONS = ("EvalFile", "HumanFile", "BookFile", "SyzygyPath")
 
 
@@ -34,13 +36,14 @@ class Searcher:
     """One engine. It does one thing at a time; other threads reach a search only through its `Control`.
 
     `notify` is given a line of text for each thing that a user should know, and `complain` for each fault that
-    is worked around, such as a damaged table.
+    is worked around, such as a damaged table. `human_pace` is that option's default: a GUI's user is waiting for a
+    move, while a program would only be slowed.
     """
 
-    def __init__(self, notify: Notify | None = None, complain: Notify | None = None) -> None:
+    def __init__(self, notify: Notify | None = None, complain: Notify | None = None, human_pace: bool = False) -> None:
         self.notify: Notify = notify or (lambda _: None)
         self.complain = complain or self.notify
-        self.options = listed_options()
+        self.options = listed_options(human_pace)
         self.values = {name: option.default for name, option in self.options.items()}  # changed by `set_option` only
         self._spellings = {spelling(name): option for name, option in self.options.items()}
         self._stamps: dict[str, object] = dict.fromkeys(self.options, ())  # of the files, as they were loaded
@@ -61,6 +64,13 @@ class Searcher:
     def people(self) -> "Model":
         """The model of people's moves that the options choose."""
         return self._people or load_model("", self._kernel)
+
+    @property
+    def level(self) -> int | None:
+        """The rating that the options ask it to play at, or None for full strength."""
+        if self.values["UCI_LimitStrength"]:
+            return cast(int, self.values["UCI_Elo"])
+        return elo_of_skill(cast(int, self.values["Skill Level"]))
 
     @property
     def move_overhead(self) -> float:
@@ -105,10 +115,9 @@ class Searcher:
             case "Threads", int(count):
                 self._set_threads(count)
             case "UCI_LimitStrength", True:
-                self._people = self.people  # now, and not on the clock
-                self._limited = self._limited or LimitedPlayer(load_network("", self._kernel))
-            case "UCI_LimitStrength", False:
-                self._limited = None
+                self._prepare_level()
+            case "Skill Level", int(skill) if skill < FULL_SKILL:
+                self._prepare_level()
             case "Opponent Model", True:
                 self._people = self.people
             case "HumanFile", str(path):
@@ -121,10 +130,18 @@ class Searcher:
                 self._open_book(path)
             case "SyzygyPath", str(path):
                 self._open_tablebases(path)
+            case "Syzygy50MoveRule", _ if value != self.values[name]:
+                self.pool.clear()  # Its scores follow the other rule.
             case "Pruning", bool(wanted):
                 self.pool.set_techniques(Techniques(pruning=wanted))
             case _, int(number) if name in TUNABLES:
                 self.pool.tune({name: number})
+
+    def _prepare_level(self) -> None:
+        """Now, and not on the clock. A level that is turned on again starts anew."""
+        self._people = self.people
+        if self.level is None:
+            self._limited = LimitedPlayer(load_network("", self._kernel))
 
     def _set_threads(self, count: int) -> None:
         """A thread beyond the cores only takes time from the others, and makes the answer wait for its turn."""
@@ -192,21 +209,45 @@ class Searcher:
 
     def _play(self, request: Request) -> list[PvLine]:
         """The first that applies chooses the move: the book, a level, the opponent model, or the search."""
-        quiet = request._replace(lines=1, on_lines=None, on_move=None) if self._book or self._limited else request
         if self._book and (move := self._book_move(self._book, request)):
-            return self.pool.search(quiet._replace(depth=min(quiet.depth or BOOK_DEPTH, BOOK_DEPTH), root_moves=[move]))
-        if self._limited:
-            return [self._limited.choose(quiet, self.people, cast(int, self.values["UCI_Elo"]))]
-        use_model = self.values["Opponent Model"] and not (self._tablebases and self._tablebases.covers(request.board))
-        rating = person_rating(str(self.values["UCI_Opponent"])) if use_model else None
+            depth = min(request.depth or BOOK_DEPTH, BOOK_DEPTH)
+            return self.pool.search(request._replace(depth=depth, root_moves=[move], on_lines=None, on_move=None))
+        if self._limited and (elo := self.level):
+            return self._play_at_level(self._limited, request, elo)
+        rating = self._opponent_rating(request)
         if rating and (line := play_against(self.pool, request, self.people, rating)):
             return [line]
         return self._at_full_strength(request)
 
+    def _play_at_level(self, player: LimitedPlayer, request: Request, elo: int) -> list[PvLine]:
+        """A move that was pondered on has had its time, so it does not wait again."""
+        control = request.control
+        waits = self.values["Human Pace"] and not control.pondering
+        lines, seconds = player.play(request, self.people, elo)
+        while waits and control.seconds < seconds and not control.stopped:
+            time.sleep(STOP_CHECK_SECONDS)
+        return lines
+
+    def _opponent_rating(self, request: Request) -> int | None:
+        """The rating of the person to set traps for, or None if there are to be none."""
+        if not self.values["Opponent Model"]:
+            return None
+        if self._tablebases and self._tablebases.covers(request.board, self._probe_rules()):
+            return None
+        return person_rating(str(self.values["UCI_Opponent"]))
+
     def _at_full_strength(self, request: Request) -> list[PvLine]:
         if request.mate is not None:
             return self._search_for_mate(request)
-        return self._tablebases.search(self.pool, request) if self._tablebases else self.pool.search(request)
+        if self._tablebases:
+            return self._tablebases.search(self.pool, request, self._probe_rules())
+        return self.pool.search(request)
+
+    def _probe_rules(self) -> "ProbeRules":
+        from engine.syzygy.tablebases import ProbeRules
+
+        pieces, depth = cast(int, self.values["SyzygyProbeLimit"]), cast(int, self.values["SyzygyProbeDepth"])
+        return ProbeRules(pieces, depth, bool(self.values["Syzygy50MoveRule"]))
 
     def _search_for_mate(self, request: Request) -> list[PvLine]:
         from engine.mate.go_mate import MateSearch

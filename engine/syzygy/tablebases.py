@@ -1,6 +1,7 @@
 """A search that the tables guide: they narrow the root to the moves that keep the result, and give its score."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from engine.board import Board
 from engine.search._clock import pre_search_seconds
@@ -17,6 +18,12 @@ from engine.threads.request import Request
 MOST_FILES_NAMED = 20
 # What it can take python-chess to open one table.
 OPENING_SECONDS = 0.05
+
+
+class ProbeRules(NamedTuple):
+    pieces: int  # the most in a position that is probed
+    depth: int  # the least at which the tree probes
+    fifty_move_rule: bool  # whether a win that the rule would cut short counts as a draw
 
 
 class Tablebases:
@@ -40,19 +47,21 @@ class Tablebases:
         counts = f"{len(survey.tables(WDL))} WDL and {len(survey.tables(DTZ))} DTZ"
         notify(f"Syzygy: found {counts} tablebase files, for up to {self._piece_count} pieces; {how}")
 
-    def covers(self, board: Board) -> bool:
-        return board.piece_count <= self._piece_count and not board.castling_rooks
+    def covers(self, board: Board, rules: ProbeRules) -> bool:
+        return board.piece_count <= min(self._piece_count, rules.pieces) and not board.castling_rooks
 
-    def search(self, pool: ThreadPool, request: Request) -> list[PvLine]:
+    def search(self, pool: ThreadPool, request: Request, rules: ProbeRules) -> list[PvLine]:
         """As `ThreadPool.search`."""
-        distances, on_lines = self._probe_root(request), request.on_lines
+        distances = self._probe_root(request) if self.covers(request.board, rules) else None
+        on_lines = request.on_lines
         # Once the root's distances keep the win, probes in the tree would only make all winning lines look alike.
         if isinstance(self._prober, Fathom) and not (distances and distances.exact):
-            pool.tablebase = self._prober.probe_address, self._piece_count
+            pieces = min(self._piece_count, rules.pieces)
+            pool.tablebase = self._prober.probe_address, pieces
         try:
             if distances is None:
                 return pool.search(request)
-            root = _Root(request.board, distances)
+            root = _Root(request.board, distances, rules.fifty_move_rule)
             report = on_lines and (lambda found: on_lines(root.rescore(found)))
             narrowed = request._replace(root_moves=root.best_moves(request.lines), on_lines=report)
             return root.rescore(pool.search(narrowed))
@@ -62,7 +71,7 @@ class Tablebases:
     def _probe_root(self, request: Request) -> Distances | None:
         board, control = request.board, request.control
         moves = [move for move in board.legal_moves() if request.root_moves is None or move in request.root_moves]
-        if not (moves and self.covers(board)):
+        if not moves:
             return None
         allowed = pre_search_seconds(request) - OPENING_SECONDS
         try:
@@ -79,8 +88,9 @@ class Tablebases:
 class _Root:
     """The tables' verdict on the moves of one position."""
 
-    def __init__(self, board: Board, distances: Distances) -> None:
+    def __init__(self, board: Board, distances: Distances, fifty_move_rule: bool) -> None:
         self._halfmove_clock = board.halfmove_clock
+        self._least_decisive_result = 2 if fifty_move_rule else 1
         self._exact = distances.exact
         self._distances = with_repetitions(board, distances.of_move)
         self._ranks = root_ranks(board, self._distances)
@@ -98,7 +108,7 @@ class _Root:
         """A mate that the search has found says more than the tables do."""
         line = line._replace(tablebase_hits=line.tablebase_hits + len(self._distances))
         distance = self._distances[line.moves[0]]
-        decisive = abs(result_of(distance, self._halfmove_clock)) == 2
+        decisive = abs(result_of(distance, self._halfmove_clock)) >= self._least_decisive_result
         if line.mate is not None or (decisive and not self._exact):
             return line
         size = SLOWEST_MATE_SCORE - 1 - abs(distance) if decisive else 0

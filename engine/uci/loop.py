@@ -1,36 +1,33 @@
 """The two threads of UCI. The main one only reads, so nothing can keep it from a `stop`; the other does the work."""
 
 import os
-import sys
 from functools import partial
 
-from engine import __version__
-from engine.errors import BAD_INPUT, INTERRUPTED, InputError, quoted
+from engine.errors import INTERRUPTED, InputError, quoted
 from engine.searcher.options import spelling
 from engine.threads.spawn import start_thread
 from engine.uci.channel import MAX_LINE_BYTES, STDIN, Channel
 from engine.uci.command_queue import CommandQueue, Task
 from engine.uci.parsing import Go, parse_option, split_command
-from engine.uci.session import LOG_OPTION, NAME, Session
+from engine.uci.session import GREETING, LOG_OPTION, Session
 
 # After `quit`, a perft or bench that was piped in with it has this long to finish, and then so has everything else.
 QUIT_SECONDS = 0.4
 # When the input ends, a search for a mate that may not exist has this long.
 MATE_SECONDS = 10.0
-# On Windows, loading a native module can hang while another thread waits on stdin. So the reader imports these.
 LAZY_MODULES = {"bookfile": "engine.searcher.book", "syzygypath": "engine.syzygy.tablebases"}
 
 
 class Loop:
     def __init__(self) -> None:
         self._channel = Channel()
+        # Some scripts send nothing until they have read a line. Other clients skip what comes before `id`.
+        self._channel.say(f"{GREETING}. Type help for the commands, or quit." if os.isatty(STDIN) else GREETING)
         self._session = Session(self._channel)
         self._queue = CommandQueue(self._channel.say)
         self._worker = start_thread(self._work, "search")
 
     def run(self) -> None:
-        if os.isatty(STDIN):
-            self._channel.say(f"{NAME} {__version__}. Type help for the commands, or quit.")
         for line, whole in self._channel.lines():
             command = split_command(line)
             if not whole:
@@ -54,7 +51,7 @@ class Loop:
                 work = session.perft if "perft" in go.numbers else session.go
                 queue.add(Task(partial(work, go), go.end, go.ponder and go.end != "done"))
             case "bench":
-                queue.add(Task(session.bench, "done"))
+                queue.add(Task(partial(session.bench, text), "done"))
             case "stop":
                 queue.stop()
             case "ponderhit":
@@ -67,8 +64,9 @@ class Loop:
                 queue.add(session.searcher.new_game)
             case "uci":
                 queue.add(session.identify)
-            case "d" | "eval" | "help":
-                queue.add(partial(session.show, command))
+            case "d" | "eval" | "flip" | "help":
+                _import_on_windows("engine.uci.prompt")
+                queue.add(partial(session.at_prompt, command))
 
     def _set_option(self, text: str) -> None:
         try:
@@ -76,9 +74,9 @@ class Loop:
             if spelling(name) == spelling(LOG_OPTION.name):  # At once, so that the very next line is logged.
                 self._channel.log_to(str(LOG_OPTION.parse(value)))
             else:
-                if os.name == "nt" and spelling(name) in LAZY_MODULES:
-                    __import__(LAZY_MODULES[spelling(name)])
-                self._queue.add(partial(self._session.searcher.set_option, name, value))
+                if spelling(name) in LAZY_MODULES:
+                    _import_on_windows(LAZY_MODULES[spelling(name)])
+                self._queue.add(partial(self._session.set_option, name, value))
         except InputError as error:
             self._complain(str(error))
 
@@ -122,12 +120,15 @@ class Loop:
             self._queue.stop(lambda task: task.end == "mate" and task.seconds_running > MATE_SECONDS)
 
 
+def _import_on_windows(module: str) -> None:
+    """There, loading a native module can hang while another thread waits on stdin. So the reader imports it."""
+    if os.name == "nt":
+        __import__(module)
+
+
 def serve() -> None:
     """Speak UCI on standard input and output, until `quit` or the end of the input."""
     try:
         Loop().run()
-    except InputError as error:  # The network that ships is damaged.
-        print(f"{error}; install Zermelo again", file=sys.stderr)
-        sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         os._exit(INTERRUPTED)

@@ -10,7 +10,7 @@ from engine.uci.command_queue import End
 
 COMMANDS = frozenset(
     {"uci", "debug", "isready", "setoption", "register", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"}
-    | {"d", "eval", "bench", "help"}
+    | {"d", "eval", "flip", "bench", "help"}
 )
 NULL_MOVE = "0000"
 # Numbers are clamped to this, which is past every limit and still exact as a float.
@@ -19,12 +19,21 @@ LARGEST_NUMBER = 10**15
 DEEPER_THAN_ANY_SEARCH = 240
 
 _FEWEST_FEN_FIELDS = 4
+_SLASHES_IN_FEN = 7
 _MEANT = re.compile(r"(?i)[a-h][1-8]|[-/]|^\W*\d|^(fen|startpos)$")
 _GO_NUMBERS = frozenset(
     {"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"},
 )
 _GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
 _ENDS_A_SEARCH = frozenset({"wtime", "btime", "depth", "nodes", "mate", "movetime", "perft"})
+
+
+class IllegalMove(PositionError):
+    """A move of a `position` command cannot be made on this board."""
+
+    def __init__(self, message: str, board: Board) -> None:
+        super().__init__(message)
+        self.board = board
 
 
 def split_command(line: str) -> tuple[str, str] | None:
@@ -52,6 +61,8 @@ def parse_option(text: str) -> tuple[str, str]:
 def parse_position(text: str, chess960: bool) -> Board:
     """The game that a `position` command describes. Raises PositionError."""
     words = text.split()
+    if words and words[0].count("/") == _SLASHES_IN_FEN:  # Some scripts leave the keyword out.
+        words.insert(0, "fen")
     end = next((index for index, word in enumerate(words) if word.lower() == "moves"), len(words))
     board = _start_of_game(words[:end], chess960)
     for number, word in enumerate(words[end + 1 :], 1):
@@ -61,7 +72,7 @@ def parse_position(text: str, chess960: bool) -> Board:
             else:
                 board.push(board.parse_move(word))
         except PositionError as error:
-            raise PositionError(f"at move {number} of the list, {error}") from None
+            raise IllegalMove(f"at move {number} of the list, {error}", board) from None
     return board
 
 

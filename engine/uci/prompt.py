@@ -1,4 +1,6 @@
-"""What a person at the prompt is shown: `d`, `eval` and `help`."""
+"""What a person at the prompt is shown: `d`, `eval` and `help`. Scripts read the first two, so their form is fixed."""
+
+import chess
 
 from engine._eval import Evaluator
 from engine.board import Board
@@ -15,27 +17,29 @@ Zermelo is a chess engine. It speaks UCI, the protocol of chess GUIs, and you ca
   go perft N                           count the lines of N plies, move by move
   d                                    draw the board
   eval                                 show the static evaluation, term by term
+  flip                                 swap the colours, and mirror the ranks
   bench                                run the fixed benchmark search
   uci                                  list the options
   setoption name NAME value VALUE      set one
   ucinewgame, isready, ponderhit, quit
 To play, analyse or review games in the terminal, quit and run zermelo --help."""
+NO_POSITION = "8/8/8/8/8/8/8/8 w - - 0 0"
+_RULE = " " + "+---" * 8 + "+"
 
 
-def diagram(board: Board) -> list[str]:
-    fen = board.fen()
-    rows = (
-        "".join("." * int(piece) if piece.isdigit() else piece for piece in row) for row in fen.split()[0].split("/")
-    )
-    state = board.ending() or ("check" if board.in_check else None)
-    return [
-        *(f"{8 - index}  {' '.join(row)}" for index, row in enumerate(rows)),
-        "   a b c d e f g h",
-        "",
-        f"{'White' if board.white_to_move else 'Black'} to move" + (f": {state}" if state else ""),
-        f"Fen: {fen}",
-        f"Key: {board.key:016X}",
-    ]
+def diagram(board: Board | None) -> list[str]:
+    """With no position, an empty board."""
+    fen = board.fen() if board else NO_POSITION
+    position = chess.Board(fen)
+    lines = [_RULE]
+    for rank, row in zip(reversed(chess.RANK_NAMES), str(position).splitlines(), strict=True):
+        lines += [f" | {row.replace(' ', ' | ').replace('.', ' ')} | {rank}", _RULE]
+    lines += ["   " + "   ".join(chess.FILE_NAMES), ""]
+    if board:
+        state = board.ending() or ("check" if board.in_check else None)
+        lines.append(f"{'White' if board.white_to_move else 'Black'} to move" + (f": {state}" if state else ""))
+    checkers = map(chess.square_name, position.checkers())
+    return [*lines, f"Fen: {fen}", f"Key: {board.key if board else 0:016X}", " ".join(["Checkers:", *checkers])]
 
 
 def evaluation(board: Board, evaluator: Evaluator) -> list[str]:
@@ -47,6 +51,8 @@ def evaluation(board: Board, evaluator: Evaluator) -> list[str]:
     def for_white(judge: Evaluator) -> str:
         return pawns(centipawns(judge.score(board)) * (1 if board.white_to_move else -1))
 
+    if board.in_check:
+        return no_evaluation("in check")
     source = "the network" if evaluator.network else "the terms"
     return [
         f"{'Term':16}{'White':>8}{'Black':>8}{'Total':>8}",
@@ -54,4 +60,14 @@ def evaluation(board: Board, evaluator: Evaluator) -> list[str]:
         "",
         f"{'By the terms':16}{for_white(Evaluator())} (White's side)",
         f"{'Final evaluation':16}{for_white(evaluator)} (White's side, by {source})",
+        "",
     ]
+
+
+def no_evaluation(cause: str) -> list[str]:
+    return [f"Final evaluation: none ({cause})"]
+
+
+def flipped(board: Board) -> str:
+    """The FEN of the same position with the colours swapped."""
+    return chess.Board(board.fen(), chess960=board.chess960).mirror().fen(shredder=board.chess960)

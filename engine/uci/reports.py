@@ -8,6 +8,13 @@ from engine.threads.scores import chances
 NO_MOVE = "bestmove (none)"
 
 
+def plain_version(version: str) -> str:
+    """The same version, in a form that scripts can read. They expect three numbers, and take six letters for a date."""
+    release, plus, build = version.partition("+")
+    padded = release + ".0" * (2 - release.count(".")) + plus + build
+    return padded + ".0" if len(padded) == len("DDMMYY") else padded
+
+
 def option_line(option: Option) -> str:
     line = f"option name {option.name} type {option.kind}"
     if option.kind == "spin":

@@ -12,7 +12,7 @@ from engine.board import Board
 from engine.searcher import Control, Request, Searcher
 from engine.syzygy import fathom
 from engine.syzygy.folders import survey
-from tests.syzygy.tables import DRAW, PROBERS, needs_fathom, table_of_blocks, write_table
+from tests.syzygy.tables import BLESSED_LOSS, CURSED_WIN, DRAW, PROBERS, needs_fathom, table_of_blocks, write_table
 from tests.uci.client import Client
 
 REAL = os.environ.get("ZERMELO_TEST_SYZYGY", "")
@@ -152,3 +152,21 @@ def test_the_move_keeps_the_result_of_random_endings(zermelo):
                 board.push_uci(zermelo.search("depth 1", board).move)
                 assert -tables.probe_wdl(board) == result, board.root().fen()
                 judged += 1
+
+
+def test_the_probe_limit_holds_at_the_root(zermelo, tmp_path):
+    zermelo.set("SyzygyPath", write_table(tmp_path, "KRvK", DRAW, DRAW))
+    zermelo.set("SyzygyProbeLimit", 2)
+    unprobed = zermelo.search("depth 2", ROOK).best
+    assert centipawns(unprobed) > 0 and unprobed["tbhits"] == "0"
+    zermelo.set("SyzygyProbeLimit", 3)
+    assert centipawns(zermelo.search("depth 2", ROOK).best) == 0
+
+
+@pytest.mark.parametrize(("turn", "sign"), [("w", 1), ("b", -1)])
+def test_without_the_fifty_move_rule_a_cursed_win_at_the_root_is_a_win(zermelo, tmp_path, turn, sign):
+    zermelo.set("SyzygyPath", write_table(tmp_path, "KRvK", CURSED_WIN, BLESSED_LOSS))
+    fen = ROOK.replace(" w ", f" {turn} ")
+    assert centipawns(zermelo.search("depth 2", fen).best) == 0
+    zermelo.set("Syzygy50MoveRule", "false")
+    assert sign * centipawns(zermelo.search("depth 2", fen).best) > PROVEN_CENTIPAWNS

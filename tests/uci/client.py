@@ -84,6 +84,7 @@ class Client:
         self._heard = queue.SimpleQueue()
         self._reader = threading.Thread(target=self._listen, daemon=True)
         self._reader.start()
+        (self.greeting,) = self.until("Zermelo ")
 
     def __enter__(self):
         return self

@@ -87,7 +87,9 @@ def test_perft_can_be_stopped_and_refuses_a_depth_out_of_range(zermelo):
 
 def test_d_draws_the_board_as_python_chess_does(zermelo):
     said = zermelo.ask("position startpos moves e2e4 f7f6 d1h5", "d")
-    assert [line[3:] for line in said[:8]] == str(played("e2e4 f7f6 d1h5")).splitlines()
+    rows = [" ".join(cell.strip() or "." for cell in line.split("|")[1:9]) for line in said[1:17:2]]
+    assert rows == str(played("e2e4 f7f6 d1h5")).splitlines()
+    assert said[-1] == "Checkers: h5"
     assert "Black to move: check" in said
 
 
@@ -95,7 +97,7 @@ def test_d_draws_the_board_as_python_chess_does(zermelo):
 def test_eval_is_from_the_side_of_white(zermelo, turn):
     said = zermelo.ask(f"position fen 4k3/pppp4/8/8/8/8/PPPP4/Q3K3 {turn} - - 0 1", "eval")
     material = next(line for line in said if line.startswith("material"))
-    assert float(material.split()[3]) > 2 and float(said[-1].split()[2]) > 2
+    assert float(material.split()[3]) > 2 and float(said[-2].split()[2]) > 2
 
 
 def test_help_names_the_commands(zermelo):
@@ -126,6 +128,20 @@ def test_either_package_runs_as_the_whole_command(package):
     assert imported.isdisjoint({"numpy", "chess", "typer", "rich"})
     counted = subprocess.run([*command, "perft", "--depth", "3", "--json"], capture_output=True, text=True)
     assert '"nodes": 8902' in counted.stdout
+
+
+@pytest.mark.parametrize("arguments", [[], ["bench", "--depth", "1"]], ids=["uci", "command"])
+@pytest.mark.parametrize("name", ["endings.bitbases", "default.nnue"])
+def test_a_damaged_file_of_the_package_is_named_in_one_line(name, arguments):
+    other_file = (
+        "import engine.files as files, engine.__main__ as command; read = files.BinaryFormat.read;"
+        "files.BinaryFormat.read = lambda self, path, *rest:"
+        f" read(self, command.__file__ if str(path).endswith({name!r}) else path, *rest);"
+        "command.main()"
+    )
+    result = subprocess.run([sys.executable, "-c", other_file, *arguments], input="", capture_output=True, text=True)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 2 and "cannot load the" in line
 
 
 def test_an_unbuilt_checkout_says_in_one_line_how_to_build(tmp_path):

@@ -12,7 +12,7 @@ from tests.uci.client import Client, notices
 
 
 def final_evaluation(zermelo):
-    return zermelo.ask("position fen 4k3/pp6/8/8/8/8/PPP5/R3K3 w - - 0 1", "eval")[-1].split()[2]
+    return zermelo.ask("position fen 4k3/pp6/8/8/8/8/PPP5/R3K3 w - - 0 1", "eval")[-2].split()[2]
 
 
 def test_python_chess_reads_the_name_and_every_option():
