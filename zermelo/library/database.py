@@ -20,6 +20,8 @@ from zermelo.formats.output import write_errors
 from zermelo.library.schema import APPLICATION_ID, TABLES, VERSION
 
 BUSY_SECONDS = 30  # how long to wait for another process's transaction
+# Bytes. Of a larger file only the list of games is checked on opening, and the rest as it is read.
+LARGEST_CHECKED_WHOLE = 32_000_000
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -119,6 +121,8 @@ class Database:
 
     def _prepare(self) -> None:
         self.query("PRAGMA foreign_keys = ON")
+        if self.path.stat().st_size == 1:  # SQLite takes such a file for an empty one.
+            raise self._foreign()
         if not self.value("PRAGMA schema_version"):
             with self.transaction():
                 if not self.value("PRAGMA schema_version"):  # Another process may have been quicker.
@@ -133,10 +137,12 @@ class Database:
                 f"the library {self.path} has format version {version}, and this Zermelo reads up to {VERSION}; "
                 "use a newer Zermelo"
             )
-        self.query("SELECT id FROM games LIMIT 1")
+        tables = "" if self.path.stat().st_size <= LARGEST_CHECKED_WHOLE else "(games)"
+        if (fault := self.value(f"PRAGMA quick_check{tables}")) != "ok":
+            raise self.damaged(fault.splitlines()[-1])
 
     def _foreign(self) -> LibraryError:
-        return LibraryError(f"{self.path} is not a library of Zermelo's, so it is left as it is; choose another file")
+        return LibraryError(f"{self.path} is not a library of Zermelo's, or is damaged; it is left as it is")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -30,6 +30,7 @@ from zermelo.library.rows import columns_of, date_of, identity_of, puzzle_rows, 
 GAMES_IN_A_TRANSACTION = 100
 MOST_SEARCH_WORDS = 50
 PAGE = 50  # games
+SIDES = ("white", "black")
 _OUTCOMES = {
     "win": "(side, result) IN (VALUES ('white', '1-0'), ('black', '0-1'))",
     "draw": "side IS NOT NULL AND result = '1/2-1/2'",
@@ -89,7 +90,7 @@ class Search:
             raise InputError(f"a search takes at most {MOST_SEARCH_WORDS} words")
         terms: list[tuple[str, object]] = [("instr(words, ?)", word) for word in words]
         if self.side:
-            terms.append(("games.side = ?", _one_of(self.side, chess.COLOR_NAMES, "side")))
+            terms.append(("games.side = ?", _one_of(self.side, SIDES, "side")))
         if self.since:
             terms.append(("played >= ?", _date(self.since)))
         if self.until:
@@ -224,7 +225,7 @@ class Library(Database):
             self.entry(game_id)
             return None
         game = self.game(game_id)
-        if analysis := stored_analysis(*rows[0], game):
+        if analysis := stored_analysis(rows[0]["analysis"], rows[0]["checksum"], game):
             return self._reviewed(game_id, game, analysis)
         _log.warning("the review of game %d cannot be read, so the game will be reviewed again", game_id)
         with self.transaction():
@@ -314,7 +315,7 @@ class Library(Database):
         (key, most), (_, second) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
         if most == second or 2 * most <= len(named):
             return []
-        return [next(row[side] for row in named for side in chess.COLOR_NAMES if row[f"{side}_key"] == key)]
+        return [next(row[side] for row in named for side in SIDES if row[f"{side}_key"] == key)]
 
     def set_names(self, names: Iterable[str]) -> None:
         with self.transaction():
@@ -376,9 +377,11 @@ class Library(Database):
 
     def _store(self, game: _NewGame, source: str, *, needs_review: bool) -> tuple[int, bool]:
         """The game's id, and whether it is new."""
-        if known := self.value("SELECT id FROM games WHERE identity = ?", [game.identity]):
-            return known, False
         review = "waiting" if needs_review and game.columns["plies"] else "none"
+        if known := self.value("SELECT id FROM games WHERE identity = ?", [game.identity]):
+            if review == "waiting":
+                self.query("UPDATE games SET review = 'waiting' WHERE id = ? AND review = 'none'", [known])
+            return known, False
         game_id = self.insert("games", identity=game.identity, source=source, review=review, **game.columns)
         self.insert("texts", game=game_id, pgn=game.pgn, checksum=checksum(game.pgn))
         return game_id, True

@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from itertools import chain
 from typing import Any
 
 import chess
@@ -77,10 +79,12 @@ class Practice:
     def topics(self) -> Data:
         """What there is to practise, and the results of the latest rounds. A new puzzle counts as due."""
         puzzles, now = puzzles_on(self._library, EVERY_TOPIC), self._clock()
+        due_puzzles = [puzzle for puzzle in puzzles if _is_due(puzzle, now)]
 
-        def listed(keys_of: Callable[[sqlite3.Row], Sequence[str]]) -> list[Data]:
-            total = Counter(key for puzzle in puzzles for key in keys_of(puzzle))
-            due = Counter(key for puzzle in puzzles if _is_due(puzzle, now) for key in keys_of(puzzle))
+        def listed(column: str, keys_of: Callable[[str], Sequence[str]] = lambda value: [value]) -> list[Data]:
+            total, due = (
+                Counter(chain.from_iterable(keys_of(row[column]) for row in rows)) for rows in (puzzles, due_puzzles)
+            )
             return [
                 {"key": key, "name": THEME_NAMES.get(key, key), "total": count, "due": due[key]}
                 for key, count in total.most_common()
@@ -94,13 +98,13 @@ class Practice:
         )
         return {
             "total": len(puzzles),
-            "due": sum(_is_due(puzzle, now) for puzzle in puzzles),
+            "due": len(due_puzzles),
             "new": sum(puzzle["due"] is None for puzzle in puzzles),
             "learned": sum(bool(puzzle["is_learned"]) for puzzle in puzzles),
             "next_due": min((puzzle["due"] for puzzle in puzzles if not _is_due(puzzle, now)), default=None),
-            "themes": listed(lambda puzzle: self._library.decoded(puzzle["themes"])),
-            "phases": sorted(listed(lambda puzzle: [puzzle["phase"]]), key=lambda row: PHASES.index(row["key"])),
-            "openings": listed(lambda puzzle: [puzzle["opening"]]),
+            "themes": listed("themes", cache(self._library.decoded)),
+            "phases": sorted(listed("phase"), key=lambda row: PHASES.index(row["key"])),
+            "openings": listed("opening"),
             "rounds": [dict(row) for row in rounds],
         }
 
@@ -108,13 +112,13 @@ class Practice:
         """Ends the unfinished round. Puzzles that have come back go first, then new ones, and with `early` the rest."""
         if not 1 <= size <= LARGEST_ROUND:
             raise InputError(f"a round has from 1 to {LARGEST_ROUND} puzzles, not {size}")
+        puzzles, now = puzzles_on(self._library, topic), self._clock()
+        chosen = sorted((each for each in puzzles if _is_due(each, now)), key=lambda each: each["due"] is None)
+        if early:
+            chosen += sorted((each for each in puzzles if not _is_due(each, now)), key=lambda each: each["due"])
+        if not chosen:
+            raise InputError("none of these puzzles is due yet" if puzzles else "there are no such puzzles")
         with self._library.transaction():
-            puzzles, now = puzzles_on(self._library, topic), self._clock()
-            chosen = sorted((each for each in puzzles if _is_due(each, now)), key=lambda each: each["due"] is None)
-            if early:
-                chosen += sorted((each for each in puzzles if not _is_due(each, now)), key=lambda each: each["due"])
-            if not chosen:
-                raise InputError("none of these puzzles is due yet" if puzzles else "there are no such puzzles")
             self._library.query("UPDATE rounds SET ended = ? WHERE ended IS NULL", [now])
             round_id = self._library.insert("rounds", started=now)
             for number, puzzle in enumerate(chosen[:size], 1):

@@ -77,7 +77,8 @@ CREATE TABLE puzzles (
     details TEXT NOT NULL,
     UNIQUE (game, ply)
 );
-CREATE INDEX puzzles_by_position ON puzzles (position);
+-- It has all that is needed to choose puzzles, so that their details are not read.
+CREATE INDEX puzzles_by_position ON puzzles (position, game, side, phase, opening, themes, priority);
 
 -- By position, so that a fault that was made in several games is learned once.
 CREATE TABLE cards (position TEXT PRIMARY KEY, due REAL NOT NULL, is_learned INTEGER NOT NULL, card TEXT NOT NULL);

@@ -7,7 +7,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from http import HTTPStatus
 from typing import Any
 
@@ -18,6 +18,7 @@ from zermelo.library.games import Imported, Library, games_in_text
 from zermelo.library.web import RETRIES, CutError, MissingError, Site
 
 LICHESS_PAGE = 1000  # games
+LICHESS_EARLIEST = 1356998400070  # the least time that a request may name, though there are older games
 LICHESS_UNFINISHED = ("created", "started")
 # Chess.com's answers may be half a day old, so a month can still grow when the next has begun.
 OPEN_MONTHS = 2
@@ -90,13 +91,13 @@ class _Lichess(_Account):
 
     def fetch(self) -> None:
         self._span = _Span(**self._saved())
-        self._seen: set[str] = set()
         if self._span.until is not None:
             self._finish_pass()
         self._finish_pass()
 
     def _finish_pass(self) -> None:
         """Asks until nothing new comes, since a stream that is cut between two games looks like one that has ended."""
+        self._seen: set[str] = set()
         cuts = 0
         while True:
             count = len(self._seen)
@@ -113,7 +114,8 @@ class _Lichess(_Account):
         self._library.set_setting(self._setting, asdict(self._span))
 
     def _read_page(self) -> None:
-        asked = {"since": self._span.since, "until": self._span.until, "max": LICHESS_PAGE}
+        since, until = (time and max(time, LICHESS_EARLIEST) for time in (self._span.since, self._span.until))
+        asked = {"since": since, "until": until, "max": None if until == LICHESS_EARLIEST else LICHESS_PAGE}
         flags = dict.fromkeys(("pgnInJson", "clocks", "opening", "ongoing"), "true")
         with self.site.answer(
             f"/api/games/user/{self.user}", {"Accept": "application/x-ndjson"}, asked | flags
@@ -137,7 +139,8 @@ class _Lichess(_Account):
             else:
                 yield from self._records(game, game_id)
             # Games may share a millisecond, so the next page begins with this one's.
-            self._span = replace(self._span, until=created + 1, next_since=self._span.next_since or created + 1)
+            self._span.until = created + 1
+            self._span.next_since = self._span.next_since or created + 1
 
 
 class _ChessCom(_Account):
