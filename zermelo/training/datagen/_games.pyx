@@ -12,21 +12,13 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from engine._eval cimport Evaluator, evaluate
-from engine.board._movegen cimport count_moves, legal_moves, noisy_moves
-from engine.board._position cimport (
-    Position,
-    captured_kind,
-    is_insufficient_material,
-    is_noisy,
-    make_move,
-    moved_piece,
-    occupancy,
-)
-from engine.board.see cimport see_reaches, see_value
-from engine.board.types cimport MAX_MOVES, NO_MOVE, Key, Move, kind_of, next_random
+from engine._eval cimport Evaluator
+from engine.board._movegen cimport count_moves
+from engine.board._position cimport Position, is_insufficient_material, make_move, occupancy
+from engine.board.types cimport NO_MOVE, Key, Move, next_random
 from engine.native.system cimport popcount
 from zermelo.training.datagen._teachers cimport Teacher
+from zermelo.training.datagen.moves cimport MATING, MOST_LINES, propose, random_move, winning_capture
 from zermelo.training.datagen.records cimport Record, write_record
 from zermelo.training.datagen.rng cimport below, between, chance
 from zermelo.training.datagen.set_ups cimport START_COLUMNS, random_ending, random_opening, read_start
@@ -34,16 +26,11 @@ from zermelo.training.datagen.set_ups cimport START_COLUMNS, random_ending, rand
 MAX_LINES = MOST_LINES
 
 cdef enum:
-    MOST_LINES = 8
-    MATING = 30000
     RECENT = 16  # plies within which a game may not repeat itself
     GIVEN_START_PERCENT = 76  # of games, when there are starts
     GIVEN_START_PLIES = 120
     ENDING_PERCENT = 15  # of the other games
     LONGEST_GAME = 300
-    WILD_PERCENT = 50  # of proposals have one move that is wholly random
-    MOVES_WEIGHED = 12  # at random, and any other captures. All of them would cost a third more, and teach no more.
-    SETTLING_PLIES = 3
     SECOND_BEST_PERCENT = 15
     GIVEN_UP_PERCENT = 20  # of games end at each move while one side is winning
     STALE_PLIES = 30  # without a capture or a pawn's move
@@ -71,9 +58,6 @@ cdef enum:
     SHORTEST_WALK = 6
     LONGEST_WALK = 19
     MOST_SETTLING_PLIES = 10
-    RASH_PERCENT = 5  # of random moves that lose material are tried all the same
-    CAPTURE_PERCENT = 10  # of random moves are drawn from the captures
-    DRAWS = 6  # tries for a sound move
     LOPSIDED = 240  # centipawns, past which most walks end
     LOPSIDED_PERCENT = 25  # of them go on
     LABELS_KEPT = 4096  # several games' worth
@@ -98,18 +82,6 @@ cdef inline bint is_fresh(const Game* game, const Position* position) noexcept n
         if game.recent[back] == position.key:
             return False
     return True
-
-
-cdef Move winning_capture(const Position* position, int least_gain) noexcept nogil:
-    """Of the captures that gain so much by SEE, the one with the most valuable victim; or NO_MOVE."""
-    cdef Move moves[MAX_MOVES]
-    cdef Move best = NO_MOVE
-    cdef int index, rank, best_rank = -MATING
-    for index in range(noisy_moves(position, moves)):
-        rank = see_value(captured_kind(position, moves[index])) - kind_of(moved_piece(position, moves[index]))
-        if rank > best_rank and see_reaches(position, moves[index], least_gain):
-            best, best_rank = moves[index], rank
-    return best
 
 
 cdef int walk_percent(const Position* position) noexcept nogil:
@@ -168,45 +140,6 @@ cdef class Games:
         game.noise = LEAST_NOISE + below(&self.seed, 1 + below(&self.seed, MOST_NOISE))
         self.started += 1
 
-    cdef int settled(self, Position* position, int ply, int alpha, int beta) noexcept:
-        """The score once sound captures are played out, for a few plies."""
-        cdef Move moves[MAX_MOVES]
-        cdef int best = evaluate(&self.proposer.accumulators, position, ply), index
-        if best >= beta or ply >= SETTLING_PLIES:
-            return best
-        for index in range(noisy_moves(position, moves)):
-            if best < beta and see_reaches(position, moves[index], 0):
-                make_move(position, moves[index], position + 1)
-                best = max(best, -self.settled(position + 1, ply + 1, -beta, -max(alpha, best)))
-        return best
-
-    cdef int propose(self, const Game* game, Move* best) noexcept:
-        """Write the moves that the teacher is to judge, and return their number."""
-        cdef Move moves[MAX_MOVES]
-        cdef Position line[SETTLING_PLIES + 2]
-        cdef int scores[MOST_LINES + 1]
-        cdef int count = legal_moves(&game.position, moves), index, score, at, blur
-        cdef int wanted = min(self.lines, count)
-        cdef int wild = below(&self.seed, count) if chance(&self.seed, WILD_PERCENT) else -1
-        cdef int noise = game.noise + LEADER_NOISE * is_handicapped(game)
-        cdef int unweighed = MOVES_WEIGHED
-        line[0] = game.position
-        for at in range(wanted):
-            scores[at] = -MATING
-        for index in range(count):
-            if index != wild and not is_noisy(&line[0], moves[index]) and below(&self.seed, count - index) >= unweighed:
-                continue
-            unweighed -= 1
-            make_move(&line[0], moves[index], &line[1])
-            blur = below(&self.seed, noise)
-            score = MATING if index == wild else blur - self.settled(&line[1], 1, -MATING, blur - scores[wanted - 1])
-            at = wanted
-            while at and score > scores[at - 1]:
-                scores[at], best[at] = scores[at - 1], best[at - 1]
-                at -= 1
-            scores[at], best[at] = score, moves[index]
-        return wanted
-
     cdef void go_on(self, Game* game, const Position* children, const int* scores, int count) noexcept:
         """Play to one of the positions that the teacher has scored for the mover, best first; or start a new game."""
         cdef int rank, chosen = -1
@@ -232,18 +165,6 @@ cdef class Games:
         game.position, game.score = children[chosen], -scores[chosen]
         game.plies += 1
 
-    cdef Move random_move(self, const Position* position) noexcept:
-        """Mostly one that loses nothing; NO_MOVE if there is none at all."""
-        cdef Move moves[MAX_MOVES]
-        cdef Move move = NO_MOVE
-        cdef int count = noisy_moves(position, moves) if chance(&self.seed, CAPTURE_PERCENT) else 0
-        count = count or legal_moves(position, moves)
-        for _ in range(DRAWS if count else 0):
-            move = moves[below(&self.seed, count)]
-            if see_reaches(position, move, 0) or chance(&self.seed, RASH_PERCENT):
-                break
-        return move
-
     cdef int label(self, const Game* game, Position* position) except? -1:
         """Play on to a quiet position and record it. Returns its score for the side that moved into the first one."""
         cdef Position before
@@ -252,7 +173,7 @@ cdef class Games:
         for _ in range(MOST_SETTLING_PLIES):
             move = winning_capture(position, 0 if position.checkers else 1)
             if move == NO_MOVE and position.checkers:
-                move = self.random_move(position)
+                move = random_move(&self.seed, position)
             if move == NO_MOVE:
                 break
             before, sign = position[0], -sign
@@ -271,7 +192,7 @@ cdef class Games:
         cdef Move move, other
         cdef int score = game.score, other_score
         for _ in range(between(&self.seed, SHORTEST_WALK, LONGEST_WALK)):
-            move, other = self.random_move(&position), self.random_move(&position)
+            move, other = random_move(&self.seed, &position), random_move(&self.seed, &position)
             if move == NO_MOVE or (abs(score) > LOPSIDED and not chance(&self.seed, LOPSIDED_PERCENT)):
                 return
             make_move(&position, move, &first)
@@ -288,7 +209,8 @@ cdef class Games:
         cdef Position children[MOST_LINES]
         cdef int scores[MOST_LINES]
         cdef Position child, quiet
-        cdef int count = self.propose(game, moves), index, at, score
+        cdef int noise = game.noise + LEADER_NOISE * is_handicapped(game), index, at, score
+        cdef int count = propose(&self.seed, &self.proposer.accumulators, &game.position, noise, self.lines, moves)
         for index in range(count):
             make_move(&game.position, moves[index], &child)
             quiet, at = child, index
