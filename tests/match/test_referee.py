@@ -46,6 +46,15 @@ def test_games_end_by_the_rules(fen, moves, expected):
     assert play(moves, fen)[0] == expected
 
 
+def test_a_position_that_the_opening_has_had_four_times_ends_the_game_when_it_comes_again():
+    board = chess.Board()
+    for move in (SHUFFLE + "g1f3 g8f6 f3g1 f6g8 b1c3 b8c6 c3b1").split():
+        board.push_uci(move)
+    competitors = dict.fromkeys(chess.COLORS, Scripted(["c6b8"], (), 0))
+    verdict = Referee(board, competitors, dict.fromkeys(chess.COLORS, NO_CLOCK), Rules()).play()
+    assert board.is_fivefold_repetition() and (verdict.result, verdict.ending) == ("1/2-1/2", "repetition")
+
+
 @pytest.mark.parametrize(
     ("scores", "expected"),
     [

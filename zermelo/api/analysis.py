@@ -19,6 +19,7 @@ from chess.engine import (
 from engine.searcher import Control, PvLine, Request, Searcher
 from zermelo.api._convert import chess_move
 from zermelo.api.translation import best_move, infos
+from zermelo.jobs.executors import WAIT_SECONDS
 
 
 class Analysis(SimpleAnalysisResult):
@@ -55,7 +56,7 @@ class Analysis(SimpleAnalysisResult):
     def wait(self) -> BestMove:
         with self._changed:
             while self._outcome is None:
-                self._changed.wait()
+                self._changed.wait(WAIT_SECONDS)
         if isinstance(self._outcome, BaseException):
             raise self._outcome
         return self._outcome
@@ -74,7 +75,8 @@ class Analysis(SimpleAnalysisResult):
 
     def next(self) -> InfoDict | None:
         with self._changed:
-            self._changed.wait_for(lambda: not self.would_block())
+            while self.would_block():
+                self._changed.wait(WAIT_SECONDS)
             if self._unread:
                 return self._unread.popleft()
         self.wait()

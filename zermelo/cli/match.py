@@ -1,6 +1,5 @@
 """`zermelo match`: two UCI engines play each other."""
 
-import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from zermelo.cli.options import MAX_DEPTH, MAX_NODES, MAX_SECONDS, check_seconds
 from zermelo.cli.playing import MAX_GAMES, Book, follow, parsed
 from zermelo.client.players import Player
 from zermelo.clock import TimeControl
+from zermelo.formats.shell import shell_words
 from zermelo.match.log import flags_to_restore
 from zermelo.match.openings import Openings
 from zermelo.match.run import MatchRun
@@ -94,7 +94,7 @@ def match(
         raise InputError(f"a match needs two engines, as in `zermelo match zermelo stockfish`{why}")
     typed = _typed(context)
     if resume and pgn and context.obj is None and (restored := flags_to_restore(pgn, typed)):
-        output.note(f"From the log: {shlex.join(restored)}")
+        output.note(f"From the log: {shell_words(restored)}")
         with context.command.make_context(context.info_name, [*restored, *typed, "--", a, b], obj=restored) as again:
             context.command.invoke(again)
         return
