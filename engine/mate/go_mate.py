@@ -11,11 +11,11 @@ from engine.threads._worker import MATE_SCORE
 from engine.threads.lines import PvLine
 from engine.threads.request import Request
 
-# The solver's first turn, in nodes; each later one is twice as long. The search's nodes are dearer, so it gets fewer.
+# The solver's first turn, in nodes; each later one is twice as long. The search's nodes cost more, so it gets fewer.
 FIRST_TURN = 100_000
 SOLVER_NODES_PER_SEARCH_NODE = 20
-# Where only a depth, or a mate that is already in hand, says that the caller expects an end: about ten seconds.
-PATIENCE = 100_000_000
+# Where only a depth, or a mate that is already found, says that the caller expects an end: about ten seconds.
+DEFAULT_NODES = 100_000_000
 # Where there is no mate: for the move to play, and for asking whether the side to move is itself mated.
 MOVE_NODES, DEFENCE_NODES = 100_000, 10_000_000
 
@@ -48,7 +48,7 @@ class MateSearch:
         if not proof.lines and self._has_no_mate:
             self._search_for(MOVE_NODES)
             proof = MateProof(self._request, self._megabytes, attacks=False)
-            self._advance(proof, PATIENCE if self._mate < 0 else DEFENCE_NODES)
+            self._advance(proof, DEFAULT_NODES if self._mate < 0 else DEFENCE_NODES)
         return self._with_totals(self._mates_first(proof.lines))
 
     def remark(self) -> str | None:
@@ -75,7 +75,7 @@ class MateSearch:
             return True
         if request.timed or request.infinite or request.nodes is not None:
             return False
-        return self._nodes >= PATIENCE and (0 < self._mate <= self.proof.most or request.depth is not None)
+        return self._nodes >= DEFAULT_NODES and (0 < self._mate <= self.proof.most or request.depth is not None)
 
     def _allowed(self, nodes: int) -> int:
         return nodes if self._request.nodes is None else max(0, min(nodes, self._request.nodes - self._nodes))
@@ -95,7 +95,7 @@ class MateSearch:
             self._nodes += lines[0].nodes
 
     def _take(self, lines: list[PvLine]) -> None:
-        """Each turn of the search starts again from depth 1, so only what betters the last is kept and reported."""
+        """Each turn of the search starts again from depth 1, so only what improves on the last is kept and reported."""
         if not self._lines or (not lines[0].bound and _rank(lines[0]) > _rank(self._lines[0])):
             self._lines = lines
             if self._request.on_lines and lines[0].moves:

@@ -29,14 +29,15 @@ class Explanation:
     terms_score: PovScore
     network_score: PovScore
     worths: dict[chess.Square, int | None]  # in centipawns, to each piece's owner
-    free_move: BestLine | None  # what the side that is not to move would do if it were
+    null_move_line: BestLine | None  # the opponent's best line if the side to move passed
 
     @property
     def threat(self) -> BestLine | None:
         """Measured against the static score, since a search would already count a threat that cannot be met."""
         opponent = not self.board.turn
         least = Cp(self.network_score.pov(opponent).score(mate_score=0) + LEAST_THREAT)
-        return self.free_move if self.free_move and self.free_move.score.pov(opponent) >= least else None
+        line = self.null_move_line
+        return line if line and line.score.pov(opponent) >= least else None
 
     def as_json(self) -> dict[str, object]:
         pieces = [
@@ -58,7 +59,9 @@ def explain_position(engine: Engine, board: chess.Board) -> Explanation:
     network = Evaluator(load_network(str(engine.protocol.config["EvalFile"] or ""), kernel))
     by_terms, by_network = (PovScore(Cp(_static_score(each, board)), board.turn) for each in (Evaluator(), network))
     worths = {square: _worth(network, board, square) for square in chess.SquareSet(board.occupied & ~board.kings)}
-    return Explanation(board, explain(board_by_fen(board)), by_terms, by_network, worths, _free_move(engine, board))
+    return Explanation(
+        board, explain(board_by_fen(board)), by_terms, by_network, worths, _null_move_line(engine, board)
+    )
 
 
 def _static_score(evaluator: Evaluator, board: chess.Board) -> int:
@@ -80,7 +83,7 @@ def _worth(evaluator: Evaluator, board: chess.Board, square: chess.Square) -> in
     return None
 
 
-def _free_move(engine: Engine, board: chess.Board) -> BestLine | None:
+def _null_move_line(engine: Engine, board: chess.Board) -> BestLine | None:
     passed = board.copy(stack=False)
     passed.turn, passed.ep_square = not board.turn, None
     passed.fullmove_number += board.turn == chess.BLACK

@@ -19,7 +19,7 @@ MOST_SHOWN, LEAST_CHANCE = 8, 0.02
 class Choice:
     line: BestLine  # the move, and best play after it
     chance: float
-    cost: float  # in points of its player's winning chances, beside the best move
+    cost: float  # in points of its player's winning chances, compared with the best move
     mark: str
 
     def as_json(self) -> dict[str, object]:
@@ -43,7 +43,7 @@ class Choices:
         return {"human": {"elo": self.elo, "moves": [choice.as_json() for choice in self.choices]}}
 
 
-def weigh_choices(engine: Engine, board: chess.Board, elo: int, best: chess.Move | None, limit: Limit) -> Choices:
+def score_choices(engine: Engine, board: chess.Board, elo: int, best: chess.Move | None, limit: Limit) -> Choices:
     """The likeliest moves and the best one, all scored in one search so that they can be compared.
 
     `best` is the best of all legal moves. If it is None, a search finds it.

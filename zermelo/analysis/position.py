@@ -1,4 +1,4 @@
-"""All that can be asked about one position, answered in turn."""
+"""What `zermelo analyse` finds for one position: a mate, the best lines, people's moves and an explanation."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -10,7 +10,7 @@ from engine.errors import InputError
 from zermelo.analysis.explanation import Explanation, explain_position
 from zermelo.analysis.lines import Analysis, analyse
 from zermelo.analysis.mates import Solution, solve
-from zermelo.analysis.people import Choices, weigh_choices
+from zermelo.analysis.people import Choices, score_choices
 from zermelo.api import Engine
 from zermelo.formats.moves import parse_move
 
@@ -51,7 +51,7 @@ def examine(
     yield analysis
     if elo:
         best = analysis.lines[0].moves[0] if analysis.lines and not among else None
-        yield weigh_choices(engine, board, elo, best, limit or DEFAULT_LIMIT)
+        yield score_choices(engine, board, elo, best, limit or DEFAULT_LIMIT)
     if explain and playable:
         yield explain_position(engine, board)
 

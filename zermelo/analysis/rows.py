@@ -14,8 +14,8 @@ from chess.engine import InfoDict
 from engine.errors import InputError
 from zermelo.api.history import searchable
 from zermelo.api.many import Analyser
-from zermelo.formats.pgn import GameText, parse_game
-from zermelo.formats.pgn.games import log_warnings
+from zermelo.formats.pgn import GameText
+from zermelo.formats.pgn.games import read_game
 from zermelo.formats.position_lists import PositionText
 from zermelo.formats.records import Place, Skipped
 
@@ -46,10 +46,9 @@ def tasks_of(records: Iterable[PositionText | GameText], chess960: bool) -> Iter
     for record in records:
         if isinstance(record, PositionText):
             yield record
-        elif isinstance(parsed := parse_game(record), Skipped):
+        elif isinstance(parsed := read_game(record), Skipped):
             yield parsed
         else:
-            log_warnings(parsed)
             board = parsed.game.board()
             board.chess960 |= chess960
             yield GamePosition(parsed.place, board.copy(), f"game {parsed.number} ply 0")
@@ -68,7 +67,7 @@ class RowMaker:
     @property
     def heading(self) -> str:
         names = [*COLUMNS, RANK] if self.ranked else list(COLUMNS)
-        for name, _ in _own_cells(self.input_columns, ()):
+        for name, _ in _input_cells(self.input_columns, ()):
             while name in names:
                 name = f"input_{name}"
             names.append(name)
@@ -91,14 +90,14 @@ class RowMaker:
 
     def _kept_cells(self, row: PositionText) -> list[str]:
         """Matched by name, since tables may have been joined. Cells that have no column in the heading come last."""
-        left, kept = _own_cells(row.columns, row.cells), []
-        for name, _ in _own_cells(self.input_columns, ()):
+        left, kept = _input_cells(row.columns, row.cells), []
+        for name, _ in _input_cells(self.input_columns, ()):
             found = next((index for index, (column, _) in enumerate(left) if column == name), None)
             kept.append("" if found is None else left.pop(found)[1])
         return [*kept, *(cell for _, cell in left if cell)]
 
 
-def _own_cells(columns: tuple[str, ...], cells: tuple[str, ...]) -> list[tuple[str, str]]:
+def _input_cells(columns: tuple[str, ...], cells: tuple[str, ...]) -> list[tuple[str, str]]:
     """A row's headings and cells, without those that the results replace: in a table of ours, the earlier results."""
     replaced = (*COLUMNS, RANK) if columns[: len(COLUMNS)] == COLUMNS else ("fen", "id")
     places = {columns.index(name) for name in replaced if name in columns}

@@ -123,7 +123,7 @@ def _worths(explanation: Explanation, look: Look) -> Iterator[Text]:
 
 
 def _threat(explanation: Explanation) -> Text:
-    board, line = explanation.board, explanation.free_move
+    board, line = explanation.board, explanation.null_move_line
     opponent = side_name(not board.turn)
     if line is None:
         cause = f"{side_name(board.turn)} is in check" if board.is_check() else f"{opponent} has no move"

@@ -23,7 +23,7 @@ def why_not(
     ours = board.occupied_co[board.turn] if piece_type is None else board.pieces_mask(piece_type, board.turn)
     candidates = list(chess.SquareSet(ours & origins))
     if not candidates:
-        return _why_nobody(board, piece_type, origins)
+        return _why_no_piece(board, piece_type, origins)
     if target in candidates and (len(candidates) == 1 or piece_type != chess.PAWN):
         return f"{_piece(board, target)} is there already"
     if board.color_at(target) == board.turn:
@@ -70,7 +70,7 @@ def why_no_castling(board: chess.Board, *, kingside: bool) -> str:
     return f"{refusal} because the king would be in check from {_pieces(board, attackers)}"
 
 
-def _why_nobody(board: chess.Board, piece_type: chess.PieceType | None, origins: chess.Bitboard) -> str:
+def _why_no_piece(board: chess.Board, piece_type: chess.PieceType | None, origins: chess.Bitboard) -> str:
     square = chess.lsb(origins)
     if piece_type is None:
         if board.piece_at(square):
@@ -101,7 +101,7 @@ def _why_unsafe(board: chess.Board, move: chess.Move) -> str:
 
 
 def _obstacle(board: chess.Board, origin: chess.Square, target: chess.Square) -> str | None:
-    """What stops a piece that could make the move on another day; None if it never moves that way."""
+    """What blocks a piece that otherwise moves this way; None if it never moves that way."""
     path = chess.SquareSet.between(origin, target)
     if board.piece_type_at(origin) == chess.PAWN:
         if chess.BB_PAWN_ATTACKS[board.turn][origin] & chess.BB_SQUARES[target]:

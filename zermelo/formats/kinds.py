@@ -9,7 +9,7 @@ from itertools import chain
 from engine.errors import InputError
 from zermelo.formats.records import Place
 from zermelo.formats.session import warn_once
-from zermelo.formats.tables import layout_of
+from zermelo.formats.tables import column_key, layout_of
 from zermelo.formats.text import (
     FilePath,
     NumberedLine,
@@ -42,7 +42,7 @@ class Kind(enum.Enum):
 
 
 _PLACEMENT = r"(?:[a-z0-9]{1,9}/){7}[a-z0-9]{1,9}"
-_SIGNS = {
+_SIGNATURES = {
     Kind.MARKUP: r"<(?:!doctype|html|\?xml)",
     Kind.RTF: r"\{\\rtf",
     Kind.JSON: r'(?:\[\s*)?\{\s*"[^"]*"\s*:',
@@ -50,7 +50,7 @@ _SIGNS = {
     Kind.PERFT: rf'epd\s+{_PLACEMENT}|"?{_PLACEMENT}[^"]*[;,\s]\s*(?:d|perft\s*)\d+[\s:=]+\d[\d,_]*\s*(?:;|"?$)',
     Kind.EPD: rf'(?:\d+[.):]?\s+)?(?:(?:fen|epd):?\s+)?"?{_PLACEMENT}',
 }
-_PATTERNS = {kind: re.compile(sign, re.IGNORECASE) for kind, sign in _SIGNS.items()}
+_PATTERNS = {kind: re.compile(signature, re.IGNORECASE) for kind, signature in _SIGNATURES.items()}
 _CONTROL_CHARACTER = re.compile("[\x01-\x08\x0e-\x19]")
 
 
@@ -78,10 +78,10 @@ def open_text(path: FilePath, accepted: Collection[Kind], expected: str, encodin
         kind, seen = below if below in {Kind.EPD, Kind.PERFT} & set(accepted) else kind, more
     if kind not in accepted:
         raise InputError(f"{name} is {kind.value}; expected {expected}")
-    return TextFile(name, kind, _naming_the_code_page(chain(seen, lines), name))
+    return TextFile(name, kind, _with_encoding_warning(chain(seen, lines), name))
 
 
-def _naming_the_code_page(lines: Iterator[NumberedLine], file: str) -> Iterator[NumberedLine]:
+def _with_encoding_warning(lines: Iterator[NumberedLine], file: str) -> Iterator[NumberedLine]:
     for line in lines:
         if not line.is_unicode:
             warn_once(
@@ -94,7 +94,7 @@ def _naming_the_code_page(lines: Iterator[NumberedLine], file: str) -> Iterator[
 
 
 def _recognise(lines: Iterator[NumberedLine]) -> tuple[Kind, list[NumberedLine]]:
-    """The kind that the first telling line shows, and the lines up to it."""
+    """The kind that the first recognisable line shows, and the lines up to it."""
     seen: list[NumberedLine] = []
     characters, last = 0, ""
     for line in lines:
@@ -116,5 +116,5 @@ def _kind_shown_by(line: str) -> Kind | None:
     text = plain_symbols(tidy(line[:_START_OF_LINE]))
     kind = next((kind for kind, pattern in _PATTERNS.items() if pattern.match(text)), None)
     if kind in (None, Kind.EPD) and (layout := layout_of(line)):
-        return Kind.PUZZLE_TABLE if layout.holds_puzzles else kind or Kind.TABLE
+        return Kind.PUZZLE_TABLE if "moves" in map(column_key, layout[1]) else kind or Kind.TABLE
     return kind

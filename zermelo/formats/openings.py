@@ -9,7 +9,7 @@ import chess
 
 from engine.errors import InputError
 from zermelo.formats.kinds import Kind, open_text
-from zermelo.formats.pgn.games import log_warnings, parse_game
+from zermelo.formats.pgn.games import read_game
 from zermelo.formats.pgn.splitter import GameText
 from zermelo.formats.position_lists import PositionText, records_in
 from zermelo.formats.records import Place, Skipped, at_least_one
@@ -49,10 +49,9 @@ def _parse(text: PositionText | GameText, chess960: bool) -> Iterator[Opening | 
 
 
 def _from_game(text: GameText, chess960: bool) -> Opening | Skipped:
-    record = parse_game(text)
+    record = read_game(text)
     if isinstance(record, Skipped):
         return record
-    log_warnings(record)
     board = record.game.board()
     board.chess960 |= chess960
     for move in record.game.mainline_moves():

@@ -6,10 +6,10 @@ import chess
 
 from engine.errors import InputError, quoted
 from zermelo.formats.fen import split_fen
-from zermelo.formats.pgn.games import log_warnings, parse_game, replay, without_null_moves
-from zermelo.formats.pgn.splitter import split_games
+from zermelo.formats.pgn.games import read_game, replay, without_null_moves
+from zermelo.formats.pgn.splitter import split_text
 from zermelo.formats.records import Skipped
-from zermelo.formats.text import NumberedLine, plain_symbols, tidy
+from zermelo.formats.text import plain_symbols, tidy
 
 # The words of UCI's `position` command are allowed, since people copy positions from engine logs.
 _PREAMBLE = re.compile(r"(?:position\b\s*)?(?:(?:startpos|start)\b\s*|fen\b:?\s*)?", re.IGNORECASE)
@@ -29,16 +29,14 @@ def is_epd(text: str) -> bool:
 
 
 def _end_of_game(pgn: str, chess960: bool) -> chess.Board:
-    lines = (NumberedLine(number, tidy(line)) for number, line in enumerate(pgn.splitlines(), start=1))
-    games = list(split_games(lines, "the position"))
+    games = list(split_text(pgn, "the position"))
     if len(games) != 1:
         raise InputError(f"a position given as PGN must be one game, not {len(games)}")
     if chess960:
         games[0].tags.setdefault("Variant", "Chess960")
-    record = parse_game(games[0])
+    record = read_game(games[0])
     if isinstance(record, Skipped):
         raise InputError(str(record))
-    log_warnings(record)
     return without_null_moves(record.game.end().board())
 
 

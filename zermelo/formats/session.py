@@ -1,4 +1,4 @@
-"""What holds for all the files that one command reads: a cut archive ends its records, and a warning is given once.
+"""State shared by all the files that one command reads: a cut archive ends its records, and a warning is given once.
 
 Outside a session, a reader raises `CutShortError` after the last whole record.
 """

@@ -2,13 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, tee
-from typing import NamedTuple
 
 from zermelo.formats.limits import MAX_LINE_CHARACTERS
-from zermelo.formats.records import Place
 from zermelo.formats.text import NumberedLine, is_blank_or_comment, tidy
+
+Cells = tuple[str, ...]
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # For a table of one column.
@@ -20,32 +20,11 @@ _UCI_MOVES = re.compile(r"(?:(?:[a-h][1-8]){2}[nbrq]?\s*)+")
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 
-class Layout(NamedTuple):
-    """A table's delimiter and the names of its columns, as its first line shows them."""
+def layout_of(line: str) -> tuple[str, Cells] | None:
+    """The delimiter and the columns of the table that begins with this line, if one does.
 
-    delimiter: str
-    columns: tuple[str, ...]
-
-    @property
-    def holds_puzzles(self) -> bool:
-        return "moves" in map(_key, self.columns)
-
-
-class Row(NamedTuple):
-    """A row's cells as they are written, and the names of its table's columns. No column is without a cell."""
-
-    place: Place
-    columns: tuple[str, ...]
-    cells: tuple[str, ...]
-
-    def get(self, *names: str) -> str:
-        """The tidy cell of the first of these columns that the table has, whatever the heading's case and spacing."""
-        keys = list(map(_key, self.columns))
-        return next((tidy(self.cells[keys.index(name)]) for name in names if name in keys), "")
-
-
-def layout_of(line: str) -> Layout | None:
-    """The table that begins with this line: a header with a column `fen`, or else a row with a FEN after an id."""
+    That is a header with a column `fen`, or else a row with a FEN after an id.
+    """
     line = line.translate(_NOT_TEXT)
     is_comment = is_blank_or_comment(line.strip())
     if is_comment and not _HEADER_LIKE_A_COMMENT.match(line):
@@ -53,7 +32,7 @@ def layout_of(line: str) -> Layout | None:
     for delimiter in (_NO_DELIMITER, *_DELIMITERS):
         cells = _cells(line, delimiter)
         if _is_header(cells):
-            return Layout(delimiter, tuple(map(str.strip, cells)))
+            return delimiter, tuple(map(str.strip, cells))
     if _FEN.match(line.lstrip(' \t"')) or (is_comment and not re.match(r"#\w", line)):
         return None
     for delimiter in _DELIMITERS:
@@ -62,29 +41,20 @@ def layout_of(line: str) -> Layout | None:
             names = {fen - 1: "id", fen: "fen"}
             if _UCI_MOVES.fullmatch("".join(cells[fen + 1 : fen + 2])):
                 names[fen + 1] = "moves"
-            return Layout(delimiter, tuple(names.get(index, f"column {index + 1}") for index in range(len(cells))))
+            return delimiter, tuple(names.get(index, f"column {index + 1}") for index in range(len(cells)))
     return None
 
 
-def read_rows(lines: Iterable[NumberedLine], file: str) -> Iterator[Row]:
-    """The rows that are not empty, all by the first line's delimiter. Titles above the table are passed over."""
-    rest = iter(lines)
-    for first in rest:
-        if layout := layout_of(first.text):
-            break
-    else:
-        return
-    columns = layout.columns
-    for number, cells in _records(chain([first], rest), layout.delimiter):
-        if _is_header(cells):  # Also where two tables were joined.
-            columns = tuple(map(str.strip, cells))
-        elif any(map(str.strip, cells)):
-            yield Row(Place(file, number), columns, (*cells, *[""] * (len(columns) - len(cells))))
+def read_rows(lines: Iterator[NumberedLine]) -> Iterator[tuple[int, Cells, Cells]]:
+    """The line, columns and cells of each row that is not empty. Titles above the table are passed over.
 
-
-def _records(lines: Iterator[NumberedLine], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """A quoted cell may hold line breaks. A stray quote ends with its line, and does not swallow the next rows."""
+    A quoted cell may hold line breaks. A stray quote ends with its line, and does not swallow the next rows.
+    """
+    layout = None
     while first := next(lines, None):
+        if not (layout := layout or layout_of(first.text)):
+            continue
+        delimiter, columns = layout
         lines, ahead = tee(lines)
         texts = (line.text.translate(_NOT_TEXT) + "\n" for line in chain([first], ahead))
         try:
@@ -92,7 +62,10 @@ def _records(lines: Iterator[NumberedLine], delimiter: str) -> Iterator[tuple[in
             lines = ahead
         except csv.Error:
             cells = _cells(first.text.translate(_NOT_TEXT), delimiter)
-        yield first.number, cells
+        if _is_header(cells):  # Also where two tables were joined.
+            layout = delimiter, tuple(map(str.strip, cells))
+        elif any(map(str.strip, cells)):
+            yield first.number, columns, (*cells, *[""] * (len(columns) - len(cells)))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -100,8 +73,10 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return any("fen" in cell.lower() and _key(cell) == "fen" for cell in cells) and not any(map(_FEN.match, cells))
+    names_fen = any("fen" in cell.lower() and column_key(cell) == "fen" for cell in cells)
+    return names_fen and not any(map(_FEN.match, cells))
 
 
-def _key(column: str) -> str:
+def column_key(column: str) -> str:
+    """A heading without its case and spacing."""
     return re.sub(r"[\s_#:-]", "", tidy(column)).lower()

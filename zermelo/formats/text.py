@@ -87,15 +87,6 @@ def name_of(path: FilePath) -> str:
     return "standard input" if os.fspath(path) == STDIN else os.fspath(path)
 
 
-def check_encoding(encoding: str | None) -> str | None:
-    """Refuse a name that is not one of Python's text encodings."""
-    try:
-        io.TextIOWrapper(io.BytesIO(), "utf-8" if encoding is None else encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"{encoding!r} is not an encoding; try utf-8, windows-1251, latin-2 or shift-jis") from None
-    return encoding
-
-
 def archive_module(start: bytes) -> str | None:
     """The module that unpacks a file which begins with these bytes, if it is an archive."""
     return next((module for magic, module in _ARCHIVES.items() if re.match(magic, start)), None)
@@ -104,16 +95,17 @@ def archive_module(start: bytes) -> str | None:
 def decoded_lines(path: FilePath, expected: str = "a text file", encoding: str | None = None) -> Iterator[NumberedLine]:
     """Stream a file's lines as they are written. It is opened once, so a pipe will do. `expected` completes errors."""
     name, number = name_of(path), 0
-    check_encoding(encoding)
+    try:
+        io.TextIOWrapper(io.BytesIO(), "utf-8" if encoding is None else encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is not an encoding; try utf-8, windows-1251, latin-2 or shift-jis") from None
     if os.path.isdir(name):
         raise InputError(f"{name} is a folder; expected {expected}")
     try:
         with _unpacked(path) as binary:
             start = binary.peek(4)
             if start.startswith(b"PK\x03\x04"):
-                raise InputError(
-                    f"{name} is a ZIP archive (unpack it first) or an Office document; expected {expected}"
-                )
+                raise InputError(f"{name} is {_ZIP}; expected {expected}")
             encoding = encoding or next((it for mark, it in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), None)
             # Latin-1 only cuts the lines, and leaves their bytes as they are.
             stream = io.TextIOWrapper(binary, encoding or "latin-1", "surrogateescape")
@@ -123,16 +115,14 @@ def decoded_lines(path: FilePath, expected: str = "a text file", encoding: str |
                     raise InputError(
                         f"{Place(name, number)}: the line is longer than {MAX_LINE_CHARACTERS:,} characters"
                     )
-                if text.isascii():
-                    yield NumberedLine(number, text)
-                elif not encoding:
+                is_unicode = True
+                if not encoding and not text.isascii():
                     # Line by line, since collections are often joined from files in UTF-8 and in Windows-1252.
                     text, found = ftfy.guess_bytes(text.encode("latin-1"))
-                    yield NumberedLine(number, text, found.startswith("utf"))
-                elif _UNDECODED.search(text):
+                    is_unicode = found.startswith("utf")
+                elif encoding and _UNDECODED.search(text):
                     raise InputError(f"{Place(name, number)}: the text is not {encoding}; give its --encoding")
-                else:
-                    yield NumberedLine(number, text)
+                yield NumberedLine(number, text, is_unicode)
     except (InputError, MemoryError):
         raise
     except FileNotFoundError:

@@ -10,9 +10,9 @@ def alphabeta(
 ) -> Result[Move]:
     """The value for Max, looking `depth` plies ahead.
 
-    On the way here Max passed a move that is sure to bring `alpha`, and Min one that gives away only `beta`.
+    Higher up the tree, Max already has a move worth at least `alpha`, and Min one worth at most `beta`.
     A value strictly between them is exact. Any other is only a bound, which is enough: one player or the other
-    will turn off before this position.
+    will avoid this position.
     """
     if depth <= 0 or not game.moves():
         return Result(game.score())

@@ -73,9 +73,9 @@ def select(node: Node[Move], exploration: float, rng: random.Random) -> Move:
 
 def ucb1_terms(node: Node[Move], child: Node[Move], exploration: float) -> tuple[Any, Any]:
     """How well a move has done for its player, and a bonus that is large while it has seldom been tried."""
-    rarity = math.sqrt(math.log(node.visits) / child.visits)
+    uncertainty = math.sqrt(math.log(node.visits) / child.visits)
     # Adding a float to an exact mean would round the mean.
-    bonus = exploration * (Fraction(rarity) if isinstance(exploration, Fraction) else rarity)
+    bonus = exploration * (Fraction(uncertainty) if isinstance(exploration, Fraction) else uncertainty)
     return node.game.turn * child.mean, bonus
 
 

@@ -1,4 +1,4 @@
-"""Quiescence: past the horizon, play out the captures before believing the evaluation function.
+"""Quiescence: past the horizon, play out the captures before using the evaluation function.
 
 A search that stops just after "queen takes pawn" counts the pawn and never sees "pawn takes queen".
 The core does the same in `quiescence`, in engine/_search.pyx.
@@ -15,7 +15,7 @@ from zermelo.textbook.game import Move, Player, Result, TacticalGame, require_al
 def quiescence(game: TacticalGame[Move], alpha: float = -math.inf, beta: float = math.inf) -> Result[Move]:
     """The value for the player to move, once the noisy moves have run out.
 
-    This is alpha-beta in the form of negamax: the opponent's window is ours, negated and turned round.
+    This is alpha-beta in the form of negamax: the opponent's window is ours, negated and swapped.
     """
     if not game.moves():
         return Result(game.turn * game.score())

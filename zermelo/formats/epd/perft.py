@@ -1,13 +1,13 @@
 """Perft suites: EPD lines with `;D1 20 ;D2 400`, or blocks of `id`, `epd` and `perft` lines."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import chess
 
 from engine.errors import InputError, quoted
-from zermelo.formats.epd.lines import Epd, looks_like_position, parse_epd
+from zermelo.formats.epd.lines import looks_like_position, parse_epd
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.formats.session import until_cut
@@ -67,8 +67,9 @@ def _case(file: str, name: str, lines: list[NumberedLine], chess960: bool, need_
     counts: dict[int, int] = {}
     try:
         epd = parse_epd(lines[0].text, place, chess960=chess960)
-        for text in _count_operations(epd):
-            _add_counts(counts, text)
+        for opcode, operand in epd.operations:
+            if _DEPTH_OPCODE.fullmatch(opcode):
+                _add_counts(counts, f"{opcode} {operand}")
         for line in lines[1:]:
             place = Place(file, line.number)
             _add_counts(counts, line.text.partition("#")[0].rstrip("; \t"))
@@ -77,10 +78,6 @@ def _case(file: str, name: str, lines: list[NumberedLine], chess960: bool, need_
     if need_counts and not counts:
         return Skipped(place, "the position has no perft counts, such as `;D1 20`; give --depth to count it anyway")
     return PerftCase(epd.place, name or epd.operand("id"), epd.board, dict(sorted(counts.items())))
-
-
-def _count_operations(epd: Epd) -> Iterable[str]:
-    return (f"{opcode} {operand}" for opcode, operand in epd.operations if _DEPTH_OPCODE.fullmatch(opcode))
 
 
 def _add_counts(counts: dict[int, int], text: str) -> None:

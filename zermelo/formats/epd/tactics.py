@@ -13,11 +13,11 @@ from zermelo.formats.fen import parse_fen
 from zermelo.formats.kinds import Kind, TextFile, open_text
 from zermelo.formats.limits import MAX_GAME_PLIES
 from zermelo.formats.moves import MoveError, parse_move
-from zermelo.formats.pgn.games import GameRecord, games_in
+from zermelo.formats.pgn.games import GameRecord, read_game
+from zermelo.formats.pgn.splitter import split_games
 from zermelo.formats.position_lists import PositionText, positions_in
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.formats.session import until_cut
-from zermelo.formats.tables import Row
 from zermelo.formats.text import FilePath
 
 _EXPECTED = "a tactical suite (EPD with solutions, the Lichess puzzle CSV, or PGN with FEN tags)"
@@ -58,13 +58,15 @@ def read_problems(
 
 def _problem(text: PositionText, chess960: bool) -> Problem | Skipped:
     try:
-        return _from_row(text) if text.columns else _from_epd(parse_epd(text.text, text.place, chess960=chess960))
+        return _from_row(text) if text.columns else _from_epd(parse_epd(text.line, text.place, chess960=chess960))
     except InputError as error:
         return Skipped(text.place, str(error))
 
 
 def _from_epd(epd: Epd) -> Problem:
-    _check_has_moves(epd.board)
+    if not any(epd.board.legal_moves):
+        ending = "checkmate" if epd.board.is_check() else "stalemate"
+        raise InputError(f"there is no move to find: the position is {ending}")
     mates = _MATE.findall(epd.operand("bm"))
     best = _moves(epd.board, "bm", _MATE.sub("", epd.operand("bm")))
     avoid = _moves(epd.board, "am", epd.operand("am"))
@@ -77,11 +79,6 @@ def _from_epd(epd: Epd) -> Problem:
     if both := set(best) & set(avoid):
         raise InputError(f"{epd.board.san(both.pop())} is given both as bm and as am")
     return Problem(epd.place, epd.operand("id"), epd.board, best, avoid, mate, points)
-
-
-def _check_has_moves(board: chess.Board) -> None:
-    if not any(board.legal_moves):
-        raise InputError(f"there is no move to find: the position is {'check' if board.is_check() else 'stale'}mate")
 
 
 def _moves(board: chess.Board, opcode: str, operand: str) -> tuple[chess.Move, ...]:
@@ -109,7 +106,7 @@ def _points(epd: Epd) -> dict[chess.Move, int]:
 
 
 def _from_games(file: TextFile) -> Iterator[Problem | Skipped]:
-    games = games_in(file)
+    games = map(read_game, until_cut(split_games(file.lines, file.name)))
     first = list(islice(games, _GAMES_TO_LOOK_AT))
     whole = [_is_whole_game(record) for record in first if isinstance(record, GameRecord)]
     if whole and all(whole):
@@ -142,8 +139,8 @@ def _from_game(record: GameRecord) -> Problem | Skipped:
 
 def _from_row(text: PositionText) -> Problem:
     """Lichess gives the position before the opponent's move, and that move first."""
-    board = parse_fen(text.text)
-    words = Row(text.place, text.columns, text.cells).get("moves").split()
+    board = parse_fen(text.cell("fen"))
+    words = text.cell("moves").split()
     if len(words) > MAX_GAME_PLIES:
         raise InputError(f"the puzzle is longer than {MAX_GAME_PLIES:,} plies")
     if not words or len(words) % 2:

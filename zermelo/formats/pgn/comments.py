@@ -8,19 +8,19 @@ import chess.pgn
 from chess.engine import PovScore
 
 CHESS_2 = not chess.__version__.startswith("1.")
-# python-chess 1.11 has one string for all of a move's comments. This parts them there: it is in no text that we read,
+# python-chess 1.11 has one string for all of a move's comments. This separates them: no text that we read has it,
 # and python-chess does not take it for a space when it edits a `[%clk]` or an `[%eval]` beside it.
 _SEPARATOR = "\0"
 
 
 def comments_of(node: chess.pgn.GameNode) -> list[str]:
     """A copy."""
-    return unpacked(getattr(node, "comments" if CHESS_2 else "comment"))
+    return _unpacked(getattr(node, "comments" if CHESS_2 else "comment"))
 
 
 def starting_comments_of(node: chess.pgn.GameNode) -> list[str]:
     """Those that stand before the first move of a variation."""
-    return unpacked(getattr(node, "starting_comments" if CHESS_2 else "starting_comment", ""))
+    return _unpacked(getattr(node, "starting_comments" if CHESS_2 else "starting_comment", ""))
 
 
 def comments_after(variation: chess.pgn.GameNode) -> list[str]:
@@ -43,7 +43,7 @@ def packed(comments: Iterable[str]) -> Any:
     return texts if CHESS_2 else _SEPARATOR.join(texts)
 
 
-def unpacked(held: str | list[str]) -> list[str]:
+def _unpacked(held: str | list[str]) -> list[str]:
     return [comment for comment in (held.split(_SEPARATOR) if isinstance(held, str) else held) if comment]
 
 

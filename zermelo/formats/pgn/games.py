@@ -14,7 +14,7 @@ from zermelo.formats.pgn.tags import start_of
 from zermelo.formats.pgn.tree import TreeBuilder
 from zermelo.formats.records import Place, Skipped, at_least_one
 from zermelo.formats.session import until_cut
-from zermelo.formats.text import FilePath
+from zermelo.formats.text import FilePath, name_of
 
 _log = logging.getLogger(__name__)
 
@@ -27,24 +27,25 @@ class GameRecord:
     number: int
     game: chess.pgn.Game
     warnings: tuple[str, ...] = ()
-    """A message, with file and line, for each fault that left the main line whole."""
+    """A message, with file and line, for each fault that left the main line intact."""
 
 
 def read_games(path: FilePath, *, encoding: str | None = None) -> Iterator[GameRecord | Skipped]:
     """Stream the games of a PGN file."""
-    return games_in(_open(path, encoding))
+    return at_least_one(map(read_game, read_game_texts(path, encoding=encoding)), name_of(path), "games")
 
 
 def read_game_texts(path: FilePath, *, encoding: str | None = None) -> Iterator[GameText]:
     """Stream a file's games unparsed, to be sent to workers that call `parse_game`."""
-    return _texts(_open(path, encoding))
+    # Bare moves without tags or numbers are not recognised as PGN, so plain text is tried too.
+    return _texts(open_text(path, {Kind.PGN, Kind.OTHER}, Kind.PGN.value, encoding))
 
 
-def games_in(file: TextFile) -> Iterator[GameRecord | Skipped]:
-    """The games of a file that is already open. Their warnings are logged."""
-    for record in at_least_one(map(parse_game, _texts(file)), file.name, "games"):
-        log_warnings(record)
-        yield record
+def read_game(text: GameText) -> GameRecord | Skipped:
+    """`parse_game`, with the warnings logged."""
+    record = parse_game(text)
+    log_warnings(record)
+    return record
 
 
 def log_warnings(record: GameRecord | Skipped) -> None:
@@ -94,11 +95,6 @@ def without_null_moves(board: chess.Board) -> chess.Board:
     if not all(board.move_stack):
         raise InputError("a position cannot be reached through a null move; give its FEN instead")
     return board
-
-
-def _open(path: FilePath, encoding: str | None) -> TextFile:
-    # Bare moves without tags or numbers have no sign to be known by, so plain text gets its chance.
-    return open_text(path, {Kind.PGN, Kind.OTHER}, Kind.PGN.value, encoding)
 
 
 def _texts(file: TextFile) -> Iterator[GameText]:

@@ -8,7 +8,7 @@ from engine.board import START_FEN, Board
 from engine.errors import InputError
 from zermelo.formats.limits import MAX_GAME_PLIES
 from zermelo.formats.pgn._san import play_words
-from zermelo.formats.pgn.games import log_warnings, parse_game
+from zermelo.formats.pgn.games import read_game
 from zermelo.formats.pgn.splitter import GameText, TokenType
 from zermelo.formats.records import Skipped
 
@@ -29,8 +29,7 @@ class MainLine(NamedTuple):
 def main_line(text: GameText) -> MainLine | Skipped:
     if (moves := _plain_moves(text)) is not None:
         return MainLine(array("H", moves))
-    record = parse_game(text)
-    log_warnings(record)
+    record = read_game(text)
     if isinstance(record, Skipped):
         return record
     start = record.game.board()

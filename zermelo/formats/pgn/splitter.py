@@ -5,6 +5,7 @@ every character of the movetext ends up in a token.
 """
 
 import enum
+import io
 import re
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,9 +14,9 @@ from typing import NamedTuple
 from engine.errors import quoted
 from zermelo.formats.limits import MAX_GAME_CHARACTERS, MAX_GAME_TOKENS
 from zermelo.formats.moves import looks_like_move
-from zermelo.formats.pgn.tags import TAG_START, Tag, damaged_tag, well_formed_tag
+from zermelo.formats.pgn.tags import TAG_START, damaged_tag, well_formed_tag
 from zermelo.formats.records import CutShortError, Place, Skipped
-from zermelo.formats.text import NumberedLine, plain_symbols
+from zermelo.formats.text import NumberedLine, plain_symbols, tidy
 
 
 class TokenType(enum.Enum):
@@ -94,6 +95,12 @@ def split_games(lines: Iterable[NumberedLine], file: str) -> Iterator[GameText]:
     return _Splitter(file).split(lines)
 
 
+def split_text(text: str, name: str) -> Iterator[GameText]:
+    """The same for PGN that is not in a file. `name` stands for it in messages."""
+    lines = enumerate(io.StringIO(text, newline=None), start=1)
+    return split_games((NumberedLine(number, tidy(line)) for number, line in lines), name)
+
+
 def tokenize(movetext: str) -> GameText:
     """Moves that are given on their own, and so are all one game with nothing to pass over."""
     return next(_Splitter("", alone=True).split([NumberedLine(1, movetext)]), GameText(Place("", 1), 1))
@@ -107,21 +114,20 @@ def _tokens_of(piece: Token) -> list[Token]:
 
 
 class _Splitter:
-    """Keeps the game in hand, and gives it up when the next one begins."""
+    """Adds each line to the current game, and finishes that game when the next one begins."""
 
     def __init__(self, file: str, *, alone: bool = False) -> None:
         self._file = file
         self._alone = alone
-        self._count = 0
         self._after_blank = True
-        self._reset()
+        self._begin(1)
 
-    def _reset(self) -> None:
-        self._game: GameText | None = None
+    def _begin(self, number: int) -> None:
+        self._game = GameText(Place(self._file, 0), number)  # Its first tag or token gives it its line.
         self._comment: list[str] | None = None
         self._comment_line = 0
         self._characters = 0
-        self._count_in_runs = 0
+        self._count = 0
         self._depth = 0
         self._has_moves = False
         self._has_result = False
@@ -131,7 +137,7 @@ class _Splitter:
             for line in lines:
                 yield from self._read(line)
         except CutShortError:
-            if self._has_result:  # Otherwise the cut runs through the game in hand.
+            if self._has_result:  # Otherwise the cut runs through the current game.
                 yield from self._finish()
             raise
         yield from self._finish()
@@ -145,8 +151,7 @@ class _Splitter:
             if self._has_result:
                 yield from self._finish()
         elif TAG_START.match(line.text) and not self._alone:  # As `_scan` would, but sooner.
-            if (end := (yield from self._read_tag(line, 0))) < len(line.text):
-                yield from self._scan(line, end)
+            yield from self._scan(line, (yield from self._read_tag(line, 0)))
         elif self._alone or not self._is_clutter(line.text):
             if self._after_blank and self._has_moves and not self._depth and _FIRST_MOVE.match(line.text):
                 yield from self._finish()
@@ -154,19 +159,19 @@ class _Splitter:
         self._after_blank = not line.text
 
     def _finish(self) -> Iterator[GameText]:
-        if self._comment is not None:
-            self._fail(self._comment_line, "a comment is opened with { and never closed")
         game = self._game
-        if game and (game.tags or game.fault or self._has_moves):
-            self._count += 1
+        if self._comment is not None:
+            game.fault = game.fault or ParseFault(self._comment_line, "a comment is opened with { and never closed")
+        is_game = bool(game.tags or game.fault or self._has_moves)
+        if is_game:
             yield game
-        self._reset()
+        self._begin(game.number + is_game)
 
     def _is_clutter(self, text: str) -> bool:
         """Comment lines are passed over anywhere; titles and other prose only between games."""
         if text.startswith(_COMMENT_LINE_STARTS):
             return True
-        if self._game and not self._has_result and (self._game.tags or self._has_moves):
+        if not self._has_result and (self._game.tags or self._has_moves):
             return False
         if _UNOPENED_TAG.match(text):
             return False
@@ -182,9 +187,8 @@ class _Splitter:
     def _scan(self, line: NumberedLine, position: int) -> Iterator[GameText]:
         text = line.text
         while match := _TOKEN.match(text, position):
-            assert match.lastgroup is not None
-            kind, word, position = TokenType[match.lastgroup], match[match.lastgroup], match.end()
-            start = match.start(match.lastgroup)
+            name = str(match.lastgroup)
+            kind, word, (start, position) = TokenType[name], match[name], match.span(name)
             if not self._alone and self._is_tag(text, start):
                 position = yield from self._read_tag(line, start)
             elif word == "{":
@@ -215,11 +219,16 @@ class _Splitter:
         text = line.text
         well_formed = well_formed_tag(text, start)
         tag = well_formed or damaged_tag(text, start)
-        if self._has_moves or self._has_result or (tag and self._starts_another_game(tag.name)):
+        # Games without moves or a result are told apart by a tag that comes again.
+        comes_again = tag and tag.name in self._game.tags and (self._after_blank or tag.name == "Event")
+        if self._has_moves or self._has_result or comes_again:
             yield from self._finish()
         if tag is None:
             return self._keep_as_comment(line, start, 'is not a tag of the form [Name "value"]')
-        self._add_tag(line.number, tag)
+        if self._has_room(line.number, len(tag.name) + len(tag.value), 1):
+            self._game.tags[tag.name] = tag.value
+            if tag.name == "Variant":
+                self._game.variant_line = line.number
         if not well_formed:
             written, meant = quoted(text[start : tag.end].strip()), quoted(tag.value)
             self._warn(
@@ -243,10 +252,6 @@ class _Splitter:
         self._add(Token(TokenType.LINE_COMMENT, stray, line.number))
         return after.start()
 
-    def _starts_another_game(self, tag_name: str) -> bool:
-        """Games without moves or a result are told apart by a tag that comes again."""
-        return bool(self._game and tag_name in self._game.tags and (self._after_blank or tag_name == "Event"))
-
     def _read_comment(self, line: NumberedLine, start: int) -> int:
         assert self._comment is not None
         end = line.text.find("}", start)
@@ -264,16 +269,9 @@ class _Splitter:
         self._add(Token(TokenType.COMMENT, comment, self._comment_line))
         return end + 1
 
-    def _add_tag(self, line: int, tag: Tag) -> None:
-        if self._has_room(line, len(tag.name) + len(tag.value)):
-            game = self._current(line)
-            game.tags[tag.name] = tag.value
-            if tag.name == "Variant":
-                game.variant_line = line
-
     def _warn(self, line: int, cause: str) -> None:
         if self._has_room(line, len(cause)):
-            self._current(line).warnings.append(ParseFault(line, cause))
+            self._game.warnings.append(ParseFault(line, cause))
 
     def _add(self, token: Token) -> None:
         if token.type is TokenType.OPEN:
@@ -284,26 +282,21 @@ class _Splitter:
             self._has_result = True
         elif token.type in (TokenType.WORD, TokenType.MOVES):
             self._has_moves = True
-            self._count_in_runs += token.text.count(" ")
-        if self._has_room(token.line, len(token.text)):
-            self._current(token.line).pieces.append(token)
+        if self._has_room(token.line, len(token.text), 1 + token.text.count(" ") * (token.type is TokenType.MOVES)):
+            self._game.pieces.append(token)
 
-    def _has_room(self, line: int, characters: int) -> bool:
-        game = self._current(line)
+    def _has_room(self, line: int, characters: int, tokens: int = 0) -> bool:
+        """Count some more text, and fail the game if it has grown too long."""
+        game = self._game
+        if not game.place.line:
+            game.place = Place(self._file, line)
         self._characters += characters
+        self._count += tokens
         if self._characters > MAX_GAME_CHARACTERS:
-            self._fail(line, f"the game is longer than {MAX_GAME_CHARACTERS:,} characters")
-        elif len(game.pieces) + self._count_in_runs + len(game.tags) >= MAX_GAME_TOKENS:
-            self._fail(line, f"the game has more than {MAX_GAME_TOKENS:,} moves, numbers, comments and tags")
+            cause = f"the game is longer than {MAX_GAME_CHARACTERS:,} characters"
+        elif self._count > MAX_GAME_TOKENS:
+            cause = f"the game has more than {MAX_GAME_TOKENS:,} moves, numbers, comments and tags"
         else:
             return True
-        return False
-
-    def _current(self, line: int) -> GameText:
-        if self._game is None:
-            self._game = GameText(Place(self._file, line), self._count + 1)
-        return self._game
-
-    def _fail(self, line: int, cause: str) -> None:
-        game = self._current(line)
         game.fault = game.fault or ParseFault(line, cause)
+        return False

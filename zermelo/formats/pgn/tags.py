@@ -34,7 +34,7 @@ _TYPED_RESULTS = {
 
 _STANDARD_CHESS = re.compile("(?:standard|classical|normal|fromposition|orthodox|odds|handicap)(?:chess|game)?|chess")
 _CHESS960 = re.compile(r"(?:chess)?960|d?frc|(?:double)?fischerr?andom(?:chess)?(?:960)?|freestyle(?:chess)?|wildfr")
-# Games under other rules often hold only moves that are legal in chess, so their moves cannot be left to tell.
+# Games under other rules often hold only moves that are legal in chess, so only the name can tell.
 # A name that is also part of ordinary words counts only at the start.
 _OTHER_RULES = re.compile(
     r"(?:crazy|bug)house|atomic|suicide|giveaway|los(?:ers|ing)|horde|thehill|koth|racing|(?:three|five|\d)check|duck|"
@@ -100,27 +100,27 @@ def start_of(tags: dict[str, str]) -> Start:
             board.chess960 = False
             board.castling_rights = board.clean_castling_rights()
         chess960 = board.chess960
-        if not _reads_alike(tags["FEN"], board):
+        if not _python_chess_agrees(tags["FEN"], board):
             game.headers["FEN"] = board.fen()
     else:
         game.headers.pop("FEN", None)
     if chess960 and not game.headers.is_chess960():
         game.headers["Variant"] = "Chess960"
-    if not _names_chess(game.headers):
+    if not _variant_is_chess(game.headers):
         game.headers["Variant"] = "Standard"
         if tags["Variant"].strip():
             add_comment(game, f"Variant: {tags['Variant']}")
     return Start(game, known, dropped)
 
 
-def _names_chess(headers: chess.pgn.Headers) -> bool:
+def _variant_is_chess(headers: chess.pgn.Headers) -> bool:
     try:
         return headers.variant() is chess.Board
     except ValueError:
         return False
 
 
-def _reads_alike(fen: str, board: chess.Board) -> bool:
+def _python_chess_agrees(fen: str, board: chess.Board) -> bool:
     try:
         theirs = chess.Board(fen, chess960=board.chess960)
     except ValueError:

@@ -80,12 +80,12 @@ class TreeBuilder:
         self._branches = [_Branch(game)]
         # Handed over at the end, since python-chess 1.11 would copy a move's comments for each that is added.
         self._comments: defaultdict[chess.pgn.GameNode, list[str]] = defaultdict(list)
-        self._doubt = ""
+        self._bracket_fault = ""
         self._unclosed = _depths(self._tokens)[-1]
         if self._unclosed:
-            self._uncover_bracket()
+            self._recover_hidden_bracket()
 
-    def _uncover_bracket(self) -> None:
+    def _recover_hidden_bracket(self) -> None:
         """A stray ; or { in a variation makes a comment of its ) and of the moves after it."""
         for index, (token, depth) in enumerate(zip(self._tokens, _depths(self._tokens), strict=False)):
             hides = token.type is TokenType.LINE_COMMENT or (token.type is TokenType.COMMENT and "{" in token.text)
@@ -100,7 +100,7 @@ class TreeBuilder:
 
     @property
     def line(self) -> int:
-        """Where the token in hand stands; after an error, the one that caused it."""
+        """Where the current token stands; after an error, the one that caused it."""
         return self._tokens[min(self._at, len(self._tokens) - 1)].line
 
     def build(self) -> chess.Board:
@@ -147,7 +147,7 @@ class TreeBuilder:
         """It may have added moves to the main line, or hidden some. The next move number will tell."""
         self._warn(cause)
         if not self._in_variation:
-            self._doubt = cause
+            self._bracket_fault = cause
 
     def _comment(self, text: str) -> None:
         branch = self._branches[-1]
@@ -156,7 +156,7 @@ class TreeBuilder:
             comments_after(branch.last_variation).append(text)
 
     def _keep_as_comment(self, cause: str, end: int) -> None:
-        """Make a comment of the tokens from the one in hand up to `end`, with the move number that they follow."""
+        """Make a comment of the tokens from the current one up to `end`, with the move number that they follow."""
         self._warn(f"{cause}; {KEPT}")
         start = self._at
         while start and self._tokens[start - 1].type is TokenType.NUMBER:
@@ -203,14 +203,14 @@ class TreeBuilder:
             raise InputError(f"the game is longer than {MAX_GAME_PLIES:,} plies")
         try:
             move = parse_move(board, word, allow_null=True)
-            self._check_only_meaning(word)
+            self._check_unambiguous(word)
         except MoveError as error:
             which = f"{chess.COLOR_NAMES[board.turn].capitalize()}'s move {board.fullmove_number}"
             if self._in_variation:
                 self._keep_as_comment(f"{which} in a variation: {error}", self._end_of_variation(self._at))
             elif not _SQUARE_OR_CASTLING.search(word) and (brace := self._end_of_unopened_comment()):
                 self._keep_as_comment(_UNOPENED_COMMENT, brace)
-                self._at, self._doubt = brace, _UNOPENED_COMMENT
+                self._at, self._bracket_fault = brace, _UNOPENED_COMMENT
             else:
                 raise MoveError(f"{which}: {error}") from None
             return False
@@ -223,7 +223,7 @@ class TreeBuilder:
         board.push(move)
         return True
 
-    def _check_only_meaning(self, word: str) -> None:
+    def _check_unambiguous(self, word: str) -> None:
         """Refuse a legal move when the rest of the game suggests that another was meant."""
         if word.startswith("R") and self._romance_move:
             raise MoveError(f"{word} is ambiguous: R is the king in the language of {quoted(self._romance_move)}")
@@ -263,9 +263,9 @@ class TreeBuilder:
         self._numbered_ply = ply
         after_replaced_move = ply == self._board.ply() - plies + 1
         if not self._in_variation:
-            if self._doubt and ply != self._board.ply():
-                raise InputError(f"{self._doubt}, and the main line does not go on with {quoted(text)}")
-            self._doubt = ""
+            if self._bracket_fault and ply != self._board.ply():
+                raise InputError(f"{self._bracket_fault}, and the main line does not go on with {quoted(text)}")
+            self._bracket_fault = ""
         elif after_replaced_move and not plies:
             # Its first move may be legal for the other side too, as O-O often is.
             self._keep_as_comment(
