@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from dataclasses import dataclass
 
@@ -152,6 +153,11 @@ def test_a_users_own_game_is_searched_and_drawn(name):
     assert traced.best == json.loads(json.dumps(to_json(traced)))["best"] == 2  # leave a multiple of three
     assert "Best move    2" in to_text(traced)
     assert "<svg" in to_html(traced)
+
+
+def test_a_trace_can_be_sent_to_another_process():
+    traced = trace(TicTacToe(), depth=2, killers=True)
+    assert to_json(pickle.loads(pickle.dumps(traced))) == to_json(traced)
 
 
 def test_a_game_without_end_is_refused():

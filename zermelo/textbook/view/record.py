@@ -18,7 +18,7 @@ KEPT_NODES = 2500
 Window = tuple[float, float]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Node:
     """A position that the search visited or cut. It stands in for its game, and notes what the algorithm does to it."""
 
@@ -49,8 +49,18 @@ class Node:
 
     # The node as a game.
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.game, name)
+    @property
+    def turn(self) -> Player:
+        return Player(self.game.turn)
+
+    def moves(self) -> Any:
+        return self.game.moves()
+
+    def probability(self, move: Any) -> Any:
+        return self.game.probability(move)
+
+    def in_check(self) -> Any:
+        return self.game.in_check()
 
     def play(self, move: Any) -> "Node":
         self.counter.add()

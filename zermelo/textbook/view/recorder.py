@@ -54,9 +54,8 @@ class Recorder:
     def run(self, algorithm: Function, game: Game[Any], depth: float, **options: Any) -> Any:
         """One pass of a recursive algorithm."""
         self._met_the_horizon = False
-        return self._recording(algorithm, quiescence=self._recording(quiescence))(
-            self._root(game, depth), depth, **options
-        )
+        recording = self._recording(algorithm, quiescence=self._recording(quiescence))
+        return recording(self._root(game, depth), depth, **options)
 
     def deepen(self, game: Game[Any], depth: float, **options: Any) -> None:
         for _ in with_globals(iterative_deepening, search=partial(self.run, search))(game, **options):
@@ -65,7 +64,7 @@ class Recorder:
 
     def run_mcts(self, game: Game[Any], depth: float, playouts: int, seed: int) -> None:
         """The record has whole plies as far as they fit, and wherever the recorded playouts went."""
-        paths = []
+        paths: list[list[Any]] = []
 
         def recording_back_up(path: list[Any], result: float) -> None:
             back_up(path, result)
@@ -148,7 +147,9 @@ class Recorder:
         return True
 
     def _leave(self, node: Node) -> None:
-        moves = node.game.noisy_moves() if node.stand_pat is not None else node.moves() if node.played else ()
+        moves = node.moves() if node.played else ()
+        if node.stand_pat is not None:
+            moves = node.game.noisy_moves()
         if len(node.played) < len(moves):
             node.is_exact = False
             if node in self._by_ply[node.ply]:

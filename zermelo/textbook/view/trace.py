@@ -69,7 +69,7 @@ def trace(
 
     counter = NodeCounter(max_nodes)
     recorder = Recorder(counter, shows_whole_tree=size.is_exact and size.nodes <= SMALL_TREE and not quiesce)
-    options = {"quiesce": quiesce, "killers": Killers() if killers else None}
+    options: dict[str, Any] = {"quiesce": quiesce, "killers": Killers() if killers else None}
     if algorithm == "mcts":
         recorder.run_mcts(game, depth, playouts, seed)
     elif deepen:
