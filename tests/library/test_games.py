@@ -33,6 +33,12 @@ def test_a_second_import_adds_only_what_is_new_and_an_export_gives_all_back(run)
     assert "Wrote 1 game to" in run("export", "out.pgn", "--search", "zukertort")[1]
 
 
+def test_a_file_that_cannot_be_used_does_not_keep_out_the_others(run):
+    Path("variant.pgn").write_text(pgn(Variant="Atomic"))
+    status, printed, errors = run("import", "variant.pgn", "missing.pgn", "games.pgn", "--json")
+    assert (status, json.loads(printed)["added"], errors.count("error: ")) == (2, 2, 2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

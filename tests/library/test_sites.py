@@ -105,8 +105,8 @@ def test_passing_trouble_costs_no_game(site, trouble, server, library):
 def test_a_lasting_cut_keeps_what_came_and_the_next_import_gets_the_rest(site, start, server, capsys):
     server.troubles = [*start, *["cut at once"] * 3]
     assert invoke(["import", f"--{site}", "anna"]) == 2
-    errors = capsys.readouterr().err
-    assert "Kept the 2 games" in errors
+    printed, errors = capsys.readouterr()
+    assert "2 games added" in printed
     assert "was cut; import again" in errors
     server.play("2024-02-04")
     assert invoke(["import", f"--{site}", "anna", "--json"]) == 0

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from engine.errors import InputError
+from engine.errors import BAD_INPUT, InputError
 from zermelo.cli.options import Encoding, Json
-from zermelo.cli.output import note, print_json, progress, say, warn
+from zermelo.cli.output import complain, print_json, progress, say, warn
 from zermelo.display.notation import counted
 from zermelo.formats.pgn import read_games
+from zermelo.library.database import LibraryError
 from zermelo.library.games import Imported, Library
 from zermelo.library.sites import check_user_name, import_from_site
 
@@ -18,7 +19,7 @@ app = typer.Typer()
 
 @app.command()
 def import_games(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="PGN files.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="PGN files.")] = None,
     lichess: Annotated[
         list[str] | None, typer.Option("--lichess", metavar="NAME", help="Fetch this Lichess user's games.")
     ] = None,
@@ -39,23 +40,33 @@ def import_games(
     if not (files or accounts):
         raise InputError("give a PGN file, --lichess NAME or --chess-com NAME")
     imported = Imported()
+    failures: list[InputError] = []
     with Library(path) as library, progress("Importing") as advance:
-        try:
-            if player:
-                library.add_name(player)
-            for file in files or ():
-                library.add_games(read_games(file, encoding=encoding), "file", imported, advance)
-            for site, user in accounts:
-                import_from_site(library, site, user, imported, advance)
-        except (InputError, KeyboardInterrupt):
-            if imported.added:
-                note(f"Kept the {counted(imported.added, 'game')} added so far.")
-            raise
-        finally:
-            for skipped in imported.skipped:
-                warn(str(skipped))
+        if player:
+            library.add_name(player)
+        for source in [*(files or ()), *accounts]:
+            try:
+                if isinstance(source, Path):
+                    library.add_games(read_games(source, encoding=encoding), "file", imported, advance)
+                else:
+                    import_from_site(library, *source, imported, advance)
+            except LibraryError:
+                raise
+            except InputError as error:  # The other sources may be sound.
+                failures.append(error)
+    for skipped in imported.skipped:
+        warn(str(skipped))
+    for failure in failures:
+        complain(str(failure))
+    if imported.ids or not failures:
+        _show(imported, library.path, as_json=as_json)
+    if failures:
+        raise typer.Exit(BAD_INPUT)
+
+
+def _show(imported: Imported, path: Path, *, as_json: bool) -> None:
     if as_json:
         print_json(imported.as_json())
     else:
         counts = f"{imported.known} already known, {len(imported.skipped)} skipped"
-        say(f"{counted(imported.added, 'game')} added to {library.path}, {counts}.")
+        say(f"{counted(imported.added, 'game')} added to {path}, {counts}.")
