@@ -66,6 +66,16 @@ def test_each_engine_is_started_once_with_its_own_options_and_limit(match, tmp_p
     assert len({pid for pid, _ in heard(logs[0])}) == 1
 
 
+@pytest.mark.parametrize(("flags", "sent"), [([], [False, False]), (["--option-b=human pace=true"], [False, True])])
+def test_a_level_does_not_wait_unless_it_is_asked_to(match, monkeypatch, flags, sent):
+    configure, paces = UciClient.configure, []
+    monkeypatch.setattr(
+        UciClient, "configure", lambda client, values: paces.append(values["Human Pace"]) or configure(client, values)
+    )
+    match("--games=1", "--depth=1", "--hash=1", "--resign=1,1", *flags, a="zermelo", b="zermelo")
+    assert paces == sent
+
+
 def test_stray_output_is_neither_a_score_nor_a_fault(match, tmp_path):
     match("--games", 1, *A_WINS, "--option", "Noisy=true", "--pgn", tmp_path / "out.pgn")
     assert re.fullmatch(r"-9\.00/7 \d+\.\d{3}s", comments_of(games_in(tmp_path / "out.pgn")[0].end())[0])

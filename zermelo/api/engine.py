@@ -150,7 +150,7 @@ class Engine(SimpleEngine):
             best = best_move(position, lines[0])
             result = PlayResult(best.move, best.ponder, infos(searcher, position, lines, info)[0])
             # A level would gain strength from a table that pondering had filled.
-            if ponder and best.ponder and not searcher.values["UCI_LimitStrength"]:
+            if ponder and best.ponder and searcher.level is None:
                 self._ponder(searcher, request, lines[0])
         return result
 

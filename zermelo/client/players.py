@@ -51,7 +51,8 @@ class Player:
             if import_trace:
                 environment = {**(environment or os.environ), "PYTHONVERBOSE": "1"}
             engine = on_failure.enter_context(UciClient(arguments, environment, import_trace))
-            engine.greet(START_SECONDS)
+            engine.send(b"uci\n")
+            engine.expect(b"uciok", START_SECONDS)
             offered = {name: value for name, value in defaults.items() if name in engine.options}
             engine.configure(offered | self.configuration(engine.options))
             engine.send(b"isready\n")

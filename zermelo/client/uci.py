@@ -140,10 +140,6 @@ class UciClient:
             if message.word in (b"id", b"option"):
                 self._read_declaration(message.line.decode(errors="replace"))
 
-    def greet(self, seconds: float) -> None:
-        self.send(b"uci\n")
-        self.expect(b"uciok", seconds)
-
     def configure(self, values: Mapping[str, ConfigValue]) -> None:
         for name, value in values.items():
             text = "" if value is None else f" value {str(value).lower() if isinstance(value, bool) else value}"

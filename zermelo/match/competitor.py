@@ -105,5 +105,6 @@ class Competitor:
         return True
 
     def _start(self) -> UciClient:
-        # Unless told otherwise, no engine gets more cores than its opponent, or openings of its own.
-        return self._player.open(Threads=1, OwnBook=False, Ponder=self._may_ponder, UCI_AnalyseMode=False)
+        # Unless told otherwise, no engine gets more cores than its opponent or openings of its own, and no level waits.
+        defaults = {"Threads": 1, "OwnBook": False, "Human Pace": False, "UCI_AnalyseMode": False}
+        return self._player.open(None, Ponder=self._may_ponder, **defaults)
