@@ -1,6 +1,5 @@
 """The games of a library: adding, finding and deleting them, their reviews, and the variations that were tried."""
 
-import io
 import json
 import logging
 from collections import Counter
@@ -15,11 +14,10 @@ from engine import __version__
 from engine.errors import InputError, quoted
 from engine.human.file import HIGHEST_RATING
 from zermelo.formats.limits import MAX_GAME_PLIES
-from zermelo.formats.pgn import GameRecord, game_text, parse_game
-from zermelo.formats.pgn.games import log_warnings
-from zermelo.formats.pgn.splitter import split_games
+from zermelo.formats.pgn import GameRecord, game_text
+from zermelo.formats.pgn.games import read_game
+from zermelo.formats.pgn.splitter import split_text
 from zermelo.formats.records import Skipped, at_least_one
-from zermelo.formats.text import NumberedLine, tidy
 from zermelo.game_review.evaluation import GameAnalysis
 from zermelo.game_review.player import folded
 from zermelo.game_review.player_game import summary_of
@@ -394,10 +392,7 @@ class Library(Database):
 
 def games_in_text(text: str, name: str) -> Iterator[GameRecord | Skipped]:
     """The games of PGN that is not in a file. `name` stands for it in messages."""
-    lines = io.StringIO(text.encode(errors="replace").decode(), newline=None)
-    for record in map(parse_game, split_games((NumberedLine(n, tidy(line)) for n, line in enumerate(lines, 1)), name)):
-        log_warnings(record)
-        yield record
+    return map(read_game, split_text(text.encode(errors="replace").decode(), name))
 
 
 def stored_analysis(text: str, stored_checksum: int, game: chess.pgn.Game) -> GameAnalysis | None:

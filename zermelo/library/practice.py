@@ -157,7 +157,7 @@ class Practice:
             board, rest = self._position(attempt)
             move = parse_move(board, typed)
             board.push(move)
-            if move == rest[0] and len(rest) > 1:
+            if move == rest[0] and rest[2:]:
                 self._set(attempt, plies=attempt["plies"] + 2)
             elif move == rest[0] or board.is_checkmate():
                 self._grade(attempt, "solved")
