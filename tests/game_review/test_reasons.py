@@ -10,7 +10,6 @@ from hypothesis import given, settings, strategies
 
 from tests.display.games import board_after
 from zermelo.game_review.evaluation import Evaluation
-from zermelo.game_review.positional import WORDS
 from zermelo.game_review.reasons import find_reason
 from zermelo.game_review.tactics import THEME_NAMES
 
@@ -115,10 +114,9 @@ def test_a_trade_is_no_loss_and_failing_to_take_back_is_no_hanging_piece():
     )
 
 
-def test_without_a_tactic_the_terms_say_what_got_worse_or_nothing_is_said():
+def test_without_a_tactic_nothing_is_said_that_no_search_has_checked():
     fen = "r2q1rk1/ppp2ppp/2nb1n2/8/8/2NB1N2/PPP2PPP/R2Q1RK1 w - - 0 1"
-    found = reason(fen, "g4 a6 h4 b6 a3", "a3 a6 b3 b6 a4", after=Cp(-100))
-    assert found in [(words.own.format(us="White"),) for words in WORDS.values()]
+    assert reason(fen, "g4 a6 h4 b6 a3", "a3 a6 b3 b6 a4", after=Cp(-100)) is None
     assert reason(fen, "a3 a6 b3 b6 a4", "b3 a6 a3 b6 a4", after=Cp(-100)) is None
 
 

@@ -115,7 +115,8 @@ def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_aga
     known = Evaluation(PovScore(Cp(400), chess.WHITE), (chess.Move.from_uci("d2d4"),))
     report = try_move(engine, chess.Board(OUT_OF_BOOK), chess.Move.from_uci("e2e4"), FIRST_LOOK, known=known)
     assert (report.verdict, report.better) == ("blunder", known.pv)
-    assert engine.searches == [(1, "first"), (1, "second")]
+    assert engine.searches[:2] == [(1, "first"), (1, "second")]
+    assert not {(0, "first"), (0, "second")} & set(engine.searches)
 
 
 def test_a_null_move_is_not_judged():

@@ -27,12 +27,13 @@ def test_walking_into_a_short_mate_is_a_blunder_only_from_a_playable_position():
     assert judge(at(8), Mate(-2)) == "blunder"
     assert judge(at(8), Mate(-15)) == "inaccuracy"
     assert judge(at(6), Mate(-2)) == "mistake"
-    assert judge(Cp(-1100), Mate(-1)) == judge(Cp(-1500), Mate(-2)) == "inaccuracy"
+    assert judge(Cp(-1100), Mate(-1)) == judge(Cp(-1500), Mate(-2)) == "good"
     assert judge(Mate(-9), Mate(-1)) == judge(Cp(-1500), Mate(-9)) == "good"
 
 
 def test_letting_a_short_mate_go_is_a_fault_but_a_slower_mate_is_not():
-    assert judge(Mate(1), Cp(1500)) == "inaccuracy"
+    assert judge(Mate(1), Cp(1500)) == judge(Mate(1), Cp(1000)) == "good"
+    assert judge(Mate(1), Cp(990)) == "mistake"
     assert judge(Mate(2), Cp(600)) in ("mistake", "blunder")
     assert judge(Mate(2), at(94)) == "mistake"
     assert judge(Mate(1), Cp(0)) == judge(Mate(1), Mate(-1)) == judge(Mate(2), at(92)) == "blunder"

@@ -11,8 +11,12 @@ import chess
 # The values that players count with. A king outranks everything, and is never counted.
 VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100}
 # Later than this, an engine's line is one of many, and what falls in it is not the point of its first move.
-LATEST_PAWN = 4  # plies
+LATEST_PAWN = 6  # plies
 LATEST_PIECE = 8
+# A whole piece, or anything in an ending, may fall later in a line that goes on for this long afterwards.
+FOLLOWING_PLIES = 4
+LATEST_FOLLOWED = 12  # but a race of pawns may take as long as it needs
+ENDING_PIECES = 4  # besides kings and pawns
 COUNT_WORDS = {2: "two", 3: "three", 4: "four"}
 
 
@@ -20,6 +24,14 @@ def after(board: chess.Board, move: chess.Move) -> chess.Board:
     board = board.copy(stack=False)
     board.push(move)
     return board
+
+
+def is_ending(board: chess.Board) -> bool:
+    return (board.occupied & ~board.pawns & ~board.kings).bit_count() <= ENDING_PIECES
+
+
+def piece_name(board: chess.Board, square: chess.Square) -> str:
+    return chess.piece_name(board.piece_type_at(square) or chess.PAWN)
 
 
 def value_at(board: chess.Board, square: chess.Square) -> int:
@@ -103,6 +115,10 @@ class Continuation:
     def sans(self, plies: int) -> str:
         return " ".join(board.san(move) for board, move in zip(self.boards, self.moves[:plies], strict=False))
 
+    def checks(self, plies: int) -> int:
+        """How many of this side's moves in the first plies give check."""
+        return sum(board.is_check() for board in self.boards[1 : plies + 1 : 2])
+
     def payoff(self) -> Gain | None:
         """The first gain that the rest of the line does not give back, unless a far greater one follows."""
         lasting = [gain for gain in self._gains if self._lasts(gain)]
@@ -141,12 +157,21 @@ class Continuation:
     def _lasts(self, gain: Gain) -> bool:
         """Counted after the opponent's answer. Half of it may be given back later."""
         is_answered = gain.plies % 2 == 0 or gain.plies == len(self.moves)
-        if gain.pawns <= 0 or not is_answered or gain.plies > (LATEST_PIECE if gain.pawns > 1 else LATEST_PAWN):
+        if gain.pawns <= 0 or not is_answered or gain.plies > self._latest(gain):
             return False
         later = [other for other in self.settled if other.plies >= gain.plies]
         if not later or later[0].pawns < gain.pawns:
             return False
-        return all(2 * other.pawns >= gain.pawns for other in later if other.plies <= LATEST_PIECE)
+        last = max(LATEST_PIECE, gain.plies + FOLLOWING_PLIES)
+        return all(2 * other.pawns >= gain.pawns for other in later if other.plies <= last)
+
+    def _latest(self, gain: Gain) -> int:
+        start, followed = self.boards[0], max(LATEST_PIECE, len(self.moves) - FOLLOWING_PLIES)
+        if start.occupied == start.pawns | start.kings or (gain.promotions > 0 and is_ending(start)):
+            return followed
+        if gain.pawns >= VALUES[chess.KNIGHT] or is_ending(start):
+            return min(followed, LATEST_FOLLOWED)
+        return LATEST_PIECE if gain.pawns > 1 else LATEST_PAWN
 
     def _is_settled(self, plies: int) -> bool:
         board = self.boards[plies]

@@ -1,85 +1,78 @@
-"""Where there is no tactic: which term of the hand-crafted evaluation (HCE) a move makes worse."""
+"""Reasons without a tactic, each tested by an experiment.
 
-from typing import NamedTuple
+One thing on the board is changed, and the score of a search must then change by a large part of what the move lost.
+"""
 
 import chess
 
-from engine.searcher.explain import explain
-from zermelo.api.translation import board_by_fen
+from zermelo.api.history import outcome
 from zermelo.display.notation import side_name
-from zermelo.game_review.material import Continuation
+from zermelo.game_review.evaluation import Search
+from zermelo.game_review.fault import Fault, after_pass
+from zermelo.game_review.findings import Reason
+from zermelo.game_review.material import Continuation, piece_name, value_at
 
-# A change must be there after the reply, and still there after the next one.
-CHECKED_PLIES = (2, 4)
-LEAST_CHANGE = 12  # centipawns
-
-
-class Words(NamedTuple):
-    """For a group of terms: when the mover's own fall, and when the opponent's rise."""
-
-    own: str
-    theirs: str
+LEAST_SHARE = 0.4  # of the fault's loss
+SHOWN_PLIES = 4
+LATEST_TRADE = 1  # the ply of its first capture
 
 
-WORDS = {
-    "king safety": Words("Leaves {us}'s king less safe.", "Eases the pressure on {them}'s king."),
-    "pawn structure": Words("Weakens {us}'s pawn structure.", "Improves {them}'s pawn structure."),
-    "passed pawns": Words("Leaves {us}'s passed pawn less dangerous.", "Leaves {them} with a stronger passed pawn."),
-    "mobility": Words("Leaves {us}'s pieces with less room to move.", "Gives {them}'s pieces more room to move."),
-    "placement": Words("Leaves {us}'s pieces worse placed.", "Lets {them}'s pieces reach better squares."),
-}
-# These add up over the pieces, so that a trade changes them without anything having got worse.
-PER_PIECE = ("mobility", "placement")
+def trade(fault: Fault, search: Search) -> Reason | None:
+    """The two pieces that one line trades are taken off the board in the other line, which keeps them."""
+    for line, other in ((fault.played, fault.missed), (fault.missed, fault.played)):
+        if not (found := first_trade(line)) or not (board := without(other, found[1])):
+            continue
+        plies, squares = found
+        evaluation, pieces = search(board), _traded(fault.board, squares)
+        if line is fault.played and fault.share(fault.best, evaluation) >= LEAST_SHARE:
+            verb = "Trades" if fault.board.is_capture(fault.move) else "Allows a trade of"
+            return fault.allows(f"{verb} {pieces}, which helps {side_name(not fault.mover)}.", plies - 1)
+        if line is fault.missed and fault.share(evaluation, fault.reply) >= LEAST_SHARE:
+            words = f"{line.sans(1)}, with a trade of {pieces} that helps {side_name(fault.mover)}"
+            return fault.misses(f"Misses {words}.", plies)
+    return None
 
 
-def what_worsens(played: Continuation, better: Continuation) -> str | None:
-    """The greatest change that the move brings about and the better line does not. Both start at the same position."""
-    if min(len(played.moves), len(better.moves)) < max(CHECKED_PLIES):
+def first_trade(line: Continuation) -> tuple[int, list[chess.Square]] | None:
+    """The plies of an even trade of pieces that opens the line, and the squares of the two, the mover's first."""
+    start = line.boards[0]
+    pieces = chess.SquareSet(start.occupied & ~start.pawns & ~start.kings)
+    for plies in range(2, min(LATEST_TRADE + 2, len(line.moves)) + 1):
+        gone = [square for square in pieces if line.capture_of(square, 0, plies) is not None]
+        is_pair = len(gone) == 2 and start.color_at(gone[0]) != start.color_at(gone[1])
+        if is_pair and len({value_at(start, square) for square in gone}) == 1:
+            return plies, sorted(gone, key=lambda square: start.color_at(square) != line.side)
+    return None
+
+
+def without(line: Continuation, squares: list[chess.Square]) -> chess.Board | None:
+    """The position after the line's first move, less the pieces that began on these squares. None if it trades them."""
+    if any(line.capture_of(square, 0, SHOWN_PLIES) is not None for square in squares):
         return None
-    us, start = played.side, played.boards[0]
-    ours, others = (_checkpoints(line) for line in (played, better))
-    if not ours or not others or played.balance(CHECKED_PLIES[0]) < better.balance(CHECKED_PLIES[0]):
+    board, move = line.boards[1].copy(stack=False), line.moves[0]
+    if line.boards[0].is_castling(move) and not all(map(board.piece_at, squares)):
         return None
-    was_traded = any(board.occupied.bit_count() != start.occupied.bit_count() for board in ours + others)
-    at_first, reached, avoided = _terms(start), [*map(_terms, ours)], [*map(_terms, others)]
-    changes = {}
-    if all(_has_bishop_pair(board, us) for board in (start, *others)) and not _has_bishop_pair(ours[0], us):
-        changes["Costs the bishop pair."] = LEAST_CHANGE
-    for group, words in WORDS.items():
-        for side, sign, sentence in ((us, 1, words.own), (not us, -1, words.theirs)):
-            key = group, side
-            falls = [sign * (other[key] - terms[key]) for terms, other in zip(reached, avoided, strict=True)]
-            change = min(*falls, sign * (at_first[key] - reached[0][key]))
-            is_visible = group != "passed pawns" or _has_passed_pawn(start if side == us else ours[0], side)
-            if change >= LEAST_CHANGE and is_visible and not (was_traded and group in PER_PIECE):
-                changes[sentence] = change
-    if not changes:
+    for square in squares:
+        board.remove_piece_at(move.to_square if square == move.from_square else square)
+    board.castling_rights = board.clean_castling_rights()
+    return board if board.is_valid() and not outcome(board) else None
+
+
+def _traded(board: chess.Board, squares: list[chess.Square]) -> str:
+    own, other = (piece_name(board, square) for square in squares)
+    return f"{own}s" if own == other else f"{side_name(board.turn)}'s {own} for a {other}"
+
+
+def misplacement(fault: Fault, search: Search) -> Reason | None:
+    """The piece is put back where it stood, which is a pass."""
+    board, move = fault.board, fault.move
+    passed = after_pass(board)
+    if not passed or board.is_capture(move) or move.promotion or fault.share(search(passed), fault.reply) < LEAST_SHARE:
         return None
-    return max(changes, key=changes.__getitem__).format(us=side_name(us), them=side_name(not us))
-
-
-def _has_bishop_pair(board: chess.Board, side: chess.Color) -> bool:
-    bishops = board.pieces_mask(chess.BISHOP, side)
-    return bool(bishops & chess.BB_LIGHT_SQUARES and bishops & chess.BB_DARK_SQUARES)
-
-
-def _has_passed_pawn(board: chess.Board, side: chess.Color) -> bool:
-    def stops(enemy: chess.Square, pawn: chess.Square) -> bool:
-        ahead = (chess.square_rank(enemy) - chess.square_rank(pawn)) * (1 if side == chess.WHITE else -1)
-        return ahead > 0 and abs(chess.square_file(enemy) - chess.square_file(pawn)) <= 1
-
-    enemies = board.pieces(chess.PAWN, not side)
-    return any(not any(stops(enemy, pawn) for enemy in enemies) for pawn in board.pieces(chess.PAWN, side))
-
-
-def _checkpoints(line: Continuation) -> list[chess.Board]:
-    """The first settled positions from each of the checked plies on. None at all if the line has too few."""
-    settled = [gain.plies for gain in line.settled]
-    if not settled or settled[-1] < max(CHECKED_PLIES):
-        return []
-    return [line.boards[next(plies for plies in settled if plies >= least)] for least in CHECKED_PLIES]
-
-
-def _terms(board: chess.Board) -> dict[tuple[str, chess.Color], int]:
-    sides = ((term.name, {chess.WHITE: term.white, chess.BLACK: term.black}) for term in explain(board_by_fen(board)))
-    return {(name, side): worth for name, worths in sides for side, worth in worths.items()}
+    source, target = map(chess.square_name, (move.from_square, move.to_square))
+    if board.is_castling(move):
+        return fault.allows(f"Castles too soon or on the wrong side: the king stood better on {source}.", SHOWN_PLIES)
+    if board.piece_type_at(move.from_square) == chess.PAWN:
+        return fault.allows(f"Weakens {side_name(fault.mover)}'s position: the pawn stood better on {source}.", SHOWN_PLIES)
+    name = piece_name(board, move.from_square)
+    return fault.allows(f"Misplaces the {name} on {target}: it stood better on {source}.", SHOWN_PLIES)

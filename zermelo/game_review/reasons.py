@@ -1,12 +1,12 @@
 """Why a move was a fault, in one sentence: what it allows or misses, by which pattern, and what that wins.
 
-A reason is read from two of the engine's lines, the reply to the move and the better line, and costs no search. Each
-claim is one that the two differ in, so that a piece that was lost anyway is not blamed on the move.
+A reason is read from two of the engine's lines, the reply to the move and the better line. Each claim is one that the
+two differ in, so that a piece that was lost anyway is not blamed on the move. Where the lines show nothing, they are
+searched further, and then `threats`, `positional` and `choices` are asked.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import chess
@@ -14,20 +14,30 @@ from chess import Termination
 from chess.engine import Cp, Score
 
 from zermelo.api.history import outcome
-from zermelo.game_review import findings
-from zermelo.game_review.evaluation import Evaluation, positions_of
-from zermelo.game_review.material import VALUES, Capture, Continuation, Gain, after, captured, value_at
-from zermelo.game_review.positional import what_worsens
+from zermelo.game_review.choices import wrong_capturer, wrong_choice
+from zermelo.game_review.evaluation import Evaluation, Search, positions_of
+from zermelo.game_review.fault import FAR_PLIES, NEAR_PLIES, Fault
+from zermelo.game_review.findings import Reason
+from zermelo.game_review.material import LATEST_PIECE, VALUES, Continuation, Gain, captured, is_ending, value_at
+from zermelo.game_review.positional import misplacement, trade
 from zermelo.game_review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
+from zermelo.game_review.threats import lost_guard, opening_words, strong_move
 from zermelo.game_review.verdicts import SHORT_MATE
 
 MOST_PATTERNS = 2  # in one sentence
+MOST_MOVES = 5  # plies, in one sentence
 # Material that the score does not miss by this much for each pawn was a sacrifice, and is not the reason.
 LEAST_SWING = 25  # centipawns
+# Where it misses more than this for each pawn, there is probably more to tell.
+MOST_SWING = 300
+LARGEST_SCORE = 1000
 MATE_CENTIPAWNS = 100_000
+LARGE_SWING = 200  # centipawns, from which the lines are followed further
+PERPETUAL_CHECKS = 6  # in a row, if no position repeats among them
 WINS_ONLY_MATERIAL = ("fork", "skewer", "trappedPiece")
+ATTACK_CHECKS, ATTACK_PLIES = 3, 9
+DECISIVE = Cp(250)
 STILL_AHEAD = Cp(100)
-TRADE_PLIES = 6  # in which a capture is answered, if it is part of a trade
 DRAW_RULES = {
     Termination.STALEMATE: "stalemate",
     Termination.INSUFFICIENT_MATERIAL: "insufficient material",
@@ -38,105 +48,181 @@ DRAW_RULES = {
 }
 
 
-def _reason(text: str, themes: tuple[str, ...] = (), missed: bool = False) -> findings.Reason:
-    return findings.Reason(text, (), themes, missed)
+def find_reason(
+    board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation, search: Search | None = None
+) -> Reason | None:
+    """`board` is the position before the move, with its history. The evaluations are from before and after the move.
 
-
-def find_reason(board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> findings.Reason | None:
-    """`board` is the position before the move, with its history. The evaluations are from before and after the move."""
-    fault = _Fault(board, move, best, reply)
-    # The first piece to fall says more than a mate that is far off.
-    found = (
-        fault.draw_allowed()
-        or fault.mate(SHORT_MATE)
-        or fault.material()
-        or fault.draw_missed()
-        or fault.mate(math.inf)
-        or fault.position()
+    Without a search, it tells only what their two lines show.
+    """
+    fault = Fault(board, move, best, reply)
+    lines = _Lines(fault, search)
+    if not search:
+        return lines.reason() or lines.material(in_proportion=False)
+    if reason := lines.plain_reason():
+        return reason
+    lines = _Lines(near := fault.lengthened(search, NEAR_PLIES), search)
+    if reason := lines.reason():
+        return reason
+    if lines.swing >= LARGE_SWING:
+        far = _Lines(fault.lengthened(search, FAR_PLIES), search)
+        if reason := far.reason() or far.attack():
+            return reason
+    return (
+        wrong_capturer(near)
+        or strong_move(near, search)
+        or lines.material(in_proportion=False)
+        or trade(near, search)
+        or misplacement(near, search)
+        or wrong_choice(near)
     )
-    return found and replace(found, line=tuple(best.pv if found.missed else (move, *reply.pv)))
 
 
-class _Fault:
-    def __init__(self, board: chess.Board, move: chess.Move, best: Evaluation, reply: Evaluation) -> None:
-        self._board, self._before, self._after = board, best.score.pov(board.turn), reply.score.pov(board.turn)
-        following = after(board, move)
-        self.allowed, self.missed = Continuation(following, reply.pv), Continuation(board, best.pv)
-        self._played = Continuation(board, (move, *reply.pv))
-        self._taken = captured(board, move)
-        # What the move took is set against what it loses by taking, and against what the better move takes.
-        debt = Capture(move.to_square, self._taken) if self._taken else None
-        if debt and self.allowed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
-            self.allowed = Continuation(following, reply.pv, debt)
-        if debt and self.missed.capture_of(debt.square, 0, TRADE_PLIES) is not None:
-            self.missed = Continuation(board, best.pv, debt)
+class _Lines:
+    """The reasons that a fault's two lines show: a draw, a mate, or material."""
 
-    def mate(self, longest: float) -> findings.Reason | None:
-        if 0 < (moves := _moves_to_mate(-self._after)) <= longest and not _moves_to_mate(-self._before):
-            name, clause, themes = _mate(self.allowed, moves)
-            return _reason(f"Allows {name}{clause}.", themes)
-        if 0 < (moves := _moves_to_mate(self._before)) <= longest and not _moves_to_mate(self._after):
-            name, clause, themes = _mate(self.missed, moves)
-            return _reason(f"Misses {name} with {self.missed.sans(1)}{clause}.", themes, missed=True)
+    def __init__(self, fault: Fault, search: Search | None) -> None:
+        self._fault, self._search = fault, search
+        self._before, self._after = fault.best.score.pov(fault.mover), fault.reply.score.pov(fault.mover)
+
+    @property
+    def swing(self) -> int:
+        """The centipawns lost, as far as they matter."""
+        before, after = (
+            max(-LARGEST_SCORE, min(score.score(mate_score=MATE_CENTIPAWNS), LARGEST_SCORE))
+            for score in (self._before, self._after)
+        )
+        return before - after
+
+    def plain_reason(self) -> Reason | None:
+        """One that further search could not change: its line ends the game, or wins something at once."""
+        reason = self.reason()
+        if reason and (len(reason.line) <= 3 or outcome(positions_of(self._fault.board, reason.line)[-1])):
+            return reason
         return None
 
-    def draw_allowed(self) -> findings.Reason | None:
-        if self._after != Cp(0):
+    def reason(self) -> Reason | None:
+        # The first piece to fall says more than a mate that is far off.
+        return (
+            self._draw_allowed()
+            or self._mate(SHORT_MATE)
+            or self._perpetual_missed()
+            or self.material()
+            or self._draw_missed()
+            or self._mate(math.inf)
+        )
+
+    def material(self, *, in_proportion: bool = True) -> Reason | None:
+        """If `in_proportion`, only enough of it to explain the loss."""
+        least = self.swing / MOST_SWING if in_proportion and not is_ending(self._fault.board) else 0
+        loss, gain = self._to_blame(self._fault.allowed), self._to_blame(self._fault.missed)
+        if sum(each.pawns for each in (loss, gain) if each) < least:
             return None
-        plies, rule = _draw_in(self._board, self._played.moves)
-        if plies == 1:
-            return _reason("Gives stalemate." if rule == "stalemate" else f"Draws by {rule}.")
-        replies = self.allowed.boards[1::2]
-        checks = [board.board_fen() for board in replies if board.is_check()]
-        if len(set(checks)) < len(checks) == len(replies):
-            return _reason(f"Allows {self.allowed.sans(1)}, with perpetual check.")
-        return _reason(f"Allows {self.allowed.sans(plies - 1)}, with {_draw_by(rule)}.") if plies else None
-
-    def draw_missed(self) -> findings.Reason | None:
-        plies, rule = _draw_in(self._board, self.missed.moves)
-        if plies and self._before == Cp(0):
-            return _reason(f"Misses {self.missed.sans(plies)}, with {_draw_by(rule)}.", missed=True)
-        return None
-
-    def material(self) -> findings.Reason | None:
-        loss, gain = self._to_blame(self.allowed), self._to_blame(self.missed)
-        is_mainly_missed = loss and gain and gain.pawns > loss.pawns and (loss.pawns == 1 or self._after >= STILL_AHEAD)
-        if loss and not is_mainly_missed:
+        if loss and not (gain and self._is_mainly_missed(loss, gain)):
             return self._allows(loss)
         return self._misses(gain) if gain else None
 
-    def position(self) -> findings.Reason | None:
-        words = what_worsens(self._played, self.missed)
-        return _reason(words) if words else None
+    def attack(self) -> Reason | None:
+        """Where the engine finds no end to it: a king is checked again and again, and the game is decided."""
+        fault = self._fault
+        for line, score in ((fault.allowed, -self._after), (fault.missed, self._before)):
+            if score >= DECISIVE and line.checks(ATTACK_PLIES) >= ATTACK_CHECKS and not is_ending(fault.board):
+                words = f"{line.sans(1)}, with a winning attack on the king."
+                if line is fault.allowed:
+                    return fault.allows(f"Allows {words}", ATTACK_PLIES)
+                return fault.misses(f"Misses {words}", ATTACK_PLIES)
+        return None
+
+    def _mate(self, longest: float) -> Reason | None:
+        fault = self._fault
+        if 0 < (moves := _moves_to_mate(-self._after)) <= longest and not _moves_to_mate(-self._before):
+            name, clause, themes = _mate(fault.allowed, moves)
+            guard = lost_guard(fault, self._search) if fault.reply.pv else ""
+            return fault.allows(f"Allows {name}{clause}{guard}.", len(fault.reply.pv), themes)
+        if 0 < (moves := _moves_to_mate(self._before)) <= longest and not _moves_to_mate(self._after):
+            name, clause, themes = _mate(fault.missed, moves)
+            return fault.misses(f"Misses {name} with {fault.missed.sans(1)}{clause}.", len(fault.best.pv), themes)
+        return None
+
+    def _draw_allowed(self) -> Reason | None:
+        fault = self._fault
+        if self._after != Cp(0):
+            return None
+        plies, rule = _draw_in(fault.board, fault.played.moves)
+        if plies == 1:
+            return fault.allows("Gives stalemate." if rule == "stalemate" else f"Draws by {rule}.", 0)
+        if checks := _perpetual_check(fault.allowed):
+            return fault.allows(f"Allows {fault.allowed.sans(1)}, with perpetual check.", checks)
+        if plies:
+            return fault.allows(f"Allows {_moves(fault.allowed, plies - 1)}, with {_draw_by(rule)}.", plies - 1)
+        return None
+
+    def _perpetual_missed(self) -> Reason | None:
+        line = self._fault.missed
+        if self._before == Cp(0) and (plies := _perpetual_check(line)):
+            return self._fault.misses(f"Throws away a perpetual check, which begins with {line.sans(1)}.", plies)
+        return None
+
+    def _draw_missed(self) -> Reason | None:
+        fault = self._fault
+        plies, rule = _draw_in(fault.board, fault.missed.moves)
+        if plies and self._before == Cp(0):
+            return fault.misses(f"Misses {_moves(fault.missed, plies)}, with {_draw_by(rule)}.", plies)
+        return None
+
+    def _is_mainly_missed(self, loss: Gain, gain: Gain) -> bool:
+        is_greater = gain.pawns > loss.pawns and gain.plies <= max(loss.plies, LATEST_PIECE)
+        return is_greater and (loss.pawns == 1 or self._after >= STILL_AHEAD)
 
     def _to_blame(self, line: Continuation) -> Gain | None:
         """What a line wins, if the move ends up with less than the better one does, and the score shows that."""
-        gain = line.payoff()
-        if not gain or (line.is_gift(gain) and not patterns(line, gain.plies)):
+        fault, gain = self._fault, line.payoff()
+        if not gain or (line.is_gift(gain) and gain.pawns == 1 and not patterns(line, gain.plies)):
             return None
-        plies = gain.plies + (line is self.allowed)
-        difference = self.missed.balance(plies) + self.missed.owed - self._played.balance(plies)
+        plies = gain.plies + (line is fault.allowed)
+        difference = fault.missed.balance(plies) + fault.missed.owed - fault.played.balance(plies)
         swing = self._before.score(mate_score=MATE_CENTIPAWNS) - self._after.score(mate_score=MATE_CENTIPAWNS)
         return gain if difference >= min(gain.pawns / 2, 2) and swing >= LEAST_SWING * gain.pawns else None
 
-    def _allows(self, loss: Gain) -> findings.Reason:
-        line = self.allowed
-        found = _patterns(line, loss)
+    def _allows(self, loss: Gain) -> Reason:
+        fault, line = self._fault, self._fault.allowed
+        found, guard = _patterns(line, loss), lost_guard(fault, self._search)
         if _is_simply_taken(line, loss, found):
-            return _reason(f"Leaves {piece_on(line.boards[0], line.moves[0].to_square)} undefended.", _themes(found))
-        is_return = self._taken is not None and not line.debt and VALUES[self._taken] >= loss.pawns
-        return _reason(f"Allows {_combination(line, loss, found, back=is_return)}.", _themes(found))
+            words = f"Leaves {piece_on(line.boards[0], line.moves[0].to_square)} undefended"
+        else:
+            taken = captured(fault.board, fault.move)
+            is_return = taken is not None and not line.debt and VALUES[taken] >= loss.pawns
+            words = f"{opening_words(fault, self._search)} {_combination(line, loss, found, back=is_return)}"
+        return fault.allows(f"{words}{guard}.", loss.plies, _themes(found))
 
-    def _misses(self, gain: Gain) -> findings.Reason:
-        line, square = self.missed, self.missed.moves[0].to_square
-        found = _patterns(line, gain)
-        if _takes_back(self._board, line.moves[0]) and gain.pawns <= value_at(self._board, square):
-            return _reason(f"Misses {line.sans(1)}, taking back on {chess.square_name(square)}.", missed=True)
+    def _misses(self, gain: Gain) -> Reason:
+        fault, line = self._fault, self._fault.missed
+        found, square = _patterns(line, gain), line.moves[0].to_square
+        if _takes_back(fault.board, line.moves[0]) and gain.pawns <= value_at(fault.board, square):
+            return fault.misses(f"Misses {line.sans(1)}, taking back on {chess.square_name(square)}.", gain.plies)
         if _is_simply_taken(line, gain, found):
-            words = f"{line.sans(1)}, as {piece_on(self._board, square)} is undefended"
+            words = f"{line.sans(1)}, as {piece_on(fault.board, square)} is undefended"
         else:
             words = _combination(line, gain, found)
-        return _reason(f"Misses {words}.", _themes(found), missed=True)
+        return fault.misses(f"Misses {words}.", gain.plies, _themes(found))
+
+
+def _perpetual_check(line: Continuation) -> int:
+    """The plies that show it, or 0. Every move must give check, until a position repeats or for long."""
+    seen = set()
+    for plies in range(1, len(line.boards), 2):
+        board = line.boards[plies]
+        if not board.is_check():
+            break
+        if board.board_fen() in seen or len(seen) + 1 == PERPETUAL_CHECKS:
+            return plies
+        seen.add(board.board_fen())
+    return 0
+
+
+def _moves(line: Continuation, plies: int) -> str:
+    """A long line is named by its first move."""
+    return line.sans(plies if plies <= MOST_MOVES else 1)
 
 
 def _draw_in(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[int, str]:
@@ -157,7 +243,8 @@ def _moves_to_mate(score: Score) -> int:
 
 
 def _patterns(line: Continuation, gain: Gain) -> list[Pattern]:
-    return [pattern for pattern in patterns(line, gain.plies) if pattern.ply < line.point(gain)][:MOST_PATTERNS]
+    last = min(line.point(gain), MOST_MOVES)
+    return [pattern for pattern in patterns(line, gain.plies) if pattern.ply < last][:MOST_PATTERNS]
 
 
 def _themes(found: Sequence[Pattern]) -> tuple[str, ...]:
@@ -198,7 +285,9 @@ def _combination(line: Continuation, gain: Gain, found: Sequence[Pattern], *, ba
     promotes = gain.promotions >= VALUES[chess.QUEEN] - 1
     prize = "a new queen" if promotes else f"{'back ' * back}{gain}"
     if not found:
-        return f"{line.sans(line.point(gain))}, {'making' if promotes else 'winning'} {prize}"
+        plies = line.point(gain)
+        delay = f" within {(plies + 1) // 2} moves" if plies > MOST_MOVES else ""
+        return f"{_moves(line, plies)}, {'making' if promotes else 'winning'} {prize}{delay}"
     words = f"{line.sans(found[0].ply + 1)}, {found[0].words}"
     for earlier, pattern in pairwise(found):
         if pattern.ply > earlier.ply:

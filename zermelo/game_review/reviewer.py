@@ -19,7 +19,7 @@ from zermelo.game_review.findings import Finding
 from zermelo.game_review.only_moves import is_only_move, solution
 from zermelo.game_review.reasons import find_reason
 from zermelo.game_review.report import GameReport, MoveReport
-from zermelo.game_review.verdicts import Verdict, has_short_mate, judge, with_theory
+from zermelo.game_review.verdicts import OVERWHELMING, Verdict, has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000
@@ -28,6 +28,7 @@ TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, whi
 DEEPER_FACTOR = 4
 PLIES_FOR_TWICE_THE_EFFORT = 2
 SLOWER_MATE_LIMIT = Limit(mate=20, nodes=600_000)  # for the mate solver: about a tenth of a second
+HOPELESS = Cp(-500)  # from here on, a mate may be there that the search has not seen
 
 Progress = Callable[[float], None]
 
@@ -85,32 +86,34 @@ class Reviewer:
         self._deeper = _scaled(limit, DEEPER_FACTOR)
         self._advance = advance
         self._nodes = 0
+        self._found: dict[object, Evaluation] = {}
 
-    def analyse(self, start: chess.Board, moves: Sequence[chess.Move]) -> GameAnalysis:
-        evaluations, boards, findings = self.evaluate(start, moves).evaluations, positions_of(start, moves), {}
+    def analyse(
+        self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None
+    ) -> GameAnalysis:
+        """`known` is a final evaluation of the start, to use as it is."""
+        evaluations, boards, findings = self.evaluate(start, moves, known).evaluations, positions_of(start, moves), {}
         for ply, move in enumerate(moves):
             board, best = boards[ply], evaluations[ply]
             report = MoveReport.of(board, boards[ply + 1], move, best, evaluations[ply + 1], Finding())
             if report.verdict.is_fault:
-                reason = find_reason(board, move, best, Evaluation(report.after, report.reply))
+                reason = find_reason(board, move, best, Evaluation(report.after, report.reply), self.search)
                 findings[ply] = Finding(reason, solution(self.search, board, best))
-            elif (
-                report.verdict == Verdict.BEST
-                and not report.is_book
-                and best.pv
-                and is_only_move(self.search, board, best)
-            ):
+            elif report.verdict == Verdict.BEST and not report.is_book and is_only_move(self.search, board, best):
                 findings[ply] = Finding(is_only_move=True)
         return GameAnalysis(evaluations, self._nodes, findings)
 
     def search(self, board: chess.Board, effort: float = 1, among: list[chess.Move] | None = None) -> Evaluation:
-        """The `Search` for findings."""
-        return self._search(board, among[0] if among else None, _scaled(self._limit, effort), among)
+        """The `Search` for findings, which often ask the same twice."""
+        key = board.fen(), tuple(board.move_stack), effort, tuple(among or ())
+        if key not in self._found:
+            self._found[key] = self._search(board, among[0] if among else None, _scaled(self._limit, effort), among)
+        return self._found[key]
 
     def evaluate(
         self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None
     ) -> GameAnalysis:
-        """The scores and lines, without findings. `known` is a final evaluation of the start, to use as it is."""
+        """The scores and lines, without findings."""
         positions = positions_of(start, moves)
         path: list[_Node] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
@@ -139,6 +142,7 @@ class Reviewer:
                 if is_in_doubt:
                     self._search_others(node)
                     self._seek_slower_mate(node, child)
+                    self._seek_unavoidable_mate(node, child)
                 node.back_up(child)
                 index += 1
 
@@ -163,6 +167,14 @@ class Reviewer:
             found = self._search(node.board, node.played, SLOWER_MATE_LIMIT, [node.played])
             if (moves := found.score.relative.mate() or 0) > 1:
                 child.backed_up = Evaluation(PovScore(Mate(1 - moves), child.board.turn), found.pv[1:])
+
+    def _seek_unavoidable_mate(self, node: _Node, child: _Node) -> None:
+        """Likewise before a move is blamed for allowing a mate: the best defence may only put it off."""
+        score, defence = node.searched.score.relative, node.searched.pv[:1]
+        if defence and has_short_mate(child.backed_up.score.relative) and -OVERWHELMING < score < HOPELESS:
+            found = self._search(positions_of(node.board, defence)[1], None, SLOWER_MATE_LIMIT)
+            if (found.score.relative.mate() or 0) > 0:
+                node.searched = found.preceded_by(defence[0], node.board.turn)
 
     def _search(
         self, board: chess.Board, played: chess.Move | None, limit: Limit, among: list[chess.Move] | None = None
@@ -197,4 +209,4 @@ def try_move(
     engine: Engine, board: chess.Board, move: chess.Move, limit: Limit = TRY_LIMIT, *, known: Evaluation | None = None
 ) -> MoveReport:
     """The verdict on one move, with its reason and the reply: a review of a game of one move."""
-    return GameReport.of(board, [move], Reviewer(engine, limit).evaluate(board, [move], known)).moves[0]
+    return GameReport.of(board, [move], Reviewer(engine, limit).analyse(board, [move], known)).moves[0]

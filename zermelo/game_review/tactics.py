@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import chess
 
-from zermelo.game_review.material import Continuation, after, capture_gain, value_at
+from zermelo.game_review.material import Continuation, after, capture_gain, piece_name, value_at
 
 # The keys are Lichess's names for its puzzles' themes.
 THEME_NAMES = {
@@ -37,7 +37,7 @@ def patterns(line: Continuation, plies: int) -> list[Pattern]:
 
 
 def piece_on(board: chess.Board, square: chess.Square) -> str:
-    return f"the {_name(board, square)} on {chess.square_name(square)}"
+    return f"the {piece_name(board, square)} on {chess.square_name(square)}"
 
 
 def takes_undefended(line: Continuation) -> bool:
@@ -55,19 +55,23 @@ def is_back_rank_mate(board: chess.Board) -> bool:
     return not chess.BB_KING_ATTACKS[king] & ~first_rank & ~board.occupied_co[board.turn] and board.is_checkmate()
 
 
-def _name(board: chess.Board, square: chess.Square) -> str:
-    return chess.piece_name(board.piece_type_at(square) or chess.PAWN)
-
-
 def _pair(board: chess.Board, first: chess.Square, second: chess.Square) -> str:
-    names = _name(board, first), _name(board, second)
+    names = piece_name(board, first), piece_name(board, second)
     return f"two {names[0]}s" if names[0] == names[1] else " and ".join(names)
 
 
 def _is_target(board: chess.Board, attacker: chess.Square, square: chess.Square) -> bool:
-    """Whether a piece cannot ignore this attacker: it is worth more, or is undefended."""
-    owner = bool(board.color_at(square))
-    return value_at(board, square) > value_at(board, attacker) or not board.is_attacked_by(owner, square)
+    """Whether a piece is worth more than its attacker, or is undefended, even from behind the attacker."""
+    guards = board.attackers_mask(board.turn, square, board.occupied & ~chess.BB_SQUARES[attacker])
+    return value_at(board, square) > value_at(board, attacker) or not guards
+
+
+def _stands_safe(board: chess.Board, square: chess.Square) -> bool:
+    """A piece that only a pin or another piece's check keeps from being taken owes its success to that."""
+    attackers = board.attackers(board.turn, square)
+    if any(value_at(board, attacker) < value_at(board, square) for attacker in attackers):
+        return False
+    return not attackers or board.is_attacked_by(not board.turn, square)
 
 
 def _hanging_piece(line: Continuation, ply: int, plies: int) -> Iterator[str]:
@@ -77,12 +81,12 @@ def _hanging_piece(line: Continuation, ply: int, plies: int) -> Iterator[str]:
     value = value_at(board, square)
     is_trade = line.debt and line.debt.square == square and line.owed >= value
     if not is_trade and (line.boards[plies].is_checkmate() or line.balance(plies) + line.owed >= value - 1):
-        yield f"taking the undefended {_name(board, square)} on {chess.square_name(square)}"
+        yield f"taking the undefended {piece_name(board, square)} on {chess.square_name(square)}"
 
 
 def _fork(line: Continuation, ply: int, plies: int) -> Iterator[str]:
     board, square = line.boards[ply + 1], line.moves[ply].to_square
-    if board.piece_type_at(square) in (None, chess.KING) or capture_gain(board, square) >= value_at(board, square):
+    if board.piece_type_at(square) in (None, chess.KING) or not _stands_safe(board, square):
         return
     attacked = board.attacks(square) & board.occupied_co[board.turn] & ~board.pawns
     targets = [target for target in attacked if _is_target(board, square, target)]
@@ -132,7 +136,7 @@ def _discovery(line: Continuation, ply: int, plies: int) -> Iterator[str]:
             yield f"uncovering an attack on {piece_on(board, capture.to_square)}"
 
 
-def _pins(board: chess.Board, side: chess.Color) -> Iterator[tuple[chess.Square, chess.Square, chess.Square]]:
+def pins(board: chess.Board, side: chess.Color) -> Iterator[tuple[chess.Square, chess.Square, chess.Square]]:
     """Each slider of `side` that pins a piece to its king or queen, with that piece and the one behind it."""
     royal = board.occupied_co[not side] & (board.kings | board.queens)
     for slider in chess.scan_forward(board.occupied_co[side] & (board.bishops | board.rooks | board.queens)):
@@ -146,7 +150,7 @@ def _pins(board: chess.Board, side: chess.Color) -> Iterator[tuple[chess.Square,
 def _pin(line: Continuation, ply: int, plies: int) -> Iterator[str]:
     """A pinned piece is won because it cannot run, or looks on because it cannot take."""
     board, square = line.boards[ply + 1], line.moves[ply].to_square
-    for slider, front, back in _pins(board, line.side):
+    for slider, front, back in pins(board, line.side):
         falls = line.capture_of(front, ply + 1, min(plies, ply + 5))
         is_won = falls and (line.moves[falls].to_square == front or value_at(board, front) > value_at(board, slider))
         is_attacked = square == slider or front in board.attacks(square)
@@ -158,7 +162,7 @@ def _pin(line: Continuation, ply: int, plies: int) -> Iterator[str]:
         )
         if cannot_run or cannot_take:
             verb = "pinning" if slider == square else "using the pin of"
-            yield f"{verb} {piece_on(board, front)} to the {_name(board, back)}"
+            yield f"{verb} {piece_on(board, front)} to the {piece_name(board, back)}"
 
 
 def _trap(line: Continuation, ply: int, plies: int) -> Iterator[str]:

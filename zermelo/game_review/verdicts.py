@@ -16,9 +16,10 @@ BOOK_LOSS = 25.0
 
 # A longer mate comes and goes with the search's horizon, so it is judged by the chances alone.
 SHORT_MATE = 5  # moves
-# To allow or to miss a mate matters less where the game is decided without it. Lichess draws its lines at seven pawns
-# and at ten. The first is given here as the chance that its curve makes of it, since our pawns are worth more.
+# To allow or to miss a mate matters less where the game is decided without it. Lichess draws the line at seven pawns,
+# which is given here as the chance that its curve makes of it, since our pawns are worth more.
 DECIDED_CHANCE = 92.9
+# Such a lead is a forced mate that lies beyond the search's horizon.
 OVERWHELMING = Cp(1000)
 # From here on a score is a forced mate whose length is unknown: the engine's rule for a bare king, or a tablebase win.
 KNOWN_WIN = Cp(1800)
@@ -69,10 +70,8 @@ def has_short_mate(score: Score) -> bool:
 
 def _mate_verdict(without_mate: Score) -> Verdict:
     """On a move that allows or misses a mate, from the mating side's score in the position that has none."""
-    if without_mate >= KNOWN_WIN:
-        return Verdict.GOOD
     if without_mate >= OVERWHELMING:
-        return Verdict.INACCURACY
+        return Verdict.GOOD
     return Verdict.MISTAKE if win_chance(without_mate) > DECIDED_CHANCE else Verdict.BLUNDER
 
 
