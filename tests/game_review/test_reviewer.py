@@ -110,13 +110,13 @@ def test_stalemating_a_lone_king_is_a_blunder():
     assert (move.verdict, move.after.white(), move.loss) == ("blunder", Cp(0), 50)
 
 
-def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_again():
+def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_again(monkeypatch):
     engine = Scripted(lambda ply, look: (0, edge_move(ply)))
     known = Evaluation(PovScore(Cp(400), chess.WHITE), (chess.Move.from_uci("d2d4"),))
+    monkeypatch.setattr(Reviewer, "reason", lambda *_: None)
     report = try_move(engine, chess.Board(OUT_OF_BOOK), chess.Move.from_uci("e2e4"), FIRST_LOOK, known=known)
     assert (report.verdict, report.better) == ("blunder", known.pv)
-    assert engine.searches[:2] == [(1, "first"), (1, "second")]
-    assert not {(0, "first"), (0, "second")} & set(engine.searches)
+    assert engine.searches == [(1, "first"), (1, "second")]
 
 
 def test_a_null_move_is_not_judged():

@@ -51,7 +51,12 @@ class Trial:
     """One reason for `move`, which was played on `board` in place of the line `better`."""
 
     def __init__(
-        self, stockfish: SimpleEngine, board: chess.Board, move: chess.Move, better: Sequence[chess.Move], reason: Reason
+        self,
+        stockfish: SimpleEngine,
+        board: chess.Board,
+        move: chess.Move,
+        better: Sequence[chess.Move],
+        reason: Reason,
     ) -> None:
         self._stockfish, self._board, self._move, self._better, self._reason = stockfish, board, move, better, reason
         self._next = played_out(board, [move])
@@ -71,7 +76,7 @@ class Trial:
             r"winning (?!attack)|(?<!threatening )to (win|make)|making|undefended|taking back": self._gains_material,
             r"^Grabs": self._keeps_more,
             r"was guarding": self._was_guarded,
-            r"^Does not stop": self._was_threatened,
+            r"already the threat": self._was_threatened,
             r"stood better": self._pass_is_better,
             r"[tT]rade": self._trade_matters,
         }
@@ -129,7 +134,7 @@ class Trial:
 
     def _threatens(self) -> bool:
         board = played_out(self._board, self._reason.line[: 1 if self._reason.missed else 2])
-        threat = passed(board).parse_san(self._reason.text.partition(" with ")[2].rstrip("."))
+        threat = passed(board).parse_san(self._reason.text.partition(" with ")[2].partition(":")[0].rstrip("."))
         score = self._search(passed(board), threat)["score"].relative
         if "threatening mate" in self._reason.text:
             return (score.mate() or 0) > 0
@@ -145,7 +150,9 @@ class Trial:
 
     def _keeps_more(self) -> bool:
         plies = len(self._reason.line)
-        return self._material([*self._reason.line, *self._end.get("pv", [])], plies) > self._material(self._best["pv"], plies)
+        return self._material([*self._reason.line, *self._end.get("pv", [])], plies) > self._material(
+            self._best["pv"], plies
+        )
 
     def _material(self, moves: Sequence[chess.Move], plies: int) -> int:
         """The mover's lead after these plies, and after the captures and checks that follow them."""
@@ -155,7 +162,10 @@ class Trial:
                 break
             board.push(move)
         side = self._board.turn
-        return sum(value * (len(board.pieces(kind, side)) - len(board.pieces(kind, not side))) for kind, value in VALUES.items())
+        return sum(
+            value * (len(board.pieces(kind, side)) - len(board.pieces(kind, not side)))
+            for kind, value in VALUES.items()
+        )
 
     def _reply_to_pass(self) -> float:
         return self._points(self._search(passed(self._board), self._reason.line[1]))
@@ -171,7 +181,9 @@ class Trial:
 
     def _trade_matters(self) -> bool:
         found = first_trade(Continuation(self._board, self._reason.line))
-        board = found and without(Continuation(self._board, [self._move] if self._reason.missed else self._better), found[1])
+        board = found and without(
+            Continuation(self._board, [self._move] if self._reason.missed else self._better), found[1]
+        )
         if not board:
             return False
         traded = self._points(self._search(board))

@@ -5,7 +5,7 @@ import chess
 from zermelo.display.notation import side_name
 from zermelo.game_review.fault import Fault, after_pass
 from zermelo.game_review.findings import Reason
-from zermelo.game_review.material import LATEST_PIECE, capture_gain, piece_name
+from zermelo.game_review.material import LATEST_PIECE, capture_gain, piece_name, takes_back
 
 SHOWN_PLIES = 4
 
@@ -19,7 +19,7 @@ def wrong_capturer(fault: Fault) -> Reason | None:
 
 
 def wrong_choice(fault: Fault) -> Reason | None:
-    return _too_early(fault) or _greed(fault) or _wrong_capture(fault) or _wrong_retreat(fault)
+    return _too_early(fault) or _greed(fault) or _wrong_capture(fault) or _no_recapture(fault) or _wrong_retreat(fault)
 
 
 def _too_early(fault: Fault) -> Reason | None:
@@ -32,7 +32,9 @@ def _too_early(fault: Fault) -> Reason | None:
 def _greed(fault: Fault) -> Reason | None:
     """A capture that ends with more material than the better move does, and still scores less."""
     gain = fault.played.payoff()
-    if not gain or not fault.board.is_capture(fault.move) or not fault.reply.pv:
+    if not gain or gain.given or not fault.board.is_capture(fault.move) or takes_back(fault.board, fault.move):
+        return None
+    if not fault.reply.pv or fault.next_board.is_capture(fault.reply.pv[0]):
         return None
     better = [fault.missed.balance(plies) + fault.missed.owed for plies in (gain.plies, LATEST_PIECE)]
     if min(gain.pawns, fault.played.balance(LATEST_PIECE)) <= max(better):
@@ -48,11 +50,23 @@ def _wrong_capture(fault: Fault) -> Reason | None:
     return fault.misses(f"Chooses the wrong capture: {board.san(better)} was right.", SHOWN_PLIES)
 
 
+def _no_recapture(fault: Fault) -> Reason | None:
+    board, better = fault.board, fault.best.pv[0]
+    if not takes_back(board, better) or board.is_capture(fault.move):
+        return None
+    return fault.misses(f"Does not take back on {chess.square_name(better.to_square)} at once.", SHOWN_PLIES)
+
+
 def _wrong_retreat(fault: Fault) -> Reason | None:
     board, source, better = fault.board, fault.move.from_square, fault.best.pv[0]
     passed = after_pass(board)
     is_attacked = capture_gain(passed, source) if passed else board.is_check() and source == board.king(fault.mover)
-    if not is_attacked or source != better.from_square or better.to_square == fault.move.to_square:
+    if (
+        not is_attacked
+        or source != better.from_square
+        or better.to_square == fault.move.to_square
+        or board.is_capture(better)
+    ):
         return None
     words = f"The attacked {piece_name(board, source)} goes to the wrong square"
     return fault.misses(f"{words}: {board.san(better)} was right.", SHOWN_PLIES)

@@ -45,6 +45,15 @@ def captured(board: chess.Board, move: chess.Move) -> chess.PieceType | None:
     return board.piece_type_at(move.to_square) or chess.PAWN
 
 
+def takes_back(board: chess.Board, move: chess.Move) -> bool:
+    """Whether the move is the second half of a trade that the opponent has just begun."""
+    if not board.move_stack or board.peek().to_square != move.to_square:
+        return False
+    earlier = board.copy(stack=1)
+    lost = captured(earlier, earlier.pop())
+    return lost is not None and VALUES[lost] >= value_at(board, move.to_square)
+
+
 def capture_gain(board: chess.Board, square: chess.Square) -> int:
     """Static exchange evaluation (SEE) by legal moves: what the side to move gains by taking on a square, or 0."""
     captures = list(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))

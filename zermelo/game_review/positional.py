@@ -73,6 +73,8 @@ def misplacement(fault: Fault, search: Search) -> Reason | None:
     if board.is_castling(move):
         return fault.allows(f"Castles too soon or on the wrong side: the king stood better on {source}.", SHOWN_PLIES)
     if board.piece_type_at(move.from_square) == chess.PAWN:
-        return fault.allows(f"Weakens {side_name(fault.mover)}'s position: the pawn stood better on {source}.", SHOWN_PLIES)
+        return fault.allows(
+            f"Weakens {side_name(fault.mover)}'s position: the pawn stood better on {source}.", SHOWN_PLIES
+        )
     name = piece_name(board, move.from_square)
     return fault.allows(f"Misplaces the {name} on {target}: it stood better on {source}.", SHOWN_PLIES)

@@ -18,10 +18,19 @@ from zermelo.game_review.choices import wrong_capturer, wrong_choice
 from zermelo.game_review.evaluation import Evaluation, Search, positions_of
 from zermelo.game_review.fault import FAR_PLIES, NEAR_PLIES, Fault
 from zermelo.game_review.findings import Reason
-from zermelo.game_review.material import LATEST_PIECE, VALUES, Continuation, Gain, captured, is_ending, value_at
+from zermelo.game_review.material import (
+    LATEST_PIECE,
+    VALUES,
+    Continuation,
+    Gain,
+    captured,
+    is_ending,
+    takes_back,
+    value_at,
+)
 from zermelo.game_review.positional import misplacement, trade
 from zermelo.game_review.tactics import Pattern, is_back_rank_mate, patterns, piece_on, takes_undefended
-from zermelo.game_review.threats import lost_guard, opening_words, strong_move
+from zermelo.game_review.threats import lost_guard, standing_threat, strong_move
 from zermelo.game_review.verdicts import SHORT_MATE
 
 MOST_PATTERNS = 2  # in one sentence
@@ -186,19 +195,20 @@ class _Lines:
 
     def _allows(self, loss: Gain) -> Reason:
         fault, line = self._fault, self._fault.allowed
-        found, guard = _patterns(line, loss), lost_guard(fault, self._search)
+        found, cause = _patterns(line, loss), lost_guard(fault, self._search)
         if _is_simply_taken(line, loss, found):
             words = f"Leaves {piece_on(line.boards[0], line.moves[0].to_square)} undefended"
         else:
             taken = captured(fault.board, fault.move)
             is_return = taken is not None and not line.debt and VALUES[taken] >= loss.pawns
-            words = f"{opening_words(fault, self._search)} {_combination(line, loss, found, back=is_return)}"
-        return fault.allows(f"{words}{guard}.", loss.plies, _themes(found))
+            words = f"Allows {_combination(line, loss, found, back=is_return)}"
+            cause = cause or standing_threat(fault, self._search)
+        return fault.allows(f"{words}{cause}.", loss.plies, _themes(found))
 
     def _misses(self, gain: Gain) -> Reason:
         fault, line = self._fault, self._fault.missed
         found, square = _patterns(line, gain), line.moves[0].to_square
-        if _takes_back(fault.board, line.moves[0]) and gain.pawns <= value_at(fault.board, square):
+        if takes_back(fault.board, line.moves[0]) and gain.pawns <= value_at(fault.board, square):
             return fault.misses(f"Misses {line.sans(1)}, taking back on {chess.square_name(square)}.", gain.plies)
         if _is_simply_taken(line, gain, found):
             words = f"{line.sans(1)}, as {piece_on(fault.board, square)} is undefended"
@@ -249,15 +259,6 @@ def _patterns(line: Continuation, gain: Gain) -> list[Pattern]:
 
 def _themes(found: Sequence[Pattern]) -> tuple[str, ...]:
     return tuple(pattern.theme for pattern in found if pattern.theme)
-
-
-def _takes_back(board: chess.Board, move: chess.Move) -> bool:
-    """Whether the move is the second half of a trade that the opponent has just begun."""
-    if not board.move_stack or board.peek().to_square != move.to_square:
-        return False
-    earlier = board.copy(stack=1)
-    lost = captured(earlier, earlier.pop())
-    return lost is not None and VALUES[lost] >= value_at(board, move.to_square)
 
 
 def _is_simply_taken(line: Continuation, gain: Gain, found: Sequence[Pattern]) -> bool:

@@ -15,16 +15,16 @@ from zermelo.api import Engine
 from zermelo.api.engine import NO_OPTIONS
 from zermelo.api.history import outcome
 from zermelo.game_review.evaluation import LONGEST_LINE, Evaluation, GameAnalysis, positions_of
-from zermelo.game_review.findings import Finding
+from zermelo.game_review.findings import Finding, Reason
 from zermelo.game_review.only_moves import is_only_move, solution
 from zermelo.game_review.reasons import find_reason
-from zermelo.game_review.report import GameReport, MoveReport
+from zermelo.game_review.report import MoveReport
 from zermelo.game_review.verdicts import OVERWHELMING, Verdict, has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000
 DEFAULT_LIMIT = Limit(nodes=DEFAULT_NODES)
-TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, which must fit in half a second
+TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, and a reason a few times more
 DEEPER_FACTOR = 4
 PLIES_FOR_TWICE_THE_EFFORT = 2
 SLOWER_MATE_LIMIT = Limit(mate=20, nodes=600_000)  # for the mate solver: about a tenth of a second
@@ -88,20 +88,20 @@ class Reviewer:
         self._nodes = 0
         self._found: dict[object, Evaluation] = {}
 
-    def analyse(
-        self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None
-    ) -> GameAnalysis:
-        """`known` is a final evaluation of the start, to use as it is."""
-        evaluations, boards, findings = self.evaluate(start, moves, known).evaluations, positions_of(start, moves), {}
+    def analyse(self, start: chess.Board, moves: Sequence[chess.Move]) -> GameAnalysis:
+        evaluations, boards, findings = self.evaluate(start, moves).evaluations, positions_of(start, moves), {}
         for ply, move in enumerate(moves):
             board, best = boards[ply], evaluations[ply]
             report = MoveReport.of(board, boards[ply + 1], move, best, evaluations[ply + 1], Finding())
             if report.verdict.is_fault:
-                reason = find_reason(board, move, best, Evaluation(report.after, report.reply), self.search)
-                findings[ply] = Finding(reason, solution(self.search, board, best))
+                findings[ply] = Finding(self.reason(board, report), solution(self.search, board, best))
             elif report.verdict == Verdict.BEST and not report.is_book and is_only_move(self.search, board, best):
                 findings[ply] = Finding(is_only_move=True)
         return GameAnalysis(evaluations, self._nodes, findings)
+
+    def reason(self, board: chess.Board, fault: MoveReport) -> Reason | None:
+        best, reply = Evaluation(fault.before, fault.better), Evaluation(fault.after, fault.reply)
+        return find_reason(board, fault.move, best, reply, self.search)
 
     def search(self, board: chess.Board, effort: float = 1, among: list[chess.Move] | None = None) -> Evaluation:
         """The `Search` for findings, which often ask the same twice."""
@@ -113,7 +113,7 @@ class Reviewer:
     def evaluate(
         self, start: chess.Board, moves: Sequence[chess.Move], known: Evaluation | None = None
     ) -> GameAnalysis:
-        """The scores and lines, without findings."""
+        """The scores and lines, without findings. `known` is a final evaluation of the start, to use as it is."""
         positions = positions_of(start, moves)
         path: list[_Node] = []  # from the last position to the first
         for board, played in zip(reversed(positions), [None, *reversed(moves)], strict=True):
@@ -209,4 +209,7 @@ def try_move(
     engine: Engine, board: chess.Board, move: chess.Move, limit: Limit = TRY_LIMIT, *, known: Evaluation | None = None
 ) -> MoveReport:
     """The verdict on one move, with its reason and the reply: a review of a game of one move."""
-    return GameReport.of(board, [move], Reviewer(engine, limit).analyse(board, [move], known)).moves[0]
+    reviewer, boards = Reviewer(engine, limit), positions_of(board, [move])
+    best, reply = reviewer.evaluate(board, [move], known).evaluations
+    report = MoveReport.of(boards[0], boards[1], move, best, reply, Finding())
+    return replace(report, reason=reviewer.reason(boards[0], report)) if report.verdict.is_fault else report

@@ -15,6 +15,8 @@ from zermelo.game_review.tactics import piece_on, pins
 from zermelo.game_review.verdicts import has_short_mate
 
 LEAST_SHARE = 1 / 3  # of the fault's loss, by which the strong move must be better than any other
+GUARD_SHARE = 2 / 3  # that the reply would not gain if the piece had stayed
+THREAT_SHARE = 0.9  # that the reply would gain after a pass
 LEAST_THREAT = 60  # centipawns that a pass would lose
 QUICK_PLIES = 4  # in which a threat wins its material
 SHOWN_PLIES = 4
@@ -27,22 +29,18 @@ def strong_move(fault: Fault, search: Search) -> Reason | None:
     reasons = {}
     if fault.reply.pv and (words := _purpose(search, fault.allowed, fault.reply)):
         share = fault.share(_second_best(search, fault.next_board, fault.reply), fault.reply)
-        reasons[fault.allows(f"{opening_words(fault, search)} {fault.allowed.sans(1)}, {words}.", SHOWN_PLIES)] = share
+        cause = lost_guard(fault, search) or standing_threat(fault, search)
+        reasons[fault.allows(f"Allows {fault.allowed.sans(1)}, {words}{cause}.", SHOWN_PLIES)] = share
     if words := _purpose(search, fault.missed, fault.best):
         share = fault.share(fault.best, _second_best(search, fault.board, fault.best))
         reasons[fault.misses(f"Misses {fault.missed.sans(1)}, {words}.", SHOWN_PLIES + 1)] = share
     return max((reason for reason in reasons if reasons[reason] >= LEAST_SHARE), key=reasons.__getitem__, default=None)
 
 
-def opening_words(fault: Fault, search: Search | None) -> str:
-    """For a sentence that goes on with the reply."""
-    return "Does not stop" if search and was_threatened(fault, search) else "Allows"
-
-
-def was_threatened(fault: Fault, search: Search) -> bool:
-    """Whether the reply would have done as much harm had the player passed."""
-    found = reply_to_pass(fault, search)
-    return found is not None and fault.share(fault.best, found) >= 1 - LEAST_SHARE / 2
+def standing_threat(fault: Fault, search: Search | None) -> str:
+    """A clause to say so, if the reply would have done as much harm had the player passed."""
+    found = search and _reply_to_pass(fault, search)
+    return ": that was already the threat" if found and fault.share(fault.best, found) >= THREAT_SHARE else ""
 
 
 def lost_guard(fault: Fault, search: Search | None) -> str:
@@ -56,13 +54,13 @@ def lost_guard(fault: Fault, search: Search | None) -> str:
         or fault.board.is_castling(fault.move)
     ):
         return ""
-    found = reply_to_pass(fault, search)
-    if found is None or fault.share(found, fault.reply) < 1 - LEAST_SHARE:
+    found = _reply_to_pass(fault, search)
+    if found is None or fault.share(found, fault.reply) < GUARD_SHARE:
         return ""
     return f": {piece_on(fault.board, source)} was guarding {chess.square_name(target)}"
 
 
-def reply_to_pass(fault: Fault, search: Search) -> Evaluation | None:
+def _reply_to_pass(fault: Fault, search: Search) -> Evaluation | None:
     """What the same reply would be worth after a pass. None if it would not be the same move, or not be legal."""
     passed, reply = after_pass(fault.board), fault.reply.pv[0]
     if not passed or not passed.is_legal(reply) or captured(passed, reply) != captured(fault.next_board, reply):
@@ -79,7 +77,14 @@ def _purpose(search: Search, line: Continuation, evaluation: Evaluation) -> str 
     """What the line's first move does."""
     if line.boards[0].is_capture(line.moves[0]):
         return _check(line) or _doubling(line)
-    return _threat(search, line, evaluation) or _check(line) or _pin(line) or _attack(line) or _pawn_move(line) or _piece_move(line)
+    return (
+        _threat(search, line, evaluation)
+        or _check(line)
+        or _pin(line)
+        or _attack(line)
+        or _pawn_move(line)
+        or _piece_move(line)
+    )
 
 
 def _attack(line: Continuation) -> str | None:
