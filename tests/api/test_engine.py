@@ -1,3 +1,4 @@
+import dataclasses
 import gc
 import inspect
 import os
@@ -47,7 +48,10 @@ def test_it_answers_as_the_uci_engine_does_through_python_chess(engine):
     castling = chess.Board("1r2k1r1/pppq1ppp/8/8/8/8/PPPQ1PPP/1R2K1R1 w GBgb - 0 1", chess960=True)
     with SimpleEngine.popen_uci([sys.executable, "-m", "engine"], timeout=PATIENCE) as piped:
         assert engine.id == piped.id
+        # A level waits before its moves in a GUI, and not in a script.
+        assert (engine.options["Human Pace"].default, piped.options["Human Pace"].default) == (False, True)
         for name, option in engine.options.items():
+            option = dataclasses.replace(option, default=True) if name == "Human Pace" else option
             assert option == piped.options[name] or option.type == piped.options[name].type == "string"
         for board in (chess.Board(MIDDLEGAME), castling, chess.Board("8/1P4k1/8/8/8/8/6p1/K7 b - - 0 1")):
             keywords = {"multipv": 3, "options": {"UCI_ShowWDL": True}}

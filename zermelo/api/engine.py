@@ -25,9 +25,9 @@ from chess.engine import (
     UciOptionMap,
 )
 
-from engine import __version__
 from engine.board import Board
 from engine.searcher import Control, PvLine, Request, Searcher
+from engine.uci.session import AUTHOR, NAME
 from zermelo.api._convert import core_board
 from zermelo.api.analysis import Analysis, search_for
 from zermelo.api.settings import LOGGER, Settings, opponent_options
@@ -85,7 +85,7 @@ class Engine(SimpleEngine):
     @property
     def id(self) -> Mapping[str, str]:
         self._turns.check_open()
-        return {"name": f"Zermelo {__version__}", "author": "the Zermelo project"}
+        return {"name": NAME, "author": AUTHOR}
 
     @property
     def options(self) -> MutableMapping[str, Option]:
