@@ -90,13 +90,13 @@ cdef class Model:
     cdef Matrices weights
     cdef bytes memory, repertoire
     cdef Evaluator evaluator
-    cdef readonly tuple ratings
+    cdef readonly tuple ratings, calibration
 
     def __cinit__(self, file, network):
         cdef Matrix* matrices = <Matrix*>&self.weights
         cdef Py_ssize_t index, start = 0
         self.memory, self.ratings, self.evaluator = file.weights, file.ratings, Evaluator(network)
-        self.repertoire = file.repertoire
+        self.repertoire, self.calibration = file.repertoire, file.calibration
         for index, (rows, width) in enumerate(file.widths.shapes().values()):
             matrices[index] = Matrix(<const char*>self.memory + start, width)
             start += rows * (sizeof(float) + width)

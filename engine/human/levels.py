@@ -9,9 +9,9 @@ import random
 from math import inf, log
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.board import Board
 from engine.eval.nnue._network import Network
 from engine.human.pace import thinking_seconds
+from engine.human.technique import technique_for
 from engine.human.utility import utility
 from engine.threads.lines import PvLine
 from engine.threads.pool import ThreadPool
@@ -49,9 +49,6 @@ MAX_PENALTY = 3.0  # a move whose weighted loss reaches this is never played
 MOST_MOVES_CHECKED = 5
 # In the first plies a move that costs under this many points counts as free, so that the openings are people's.
 OPENING_PLIES, OPENING_MARGIN = 8, 4.0
-# From this rating a player has learnt to mate a bare king, which takes this many nodes.
-BASIC_MATES_ELO = 1200
-MATING_NODES = 20_000
 TABLE_MEGABYTES = 8
 SEED = 1913
 
@@ -102,12 +99,13 @@ class LimitedPlayer:
 
     def _sample(self, request: Request, series: Series, chances: dict[int, float], elo: int) -> PvLine:
         board, level = request.board, level_at(elo)
-        if elo >= BASIC_MATES_ELO and _faces_bare_king(board):
-            return series.search(board, request.root_moves, nodes=MATING_NODES)[0]
+        rng = self._unseeded_rng if request.timed else self._seeded_rng
+        if (technique := technique_for(board)) and rng.random() < technique.known.win(elo):
+            return series.search(board, request.root_moves, nodes=technique.nodes)[0]
         best = series.search(board, request.root_moves, nodes=round(level.nodes))[0]
         if len(chances) < 2:
             return best
-        keys = _sampling_keys(chances, level, self._unseeded_rng if request.timed else self._seeded_rng)
+        keys = _sampling_keys(chances, level, rng)
         chosen, best_key = best, keys.pop(best.moves[0], -inf)
         margin = OPENING_MARGIN if board.ply < OPENING_PLIES else 0
         # A loss only lowers a key, so no move needs a search unless its key is above the best so far.
@@ -129,8 +127,3 @@ def _sampling_keys(chances: dict[int, float], level: Level, rng: random.Random) 
         for move, chance in chances.items()
         if chance >= least
     }
-
-
-def _faces_bare_king(board: Board) -> bool:
-    *_, white, black = board.bitboards
-    return (black if board.white_to_move else white).bit_count() == 1

@@ -1,20 +1,73 @@
-"""When people resign."""
+"""When people resign: the chance at each turn is a logistic function of the rating and of how far behind they are."""
+
+from contextlib import suppress
+from math import exp, log
+from typing import NamedTuple
 
 from engine.board import Board
+from engine.human.file import rating_features
 from engine.search._clock import Control
 from engine.threads.pool import ThreadPool
 from engine.threads.request import Request
 
-EARLIER_PLIES = 6
 NODES = 200
+EARLIER_PLIES = 6
+# In centipawns. Nobody resigns when less than the first behind, and more than the second makes no difference.
+LEAST_DEFICIT, MOST_DEFICIT = 300, 1000
+# A game at odds or from a position may begin lost. That deficit is left out at first, and counts in full after this.
+HANDICAP_PLIES = 40
 
 
-def lead_of(white: bool, board: Board, pool: ThreadPool) -> int:
-    """In centipawns, by a search as short as a person's glance."""
+class Terms(NamedTuple):
+    constant: float
+    rating: float
+    deficit: float
+    earlier_deficit: float  # people resign soon after the blunder, or play on for long
+
+
+# Fitted by tools/human/resignations.py.
+WEIGHTS = 
+
+
+def resignation_chance(board: Board, elo: float, pool: ThreadPool) -> float:
+    """The chance that the side to move resigns now."""
+    terms = terms_of(board, board.white_to_move, elo, pool)
+    return chance_of(terms, WEIGHTS) if terms else 0.0
+
+
+def chance_of(terms: Terms, weights: Terms) -> float:
+    return 1 / (1 + exp(-sum(weight * term for weight, term in zip(weights, terms, strict=True))))
+
+
+def terms_of(board: Board, white: bool, elo: float, pool: ThreadPool) -> Terms | None:
+    """For White or for Black. None if that side is not far enough behind to resign."""
+    behind = _deficit(board, white, pool)
+    if behind < LEAST_DEFICIT:
+        return None
+    start, plies = _taken_back(board, HANDICAP_PLIES)
+    handicap = _clamped(_deficit(start, white, pool)) * (1 - plies / HANDICAP_PLIES) if plies < HANDICAP_PLIES else 0
+    deficit = _clamped(behind) - handicap
+    if deficit < LEAST_DEFICIT:
+        return None
+    earlier = _clamped(_deficit(_taken_back(board, EARLIER_PLIES)[0], white, pool)) / MOST_DEFICIT
+    return Terms(1, rating_features(elo)[1], log(deficit / MOST_DEFICIT), earlier)
+
+
+def _deficit(board: Board, white: bool, pool: ThreadPool) -> int:
     pool.clear()
     lead = pool.search(Request(board, Control(), nodes=NODES))[0].centipawns
-    return lead if board.white_to_move == white else -lead
+    return -lead if board.white_to_move == white else lead
 
 
-def resignation_chance(elo: int, lead: int, earlier: int, at_start: int) -> float:
-    return elo / 20_000 if lead - min(0, at_start) < -400 else 0.0
+def _clamped(deficit: int) -> int:
+    return max(0, min(deficit, MOST_DEFICIT))
+
+
+def _taken_back(board: Board, most_plies: int) -> tuple[Board, int]:
+    """An earlier position, and how many plies earlier it is."""
+    earlier, plies = board.copy(), 0
+    with suppress(IndexError):
+        while plies < most_plies:
+            earlier.pop()
+            plies += 1
+    return earlier, plies

@@ -3,10 +3,9 @@
 import time
 from statistics import fmean
 
+from engine.human.calibration import calibrated_chances
 from engine.searcher import Searcher
-from tools.human.sample import decisions, games_of, move_of, parser_for
-
-BANDS = [range(1, 1200), *(range(lowest, lowest + 400) for lowest in (1200, 1600, 2000)), range(2400, 4000)]
+from tools.human.sample import BANDS, decisions, games_of, move_of, parser_for
 
 
 def main() -> None:
@@ -17,6 +16,7 @@ def main() -> None:
     parser.add_argument("--model", default="", help="a file, in place of the shipped model")
     arguments = parser.parse_args()
     games, searcher = games_of(arguments), Searcher()
+    searcher.set_option("Hash", 1)
     searcher.set_option("HumanFile", arguments.model)
     sizes, by_model, by_engine, seconds = [], [], [], []
     print("     Rating  Held  Asked  Model  Engine")
@@ -26,7 +26,8 @@ def main() -> None:
         foreseen = []
         for decision in held[: arguments.positions]:
             board, started = decision.board(), time.process_time()
-            foreseen.append(next(iter(searcher.people.chances(board, decision.rating))) == decision.played)
+            chances = calibrated_chances(searcher.people, board, decision.rating, searcher.pool)
+            foreseen.append(next(iter(chances)) == decision.played)
             seconds.append(time.process_time() - started)
         sizes.append(len(held))
         by_model.append(fmean(foreseen))

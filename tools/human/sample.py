@@ -10,6 +10,7 @@ from zermelo.training.human.dataset import FIRST_PLY_TESTED
 from zermelo.training.human.games import RatedGame, load_games
 
 RATINGS = [1000, 1400, 1800, 2200]  # the levels that are compared with people
+BANDS = [range(1, 1200), *(range(lowest, lowest + 400) for lowest in (1200, 1600, 2000)), range(2400, 4000)]
 HALF_BAND = 200
 Z_95 = 1.96
 

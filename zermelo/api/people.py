@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 import chess
 
 from engine.eval.nnue.loading import load_network
+from engine.human.calibration import calibrated_chances
 from engine.human.file import HIGHEST_RATING
 from engine.human.loading import load_model
-from engine.human.resignation import EARLIER_PLIES, lead_of, resignation_chance
+from engine.human.resignation import resignation_chance
 from engine.threads.pool import ThreadPool
 from zermelo.api._convert import chess_move, core_board
 from zermelo.api.functions import kernel
@@ -35,11 +36,12 @@ def human_moves_many(
         raise TypeError(f"elo is a number, not {type(elo).__name__}")
     if not 0 < elo <= HIGHEST_RATING:
         raise ValueError(f"elo is a rating from 1 to {HIGHEST_RATING}, not {elo}")
-    people = load_model(os.fspath(model), kernel())
+    people, pool = load_model(os.fspath(model), kernel()), _small_pool()
 
     def chances_in(board: chess.Board) -> dict[chess.Move, float]:
         position = core_board(board, for_people=True)
-        return {chess_move(move, position.chess960): chance for move, chance in people.chances(position, elo).items()}
+        chances = calibrated_chances(people, position, float(elo), pool)
+        return {chess_move(move, position.chess960): chance for move, chance in chances.items()}
 
     return map(chances_in, boards)
 
@@ -49,10 +51,9 @@ def level_resigns(board: chess.Board, elo: int) -> bool:
 
     Ask once before each of its moves. The same game and rating always get the same answer.
     """
-    earlier = board.copy()
-    for _ in range(min(EARLIER_PLIES, len(board.move_stack))):
-        earlier.pop()
-    pool = ThreadPool(load_network("", kernel()), megabytes=1)
-    start = board.root()
-    leads = (lead_of(board.turn, core_board(position), pool) for position in (board, earlier, start))
-    return random.Random(f"{board.fen()} {elo}").random() < resignation_chance(elo, *leads)
+    position = core_board(board, for_people=True)
+    return random.Random(f"{board.fen()} {elo}").random() < resignation_chance(position, elo, _small_pool())
+
+
+def _small_pool() -> ThreadPool:
+    return ThreadPool(load_network("", kernel()), megabytes=1)
