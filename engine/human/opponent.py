@@ -44,11 +44,11 @@ PIECE_BONUS, MOST_PAWNS_BEHIND = 10, 4
 PIECE_UNITS = (0, 3, 3, 5, 9)
 
 
-def person_rating(description: str) -> int | None:
-    """From `UCI_Opponent`: title, rating, `computer` or `human`, and name. None for a computer, or with no rating."""
+def person_rating(description: str, default: int | None = None) -> int | None:
+    """From `UCI_Opponent`: title, rating, `computer` or `human`, and name. None for a computer."""
     words = description.lower().split()[:3]
     ratings = [number for word in words[:2] if (number := whole_number(word)) and number > 0]
-    return ratings[0] if ratings and "computer" not in words else None
+    return None if "computer" in words else next(iter(ratings), default)
 
 
 def play_against(pool: ThreadPool, request: Request, model: "Model", rating: int) -> PvLine | None:

@@ -26,7 +26,7 @@ class Terms(NamedTuple):
 
 
 # Fitted by tools/human/resignations.py.
-WEIGHTS = 
+WEIGHTS = Terms(constant=-0.83, rating=0.58, deficit=2.74, earlier_deficit=-1.96)
 
 
 def resignation_chance(board: Board, elo: float, pool: ThreadPool) -> float:
