@@ -23,10 +23,11 @@ class Terms(NamedTuple):
     rating: float
     deficit: float
     earlier_deficit: float  # people resign soon after the blunder, or play on for long
+    bare_king: float  # whoever has come this far hopes for a stalemate
 
 
 # Fitted by tools/human/resignations.py.
-WEIGHTS = Terms(constant=-0.83, rating=0.58, deficit=2.74, earlier_deficit=-1.96)
+WEIGHTS = Terms(constant=-0.76, rating=0.61, deficit=2.94, earlier_deficit=-1.73, bare_king=-0.99)
 
 
 def resignation_chance(board: Board, elo: float, pool: ThreadPool) -> float:
@@ -50,7 +51,8 @@ def terms_of(board: Board, white: bool, elo: float, pool: ThreadPool) -> Terms |
     if deficit < LEAST_DEFICIT:
         return None
     earlier = _clamped(_deficit(_taken_back(board, EARLIER_PLIES)[0], white, pool)) / MOST_DEFICIT
-    return Terms(1, rating_features(elo)[1], log(deficit / MOST_DEFICIT), earlier)
+    bare_king = board.bitboards[-2 if white else -1].bit_count() == 1
+    return Terms(1, rating_features(elo)[1], log(deficit / MOST_DEFICIT), earlier, bare_king)
 
 
 def _deficit(board: Board, white: bool, pool: ThreadPool) -> int:
