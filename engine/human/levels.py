@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.eval.nnue._network import Network
 from engine.human.pace import thinking_seconds
-from engine.human.technique import technique_for
+from engine.human.technique import technique_for, without_technique
 from engine.human.utility import utility
 from engine.threads.lines import PvLine
 from engine.threads.pool import ThreadPool
@@ -100,8 +100,10 @@ class LimitedPlayer:
     def _sample(self, request: Request, series: Series, chances: dict[int, float], elo: int) -> PvLine:
         board, level = request.board, level_at(elo)
         rng = self._unseeded_rng if request.timed else self._seeded_rng
-        if (technique := technique_for(board)) and rng.random() < technique.known.win(elo):
-            return series.search(board, request.root_moves, nodes=technique.nodes)[0]
+        if technique := technique_for(board):
+            if rng.random() < technique.known.win(elo):
+                return series.search(board, request.root_moves, nodes=technique.nodes)[0]
+            chances, level = without_technique(board, chances), level._replace(loss_weight=0)
         best = series.search(board, request.root_moves, nodes=round(level.nodes))[0]
         if len(chances) < 2:
             return best

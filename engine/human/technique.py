@@ -1,7 +1,7 @@
 """Mating a bare king, which people do by a method that they have learnt.
 
 The model of people sees too few plies to follow a plan. So on each move a level either knows the method, and plays the
-search's move, or does not, and plays the model's. The chance of knowing is a sigmoid of the rating.
+search's move, or does not, and plays the model's unchecked. The chance of knowing is a sigmoid of the rating.
 """
 
 from typing import NamedTuple
@@ -15,16 +15,29 @@ class Technique(NamedTuple):
     nodes: int  # enough for the search to make progress
 
 
-# By the strongest piece. Fitted with tools/human/level_endings.py.
-WITH_QUEEN = Technique(Curve(1400, 400), 2000)
-WITH_ROOK = Technique(Curve(1200, 400), 2000)
-WITH_PAWN = Technique(Curve(1400, 400), 2000)
-WITH_MINOR_PIECES = Technique(Curve(1900, 300), 20_000)
+# Fitted with tools/human/level_endings.py.
+BASIC_MATES = Technique(Curve(1650, 220), 2000)
+BISHOP_AND_KNIGHT = Technique(Curve(2100, 200), 20_000)
+# Beginners give stalemate this many times as often as the model says.
+STALEMATE_FACTOR = 3
 
 
 def technique_for(board: Board) -> Technique | None:
     """None unless the side to move faces a bare king."""
-    pawns, _, _, rooks, queens, _, white, black = board.bitboards
+    pawns, knights, _, rooks, queens, _, white, black = board.bitboards
     if (black if board.white_to_move else white).bit_count() > 1:
         return None
-    return WITH_QUEEN if queens else WITH_ROOK if rooks else WITH_PAWN if pawns else WITH_MINOR_PIECES
+    return BISHOP_AND_KNIGHT if knights and not pawns | rooks | queens else BASIC_MATES
+
+
+def without_technique(board: Board, chances: dict[int, float]) -> dict[int, float]:
+    """The chances of the moves for a player who does not know the method."""
+    odds = {move: chance * (STALEMATE_FACTOR if _stalemates(board, move) else 1) for move, chance in chances.items()}
+    total = sum(odds.values())
+    return {move: share / total for move, share in odds.items()}
+
+
+def _stalemates(board: Board, move: int) -> bool:
+    after = board.copy()
+    after.push(move)
+    return after.ending() == "stalemate"

@@ -5,9 +5,22 @@ import pytest
 from chess.engine import INFO_ALL, Limit
 
 import zermelo
-from engine.human.levels import HIGHEST_ELO, LOWEST_ELO, MOST_MOVES_CHECKED, level_at
+from engine.board import Board
+from engine.human.levels import (
+    FULL_SKILL,
+    HIGHEST_ELO,
+    LOWEST_ELO,
+    MOST_MOVES_CHECKED,
+    LimitedPlayer,
+    elo_of_skill,
+    level_at,
+)
+from engine.human.pace import thinking_seconds
+from engine.human.technique import BASIC_MATES, BISHOP_AND_KNIGHT
+from engine.searcher import Control, Request, Searcher
 
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9"
+ROOK_ENDING = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1"
 
 
 def at_level(elo, **options):
@@ -42,11 +55,95 @@ def test_a_far_higher_level_wins_most_games(strong, weak):
     assert sum(results) >= 7
 
 
-@pytest.mark.parametrize("elo", [1200, 1600, 2000])
-@pytest.mark.parametrize("fen", ["8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "7K/8/8/8/3k4/8/8/6R1 w - - 0 1"])
-def test_from_1200_it_mates_with_a_rook(elo, fen):
+def mates(fen, elo, games):
+    """How many of so many games the level wins against the engine's defence."""
     with at_level(elo) as attacker, zermelo.Engine() as defender:
-        assert played_out(chess.Board(fen), (attacker, Limit()), (defender, Limit(nodes=10_000))).is_checkmate()
+        sides = [(attacker, Limit()), (defender, Limit(nodes=500))][:: 1 if chess.Board(fen).turn else -1]
+        return sum(played_out(chess.Board(fen), *sides).is_checkmate() for _ in range(games))
+
+
+@pytest.mark.parametrize("elo", [2000, 2800])
+@pytest.mark.parametrize("fen", [ROOK_ENDING, "7K/8/8/8/3k4/8/8/6R1 w - - 0 1", "6r1/8/8/3K4/8/8/8/7k b - - 0 1"])
+def test_a_strong_level_mates_with_a_rook(elo, fen):
+    assert mates(fen, elo, 3) >= 2
+
+
+def test_skill_with_a_rook_grows_with_the_rating():
+    beginner, casual, club = (mates(ROOK_ENDING, elo, 12) for elo in (600, 1300, 1800))
+    assert beginner <= 3 and beginner < casual and club >= 9
+
+
+def test_bishop_and_knight_are_beyond_a_casual_player_and_not_a_master():
+    fen = "8/8/8/4k3/8/8/8/1NB1K3 w - - 0 1"
+    assert (mates(fen, 1200, 2), mates(fen, 2800, 1)) == (0, 1)
+
+
+@pytest.mark.parametrize("technique", [BASIC_MATES, BISHOP_AND_KNIGHT])
+def test_no_rating_learns_a_mate_all_at_once(technique):
+    known = [technique.known.win(elo) for elo in range(LOWEST_ELO, HIGHEST_ELO + 1, 10)]
+    assert all(0 < high - low < 0.02 for low, high in itertools.pairwise(known))
+
+
+def test_beginners_give_stalemate_and_masters_do_not():
+    board, stalemates = chess.Board("2k5/8/4Q3/8/8/8/8/6K1 b - - 0 60"), {}
+    for san in ("Kb8", "Qd7", "Ka8"):  # The queen follows the king, and one more step is stalemate.
+        board.push_san(san)
+    for elo in (800, 2600):
+        with at_level(elo) as engine:
+            stalemates[elo] = sum(engine.play(board, Limit()).move.uci() == "d7c7" for _ in range(40))
+    assert stalemates[800] > 2 and stalemates[2600] <= 1
+
+
+def test_skill_levels_rise_through_the_ratings_to_full_strength():
+    *ratings, last = map(elo_of_skill, range(FULL_SKILL + 1))
+    assert ratings == sorted(set(ratings)) and last is None
+    assert ratings[0] == LOWEST_ELO and HIGHEST_ELO - 100 < ratings[-1] <= HIGHEST_ELO
+
+
+def choice(fen, moves="", **limits):
+    board, searcher = Board(fen), Searcher()
+    for move in moves.split():
+        board.push(board.parse_move(move))
+    return LimitedPlayer(searcher.evaluator.network).play(Request(board, Control(), **limits), searcher.people, 1500)
+
+
+def test_several_lines_follow_the_same_move():
+    first, *others = choice(MIDDLEGAME, lines=4).lines
+    assert first.moves == choice(MIDDLEGAME).lines[0].moves
+    assert len({line.moves[0] for line in [first, *others]}) == 4
+    assert [line.score for line in others] == sorted((line.score for line in others), reverse=True)
+
+
+def test_a_hard_choice_takes_longer_than_an_easy_one():
+    free_queen = "4k3/p7/8/3q4/8/2N5/P7/4K3 w - - 0 30"
+    assert choice(MIDDLEGAME, time_left=300).seconds > 1 > choice(free_queen, time_left=300).seconds
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves"),
+    [
+        ("3qk3/ppp5/8/8/8/8/PPP5/2RQK3 b - - 0 30", "d8d1"),
+        ("2rqk3/ppp5/8/8/8/8/PPP5/3QK3 w - - 0 30", "d1d8"),
+        ("k7/8/8/8/8/8/6r1/K6r w - - 0 30", ""),
+        ("k7/8/8/8/8/8/6r1/K7 w - - 0 30", ""),
+    ],
+)
+def test_a_recapture_or_an_only_move_takes_no_time(fen, moves):
+    assert choice(fen, moves, time_left=300).seconds == 0
+
+
+@pytest.mark.parametrize("limits", [{}, {"move_time": 10}, {"nodes": 10_000}, {"time_left": 4, "increment": 60}])
+def test_it_takes_no_time_without_a_clock_or_with_little_on_it(limits):
+    assert choice(MIDDLEGAME, **limits).seconds == 0
+
+
+@pytest.mark.parametrize("clock", [{}, {"moves_to_go": 1}, {"increment": 100}])
+def test_the_hardest_choices_never_use_up_the_clock(clock):
+    board, left = Board(MIDDLEGAME), 60
+    chances = dict.fromkeys(moves := board.legal_moves(), 1 / len(moves))
+    for _ in range(500):
+        left -= thinking_seconds(Request(board, Control(), time_left=left, **clock), chances, moves[0])
+    assert 4.99 < left < 10
 
 
 def test_slips_are_tempting_moves_and_grow_rarer_with_the_rating():

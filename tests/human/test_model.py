@@ -4,6 +4,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from operator import length_hint
 
 import chess
 import pytest
@@ -11,8 +12,9 @@ import pytest
 import zermelo
 from engine.errors import InputError
 from engine.files import PREFIX
-from engine.human.file import read_model
+from engine.human.file import CALIBRATION, FORMAT, UNCALIBRATED, read_model
 from engine.human.loading import DEFAULT_PATH
+from zermelo.api.people import human_moves_many
 
 ITALIAN = "e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 d4 exd4"
 
@@ -99,6 +101,44 @@ def test_what_is_no_rating_is_refused(elo, error):
 def test_the_shipped_file_is_small_and_credits_its_games():
     assert os.path.getsize(DEFAULT_PATH) <= 4_000_000
     assert "Lichess" in read_model(DEFAULT_PATH).credit
+
+
+@pytest.fixture
+def version_1(tmp_path):
+    _, fields, body = FORMAT.read(DEFAULT_PATH)
+    path = tmp_path / "old.human"
+    path.write_bytes(FORMAT.encode(fields, bytes(body[CALIBRATION.size :]), version=1))
+    return path
+
+
+def test_a_file_of_version_1_opens_whole_without_a_calibration(version_1):
+    assert read_model(version_1) == read_model(DEFAULT_PATH)._replace(calibration=UNCALIBRATED)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_the_calibration_makes_a_deep_blunder_rarer_for_a_strong_player(version_1, mirrored):
+    # The Blackburne Shilling trap: Nxf7 forks queen and rook, and loses to Qxg2.
+    board, bait = after("e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5"), chess.Move.from_uci("e5f7")
+    if mirrored:
+        board, bait = board.mirror(), chess.Move.from_uci("e4f2")
+    assert zermelo.human_moves(board, 2200)[bait] < 0.8 * zermelo.human_moves(board, 2200, model=version_1)[bait]
+
+
+def test_many_boards_are_read_lazily_and_answered_in_order():
+    boards = [after(ITALIAN), chess.Board(), after("f3 e5 g4 Qh4"), after(ITALIAN)]
+    source = iter(boards)
+    found = human_moves_many(source, 1400)
+    assert length_hint(source) == 4
+    first = next(found)
+    assert length_hint(source) == 3
+    assert [first, *found] == [zermelo.human_moves(board, 1400) for board in boards]
+
+
+def test_many_boards_refuse_bad_arguments_before_the_first_is_read():
+    with pytest.raises(ValueError, match="elo is a"):
+        human_moves_many([], 0)
+    with pytest.raises(TypeError, match="many boards"):
+        human_moves_many(chess.Board(), 1500)
 
 
 def resealed(data):
