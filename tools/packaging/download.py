@@ -7,68 +7,29 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from tools.packaging import logo
+from tools.packaging import licenses, logo
 from tools.packaging.compiler import NATIVE, compile_c, python_headers
-from tools.packaging.runtime import PACKAGES, compile_bytecode, install_python
-from tools.packaging.sources import SETTINGS, install_libraries
+from tools.packaging.runtime import PACKAGES, compile_bytecode, python_and_libraries
 from tools.packaging.targets import TARGETS, Target
 from tools.packaging.wheel import lay_out_zermelo
 
 LAUNCHERS = {"zermelo": [], "zermelo-app": ["-DOPENS_APP"]}
-# Scripts that name this machine's Python, and what only a library's developers use.
-UNUSED = (
-    "bin",
-    ".lock",
-    "numpy/**/tests",
-    "numpy/f2py",
-    "numpy/distutils",
-    "numpy/_core/include",
-    "numpy/_core/lib",
-)
-LICENSE_NAMES = ("licen", "copying", "notice", "authors")
 
 
 def write_download(target: Target, destination: Path) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
-        top = Path(scratch, "zermelo")
-        packages = top / "runtime" / PACKAGES
-        install_libraries(target, SETTINGS["project"]["dependencies"], packages)
-        _remove_unused(packages)
-        version = lay_out_zermelo(target, packages)
-        compile_bytecode(packages)
-        conda_packages = install_python(target, packages.parent)
-        _collect_licenses(packages, conda_packages, top / "licenses")
+        top, own = Path(scratch, "zermelo"), Path(scratch, "own")
+        version = lay_out_zermelo(target, own)
+        compile_bytecode(own)
+        shutil.copytree(python_and_libraries(target), top)
+        shutil.copytree(own, top / "runtime" / PACKAGES, dirs_exist_ok=True)
+        licenses.copy_from_wheel(next(own.glob("*.dist-info")), top / "licenses")
         _add_launchers(target, top, Path(scratch))
         logo.banner(100, 50).save(top / "zermelo.bmp")  # the size, format and name that Arena and Fritz look for
         logo.emblem(256).save(top / "zermelo.png")
         readme = Path("tools/packaging/README.txt").read_text().format(version=version, exe=target.program_suffix)
         (top / "README.txt").write_text(readme)
         return _pack(target, top, destination / f"zermelo-{version}-{target.name}")
-
-
-def _remove_unused(packages: Path) -> None:
-    for path in [path for pattern in UNUSED for path in packages.glob(pattern)]:
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
-
-
-def _collect_licenses(packages: Path, conda_packages: dict[str, Path], destination: Path) -> None:
-    for name, folder in conda_packages.items():
-        shutil.copytree(folder / "info/licenses", destination / name)
-    for metadata in packages.glob("*.dist-info"):
-        texts = [path for path in metadata.rglob("*") if path.is_file() and _is_license(path.relative_to(metadata))]
-        if not texts:
-            sys.exit(f"error: {metadata.stem} comes without its licence")
-        for text in texts:
-            copy = destination / metadata.stem / text.relative_to(metadata).as_posix().removeprefix("licenses/")
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(text, copy)
-
-
-def _is_license(path: Path) -> bool:
-    return path.parts[0].lower().startswith(LICENSE_NAMES)
 
 
 def _add_launchers(target: Target, top: Path, scratch: Path) -> None:

@@ -1,6 +1,7 @@
 """The private Python of a download: the interpreter, the standard library, and the shared libraries that they need."""
 
 import compileall
+import hashlib
 import py_compile
 import shutil
 import subprocess
@@ -8,8 +9,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from tools.packaging import licenses
 from tools.packaging.binaries import binaries_in, file_name, needed_libraries
-from tools.packaging.sources import conda_packages
+from tools.packaging.sources import CACHE, SETTINGS, conda_packages, install_libraries
 from tools.packaging.targets import PYTHON_VERSION, Target
 
 PACKAGES = "packages"
@@ -30,11 +32,41 @@ UNUSED = shutil.ignore_patterns(
         "xxlimited*",
     ),
 )
+# Scripts that name this machine's Python, and what only a library's developers use.
+UNUSED_OF_LIBRARIES = (
+    "bin",
+    "numpy/**/tests",
+    "numpy/distutils",
+    "numpy/f2py",
+    "numpy/_core/include",
+    "numpy/_core/lib",
+)
 # Windows has had its own since Windows 10, and never loads a program's copy.
 SYSTEM_PACKAGES = {"ucrt"}
 
 
-def install_python(target: Target, runtime: Path) -> dict[str, Path]:
+def python_and_libraries(target: Target) -> Path:
+    """A folder with `runtime` and `licenses`. It is made again only if the dependencies or this code have changed."""
+    dependencies = SETTINGS["project"]["dependencies"]
+    recipe = repr((target, dependencies, Path(__file__).read_bytes(), Path(licenses.__file__).read_bytes()))
+    folder = CACHE / "runtimes" / f"{target.name}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
+    if not folder.exists():
+        draft = folder.with_suffix(".part")
+        shutil.rmtree(draft, ignore_errors=True)
+        packages = draft / "runtime" / PACKAGES
+        install_libraries(target, dependencies, packages)
+        for path in [path for pattern in UNUSED_OF_LIBRARIES for path in packages.glob(pattern)]:
+            shutil.rmtree(path)
+        for metadata in packages.glob("*.dist-info"):
+            licenses.copy_from_wheel(metadata, draft / "licenses")
+        compile_bytecode(packages)
+        for package in _install_python(target, packages.parent):
+            licenses.copy_from_conda_package(package, draft / "licenses")
+        draft.rename(folder)
+    return folder
+
+
+def _install_python(target: Target, runtime: Path) -> list[Path]:
     """Add Python to `runtime`, which has its packages already. Returns the conda packages that gave any file."""
     packages = conda_packages(target)
     python = packages["python"]
@@ -60,13 +92,15 @@ def install_python(target: Target, runtime: Path) -> dict[str, Path]:
     if target.system == "linux":
         with_symbols = [*binaries_in(runtime / "bin"), *binaries_in(libraries)]
         subprocess.run(["strip", "--strip-debug", *with_symbols], check=True)
-    return {name: packages[name] for name in ("python", *used)}
+    return [packages[name] for name in {"python", *used}]
 
 
 def compile_bytecode(folder: Path, *, beside_source: bool = False) -> None:
     """Unpacking changes the sources' times. Python does not check this kind against them, so it writes none."""
     mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    if not compileall.compile_dir(folder, quiet=1, legacy=beside_source, invalidation_mode=mode, stripdir=str(folder)):
+    if not compileall.compile_dir(
+        folder, quiet=1, workers=0, legacy=beside_source, invalidation_mode=mode, stripdir=str(folder)
+    ):
         raise SystemExit(f"error: a module in {folder} does not compile")
 
 
