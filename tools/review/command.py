@@ -29,4 +29,9 @@ def scratch_folder(games: Iterable[chess.pgn.Game]) -> Iterator[Path]:
 
 def start_review(folder: Path, *flags: str, **popen: Any) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "zermelo", "review", "../games.pgn", *flags]
-    return subprocess.Popen(command, cwd=folder, env=os.environ | {"XDG_STATE_HOME": str(folder.parent)}, **popen)
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        env=os.environ | dict.fromkeys(("XDG_STATE_HOME", "XDG_DATA_HOME"), str(folder.parent)),
+        **popen,
+    )

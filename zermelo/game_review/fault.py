@@ -43,6 +43,10 @@ class Fault:
 
     @cached_property
     def allowed(self) -> Continuation:
+        # If the better move makes the same capture and keeps it, then to give it back is a loss.
+        square = self.move.to_square
+        if self.best.pv[0].to_square == square and self.missed.capture_of(square, 1, TRADE_PLIES) is None:
+            return Continuation(self.next_board, self.reply.pv)
         return self._with_debt(self.next_board, self.reply.pv)
 
     @cached_property

@@ -258,7 +258,8 @@ def _patterns(line: Continuation, gain: Gain) -> list[Pattern]:
 
 
 def _themes(found: Sequence[Pattern]) -> tuple[str, ...]:
-    return tuple(pattern.theme for pattern in found if pattern.theme)
+    """Lichess's puzzles seldom count a fork that has to be prepared as one: their theme is the preparation."""
+    return tuple(each.theme for each in found if each.theme and not (each.theme == "fork" and each.ply))
 
 
 def _is_simply_taken(line: Continuation, gain: Gain, found: Sequence[Pattern]) -> bool:
