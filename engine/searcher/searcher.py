@@ -234,7 +234,7 @@ class Searcher:
             return None
         if self._tablebases and self._tablebases.covers(request.board, self._probe_rules()):
             return None
-        return person_rating(str(self.values["UCI_Opponent"]))
+        return person_rating(str(self.values["UCI_Opponent"]), cast(int, self.values["Opponent Elo"]))
 
     def _at_full_strength(self, request: Request) -> list[PvLine]:
         if request.mate is not None:

@@ -57,7 +57,7 @@ class Tablebases:
         # Once the root's distances keep the win, probes in the tree would only make all winning lines look alike.
         if isinstance(self._prober, Fathom) and not (distances and distances.exact):
             pieces = min(self._piece_count, rules.pieces)
-            pool.tablebase = self._prober.probe_address, pieces
+            pool.tablebase = self._prober.probe_address, pieces, rules.depth, not rules.fifty_move_rule
         try:
             if distances is None:
                 return pool.search(request)

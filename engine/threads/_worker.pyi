@@ -23,7 +23,7 @@ class Worker:
         control: Control,
         table: TranspositionTable,
         techniques: Techniques,
-        tablebase: tuple[int, int] | None,
+        tablebase: tuple[int, int, int, bool] | None,
     ) -> bool: ...
     def lead(
         self,

@@ -86,7 +86,7 @@ cdef class Worker:
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
         state.tt, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
         self.set_piece_bonus(request.piece_bonus)
-        address, state.tablebase_pieces = tablebase or (0, 0)
+        address, state.tablebase_pieces, state.tablebase_depth, state.ignores_fifty_move_rule = tablebase or (0,) * 4
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
         state.nodes = state.shared_nodes = state.tablebase_hits = state.shared_tablebase_hits = 0
         state.stopped = state.reports = state.null_move_min_ply = 0

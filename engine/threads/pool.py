@@ -30,7 +30,8 @@ class ThreadPool:
     """
 
     def __init__(self, network: Network | None, megabytes: int = DEFAULT_MEGABYTES) -> None:
-        self.tablebase: tuple[int, int] | None = None  # the address of Fathom's WDL probe, and the most pieces it knows
+        # The address of Fathom's WDL probe, the most pieces and least depth to probe, and whether cursed wins count.
+        self.tablebase: tuple[int, int, int, bool] | None = None
         self._techniques = Techniques()
         self._tunables = dict(DEFAULTS)
         self._tt = TranspositionTable(megabytes)

@@ -86,12 +86,12 @@ def test_a_won_position_is_played_by_minimax(engine):
     ("opponent", "used"),
     [
         (ANN, True),
-        (None, False),
+        (None, True),
         (Opponent("Bot", None, 1000, True), False),
-        (Opponent("Ann", None, None, False), False),
+        (Opponent("Ann", None, None, False), True),
     ],
 )
-def test_it_needs_a_person_with_a_rating(engine, opponent, used):
+def test_it_is_used_against_anyone_but_a_computer(engine, opponent, used):
     board, limit = chess.Board(WITHOUT_QUEEN), Limit(depth=6)
     with zermelo.Engine() as plain:
         nodes = plain.play(board, limit, info=INFO_ALL).info["nodes"]

@@ -170,3 +170,28 @@ def test_without_the_fifty_move_rule_a_cursed_win_at_the_root_is_a_win(zermelo, 
     assert centipawns(zermelo.search("depth 2", fen).best) == 0
     zermelo.set("Syzygy50MoveRule", "false")
     assert sign * centipawns(zermelo.search("depth 2", fen).best) > PROVEN_CENTIPAWNS
+
+
+@needs_fathom
+def test_without_the_fifty_move_rule_a_cursed_win_in_the_tree_is_a_win(tmp_path):
+    white = chess.Board("n7/8/8/4k3/8/8/8/R3K3 w - - 0 1")
+    with Client(ZERMELO_FATHOM="") as zermelo:
+        zermelo.set("SyzygyPath", write_table(tmp_path, "KRvK", CURSED_WIN, BLESSED_LOSS))
+        for rule in (True, False, True):
+            zermelo.set("Syzygy50MoveRule", rule)
+            for board in (white, white.mirror()):
+                assert (centipawns(zermelo.search("depth 4", board).best) > PROVEN_CENTIPAWNS) != rule
+
+
+@needs_fathom
+@needs_real_tables
+def test_the_tree_probes_less_with_a_greater_depth_or_fewer_pieces():
+    def hits(depth, pieces):
+        zermelo.ask("ucinewgame", f"setoption name SyzygyProbeDepth value {depth}")
+        zermelo.set("SyzygyProbeLimit", pieces)
+        return int(zermelo.search("depth 12", "8/5k2/8/3r4/8/2P5/1R6/1K6 w - - 0 1").best["tbhits"])
+
+    with Client(ZERMELO_FATHOM="") as zermelo:
+        zermelo.set("SyzygyPath", REAL)
+        assert hits(1, 7) == hits(1, 4) > hits(6, 7) > hits(100, 7) == 0
+        assert hits(1, 4) > hits(1, 3) >= hits(1, 0) == 0

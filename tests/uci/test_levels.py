@@ -65,3 +65,17 @@ def test_a_level_waits_only_on_a_clock_and_until_it_is_stopped(monkeypatch, huma
     searcher.set_option("Skill Level", 5)
     searcher.search(Request(Board(MIDDLEGAME), control, on_lines=lambda _: control.ponderhit(), **limits))
     assert len(sleeps) == waits
+
+
+@pytest.mark.parametrize(
+    ("opponent", "rating"),
+    [("", 1100), ("none none human Ann", 1100), ("GM 2500 human Ann", 2500), ("none none computer Deep", None)],
+)
+def test_the_opponent_model_takes_opponent_elo_when_the_client_sends_no_rating(monkeypatch, opponent, rating):
+    asked = []
+    monkeypatch.setattr(searcher_module, "play_against", lambda *arguments: asked.append(arguments[-1]))
+    searcher = Searcher()
+    for name, value in ("Opponent Model", True), ("Opponent Elo", 1100), ("UCI_Opponent", opponent):
+        searcher.set_option(name, value)
+    searcher.search(Request(Board(MIDDLEGAME), Control(), depth=1))
+    assert asked == ([rating] if rating else [])
