@@ -56,7 +56,8 @@ def _pack(target: Target, top: Path, stem: Path) -> Path:
 
 
 def _for_any_user(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    return member.replace(uid=0, gid=0, uname="", gname="", mode=0o755 if member.mode & 0o100 else 0o644)
+    mode = 0o755 if member.mode & 0o100 else 0o644
+    return member.replace(uid=0, gid=0, uname="", gname="", mode=mode, deep=False)
 
 
 if __name__ == "__main__":
