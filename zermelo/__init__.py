@@ -10,7 +10,7 @@ _check_installation()
 from engine import __version__  # noqa: E402
 
 if TYPE_CHECKING:
-    from zermelo.api import Analysis, AsyncEngine, Engine, analyse_many, evaluate, human_moves, perft
+    from zermelo.api import Analysis, AsyncEngine, Engine, analyse_many, evaluate, human_moves, human_moves_many, perft
     from zermelo.game_review.public import review
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "analyse_many",
     "evaluate",
     "human_moves",
+    "human_moves_many",
     "perft",
     "review",
 ]

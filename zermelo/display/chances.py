@@ -1,4 +1,4 @@
-"""What a score means to a person: winning chances, and accuracy.
+"""What a score means to a person: the expected score, which the code calls the win chance, and accuracy.
 
 The chances follow `scores.PEOPLE`. Accuracy is computed from them by the method that Lichess publishes:
 https://lichess.org/page/accuracy.

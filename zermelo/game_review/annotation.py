@@ -35,7 +35,7 @@ def annotated_pgn(reviewed: ReviewedGame) -> str:
     for colour in chess.COLORS:
         if (accuracy := report.accuracy(colour)) is not None:
             game.headers[f"{side_name(colour)}Accuracy"] = f"{accuracy:.1f}"
-    for node, (board, move) in zip(game.mainline(), report.replay(), strict=True):
+    for ply, (node, (board, move)) in enumerate(zip(game.mainline(), report.replay(), strict=True)):
         _forget_earlier_verdict(node)
         # Given a score, `set_eval` walks back to the root, which makes a long game quadratic.
         node.set_eval(None)
@@ -43,7 +43,9 @@ def annotated_pgn(reviewed: ReviewedGame) -> str:
         if move.after.relative.mate() != 0:
             add_comment(node, eval_comment(move.after))
         if move.verdict.is_fault:
-            _blame(node, board, move)
+            _blame(node, move, f"{move.advice(board)} {reviewed.peers_sentence(ply, board)}".rstrip())
+        elif move.is_only_move:
+            add_comment(node, f"{SIGNATURE}The only good move.")
     return game_text(game)
 
 
@@ -58,9 +60,9 @@ def _forget_earlier_verdict(node: chess.pgn.ChildNode) -> None:
     set_comments(node, [comment for comment in comments_of(node) if not is_ours(comment)])
 
 
-def _blame(node: chess.pgn.ChildNode, board: chess.Board, move: MoveReport) -> None:
+def _blame(node: chess.pgn.ChildNode, move: MoveReport, advice: str) -> None:
     if not node.nags & MOVE_GLYPHS:
         node.nags.add(FAULT_GLYPHS[move.verdict])
-    add_comment(node, f"{_first_words(move.verdict)} {move.advice(board)}")
+    add_comment(node, f"{_first_words(move.verdict)} {advice}")
     if not node.parent.has_variation(move.better[0]):
         node.parent.add_line(move.better)

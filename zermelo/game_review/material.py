@@ -17,7 +17,8 @@ LATEST_PIECE = 8
 FOLLOWING_PLIES = 4
 LATEST_FOLLOWED = 12  # but a race of pawns may take as long as it needs
 ENDING_PIECES = 4  # besides kings and pawns
-COUNT_WORDS = {2: "two", 3: "three", 4: "four"}
+MOST_LISTED = 5  # pieces, in one sentence
+COUNT_WORDS = {2: "two", 3: "three", 4: "four", 5: "five"}
 
 
 def after(board: chess.Board, move: chess.Move) -> chess.Board:
@@ -86,7 +87,7 @@ class Gain:
             return "material"
         if self.won == {chess.ROOK: 1} and _worth(self.given) == VALUES[chess.KNIGHT] and self.given.total() == 1:
             return "the exchange"
-        if self.won.total() + self.given.total() > 3:
+        if self.won.total() + self.given.total() > MOST_LISTED:
             return "material"
         return _listed(self.won) + (f" for {_listed(self.given)}" if self.given else "")
 
@@ -100,7 +101,8 @@ def _listed(pieces: Counter[chess.PieceType]) -> str:
         name, count = chess.piece_name(piece_type), pieces[piece_type]
         return f"{COUNT_WORDS[count]} {name}s" if count > 1 else f"{'the' if name == 'queen' else 'a'} {name}"
 
-    return " and ".join(map(counted, sorted(pieces, reverse=True)))
+    *others, last = map(counted, sorted(pieces, reverse=True))
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 class Continuation:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import chess
 import chess.pgn
@@ -149,10 +149,17 @@ class ReviewedGame:
             if move.verdict.is_fault and (rating := ratings[move.colour])
         }
 
+    def peers_sentence(self, ply: int, board: chess.Board) -> str:
+        """Empty for a move without peers. `board` is the position before it."""
+        move, peers = self.report.moves[ply], self.peers.get(ply)
+        return peers.sentence(board.san(move.move), board.san(move.better[0])) if peers else ""
+
     def tag(self, name: str) -> str:
-        """Empty where the file has no such tag, or only PGN's question marks."""
+        """Empty where the file has no such tag, or only PGN's question marks. A date ends at its first unknown part."""
         value = self.game.headers.get(name, "")
-        return value.replace(".??", "") if value.strip("?.*- ") else ""
+        if name == "Date":
+            value = ".".join(takewhile(lambda part: "?" not in part, value.split(".")))
+        return value if value.strip("?.*- ") else ""
 
     def player(self, colour: chess.Color) -> str:
         return self.tag(side_name(colour)) or side_name(colour)

@@ -28,7 +28,7 @@ VERDICT_WIDTH = len("inaccuracy")
 SCORE_WIDTH = len("-10.00")
 SHOWN_PLIES = 4
 BARS = "▁▂▃▄▅▆▇█"
-GRAPH_WIDTH = 60
+GRAPH_WIDTH = 54
 
 
 def summary(game: ReviewedGame, *, graph: bool) -> Iterator[Text]:
@@ -45,9 +45,9 @@ def summary(game: ReviewedGame, *, graph: bool) -> Iterator[Text]:
     else:
         yield from _players(game)
         if graph:
-            yield Text.assemble(f"\n{INDENT}", ("White's chances ", "dim"), _graph(game.report))
-        if faults := [_fault(board, move) for board, move in game.report.replay() if move.verdict.is_fault]:
-            yield from (Text(), *faults)
+            yield Text.assemble(f"\n{INDENT}", ("White's expected score ", "dim"), _graph(game.report))
+        if notes := list(_notes(game)):
+            yield from (Text(), *notes)
     yield Text()
 
 
@@ -63,7 +63,7 @@ def _players(game: ReviewedGame) -> Iterator[Text]:
     for colour in chess.COLORS:
         accuracy = game.report.accuracy(colour)
         line = Text(f"{INDENT}{set_cell_size(game.player(colour), width)}  ")
-        line.append(("-" if accuracy is None else f"{accuracy:.1f}%").rjust(len("Accuracy")), "bold")
+        line.append(("-" if accuracy is None else f"{accuracy:.1f}").rjust(len("Accuracy")), "bold")
         for verdict, plural in FAULT_PLURALS.items():
             count = game.report.count(colour, verdict)
             line.append(f"  {count:>{len(plural)}}", FAULT_STYLES[verdict] if count else "")
@@ -75,6 +75,20 @@ def _graph(report: GameReport) -> str:
     columns = min(len(chances), GRAPH_WIDTH)
     samples = (chances[(column + 1) * len(chances) // columns - 1] for column in range(columns))
     return "".join(BARS[round(chance / CERTAIN * (len(BARS) - 1))] for chance in samples)
+
+
+def _notes(game: ReviewedGame) -> Iterator[Text]:
+    """The last book move, each fault, and each only move that was found."""
+    last_book = max((ply for ply, move in enumerate(game.report.moves) if move.is_book), default=None)
+    for ply, (board, move) in enumerate(game.report.replay()):
+        if move.verdict.is_fault:
+            yield _fault(board, move)
+            if words := game.peers_sentence(ply, board):
+                yield Text(f"{INDENT}{'':{MOVE_WIDTH}}{words}", "dim")
+        elif move.is_only_move:
+            yield Text(f"{INDENT}{numbered_san(board, move.move) + '!':<{MOVE_WIDTH}}the only good move", "green")
+        elif ply == last_book:
+            yield Text(f"{INDENT}{numbered_san(board, move.move):<{MOVE_WIDTH}}the last book move", "dim")
 
 
 def _fault(board: chess.Board, move: MoveReport) -> Text:

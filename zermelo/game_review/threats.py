@@ -39,7 +39,10 @@ def strong_move(fault: Fault, search: Search) -> Reason | None:
 
 def standing_threat(fault: Fault, search: Search | None) -> str:
     """A clause to say so, if the reply would have done as much harm had the player passed."""
-    found = search and _reply_to_pass(fault, search)
+    passed = after_pass(fault.board)
+    if not search or not passed or capture_gain(passed, fault.move.from_square):
+        return ""  # After a pass, the attacked piece that the move rescued would be lost whatever the reply.
+    found = _reply_to_pass(fault, search)
     return ": that was already the threat" if found and fault.share(fault.best, found) >= THREAT_SHARE else ""
 
 
