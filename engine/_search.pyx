@@ -44,6 +44,7 @@ from engine.search.polling cimport ASPIRATION_FAILED, CURRENT_MOVE, ITERATION_DO
 from engine.search.pruning cimport (
     Candidate,
     base_lmr,
+    follows_proven_line,
     hindsight_adjustment,
     internal_iterative_reduction,
     is_improving,
@@ -445,6 +446,9 @@ cdef inline int search_move(
             score = null_window_search(mode, state, node, depth, node.alpha + 1, not node.cut_node)
         if not node.is_pv or score <= node.alpha:
             return score
+    if Mode is Selective:
+        if follows_proven_line(node, move.move):
+            depth = max(depth, 1)
     return -alpha_beta(mode, state, node.ply + 1, depth, -node.beta, -node.alpha, False, NO_MOVE)
 
 
@@ -593,6 +597,10 @@ cdef void aspiration_search(const Mode* mode, State* state) noexcept nogil:
         narrows = narrows and state.switches.windows
     if narrows:
         score = root.completed[root.pv_index].score
+        if Mode is Selective:
+            # Such a score grows from depth to depth until it is a mate, and a narrow window would fail on each step.
+            if abs(score) >= state.tunables.decided_score:
+                width += abs(score) * state.tunables.aspiration_decided_percent // 100
         alpha, beta = max(score - width, -INFINITE), min(score + width, <int>INFINITE)
     while True:
         score = alpha_beta(mode, state, 0, depth, alpha, beta, False, NO_MOVE)

@@ -6,6 +6,7 @@ None of them may end in a claim of mate, so moves are skipped only once one has 
 from libc.math cimport log
 
 from engine.board._bitboards cimport several
+from engine.board._movegen cimport count_moves
 from engine.board._position cimport captured_kind, non_pawns
 from engine.board.see cimport see_reaches, see_value
 from engine.board.types cimport NO_MOVE, Move, is_promotion, target_of
@@ -100,6 +101,8 @@ cdef inline bint needs_null_move_verification(const State* state, const Node* no
 cdef inline int null_move_depth(const Tunables* tunables, const Node* node) noexcept nogil:
     cdef int reduction = (tunables.null_move_reduction + tunables.null_move_slope * node.depth) // ONE_PLY
     cdef int earned = min((node.eval - node.beta) // tunables.null_move_lead, tunables.null_move_lead_plies)
+    if node.beta >= tunables.decided_score:  # the question is then whether we mate, and a lead does not answer it
+        earned = 0
     return node.depth - reduction - earned
 
 
@@ -188,6 +191,12 @@ cdef inline bint shallow_singular_extension(const State* state, const Node* node
     )
 
 
+cdef inline bint follows_proven_line(const Node* node, Move move) noexcept nogil:
+    """Whether a search proved a result by this move. Quiescence would lose the line at its next quiet move."""
+    cdef int score = node.tt_entry.score
+    return move == node.tt_entry.move and node.tt_entry.depth > 0 and score != NO_SCORE and is_proven(score)
+
+
 cdef inline bint reduces_after_alpha_raise(const Tunables* tunables, const Node* node) noexcept nogil:
     """A move has just raised alpha. Another seldom does, so the rest are searched a ply less deeply."""
     return node.ply != 0 and 2 < node.depth < tunables.raised_alpha_depth and not is_proven(node.alpha)
@@ -198,7 +207,7 @@ cdef inline int late_move_reduction(
 ) noexcept nogil:
     """Late move reductions (LMR): plies to take off a move that comes late, since the best move seldom does.
 
-    A move with all else in its favour gains a ply instead.
+    The move has been made. One with all else in its favour gains depth instead.
     """
     cdef int reduction = move.reduction - move.history * tunables.reduction_history // ONE_PLY
     reduction += tunables.reduction_non_pv * (not node.is_pv) + tunables.reduction_cut_node * node.cut_node
@@ -210,7 +219,10 @@ cdef inline int late_move_reduction(
     if node.tt_pv:
         reduction -= tunables.reduction_deep_entry * (node.tt_entry.depth >= node.depth)
         reduction += tunables.reduction_low_entry * (node.tt_entry.score <= node.alpha)
-    return max(-1, reduction // ONE_PLY)
+    cdef int plies = max(-1, reduction // ONE_PLY)
+    if node.alpha >= tunables.decided_score:  # the way to mate is by moves that leave few replies
+        plies += 1 if count_moves(node.position + 1) > tunables.few_replies else -1
+    return plies
 
 
 cdef inline bint prunes_in_quiescence(const Tunables* tunables, Node* node, Move move) noexcept nogil:

@@ -17,6 +17,8 @@ TUNABLES: dict[str, tuple[int, int, int, str]] = {
     "hindsight_reduction": (3, 1, 6, "plies of reduction after which a worsened position gets one back"),
     "hindsight_margin": (152, 30, 300, "gain in evaluation after which a reduced position loses another ply"),
     "decided_score": (2000, 1000, 30000, "lead from which the search takes more care to find the mate"),
+    "aspiration_decided_percent": (50, 0, 100, "share of such a score that the aspiration window widens by"),
+    "few_replies": (4, 1, 12, "most replies with which a move is then reduced a ply less, and not a ply more"),
     "reverse_futility_depth": (10, 4, 16, "deepest node that may fail high on its static evaluation (RFP)"),
     "reverse_futility_lost_depth": (3, 0, 16, "the same, for a side that is lost"),
     "reverse_futility_margin": (84, 40, 160, "lead over beta needed for each ply"),
