@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tools.packaging import licenses, logo
 from tools.packaging.compiler import NATIVE, compile_c, python_headers
+from tools.packaging.resources import write_resources
 from tools.packaging.runtime import PACKAGES, compile_bytecode, python_and_libraries
 from tools.packaging.targets import TARGETS, Target
 from tools.packaging.wheel import lay_out_zermelo
@@ -35,10 +36,8 @@ def write_download(target: Target, destination: Path) -> Path:
 def _add_launchers(target: Target, top: Path, scratch: Path) -> None:
     arguments: list[str | Path] = [NATIVE / "launcher.c"]
     if target.system == "windows":
-        logo.emblem(256).save(scratch / "zermelo.ico")
-        for name in ("launcher.rc", "launcher.manifest"):
-            shutil.copy(NATIVE / name, scratch)
-        arguments = [NATIVE / "launcher_windows.c", scratch / "launcher.rc", "-municode", *python_headers(target)]
+        write_resources(NATIVE / "launcher.manifest", scratch / "launcher.res")
+        arguments = [NATIVE / "launcher_windows.c", scratch / "launcher.res", "-municode", *python_headers(target)]
     for name, flags in LAUNCHERS.items():
         compile_c(target, top / f"{name}{target.program_suffix}", "-Wall", "-Werror", *flags, *arguments)
 
