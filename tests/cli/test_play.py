@@ -173,7 +173,7 @@ def test_a_hint_and_a_draw_offer_know_who_is_a_rook_ahead(play, monkeypatch, fen
         monkeypatch.setattr(opponent, name, Limit(nodes=3000))
     board = chess.Board(fen).mirror() if mirrored else chess.Board(fen)
     _, output = play(board.fen(), typed="hint\ndraw\n")
-    chances = int(re.search(r"chances are then (\d+)%", output)[1])
+    chances = int(re.search(r"expected score is then (\d+)%", output)[1])
     assert chances > 80 if is_ahead else chances < 20
     assert ("accepts your offer" if is_ahead else "it stands better") in output
 

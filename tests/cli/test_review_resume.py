@@ -13,9 +13,9 @@ import platformdirs
 import pytest
 
 from tests.display.games import OPERA, SCHOLARS_MATE
+from zermelo.app.server import Server
 from zermelo.cli.main import invoke
 from zermelo.game_review.reviewer import Reviewer
-from zermelo.game_review.server import Server
 from zermelo.library import database
 
 CHESS960 = '[Variant "Chess960"]\n[FEN "1r2k2r/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBhb - 0 1"]\n\n1. O-O O-O-O *'

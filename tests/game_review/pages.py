@@ -1,43 +1,6 @@
-"""What the tests of the saved and the served page share."""
-
-import os
-import re
-import signal
-import subprocess
-from contextlib import contextmanager
+"""What the tests of the saved page and the app share."""
 
 import chess
-
-from tests.processes import PATIENCE_SECONDS, ZERMELO
-
-
-@contextmanager
-def served(games, folder, *flags):
-    """A running `zermelo review --serve`, with the `address`, `port` and `token` that it printed."""
-    (folder / "games.pgn").write_text(games)
-    command = [*ZERMELO, "review", folder / "games.pgn", "--serve", *flags]
-    environment = os.environ | {"XDG_STATE_HOME": str(folder)}
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as run:
-        try:
-            found = re.search(r"http://127.0.0.1:(\d+)/\?token=(\w{32,})", run.stderr.readline())
-            run.address, run.port, run.token = found[0], int(found[1]), found[2]
-            yield run
-            run.send_signal(signal.SIGINT)
-            assert "Traceback" not in run.communicate(timeout=PATIENCE_SECONDS)[1]
-            assert run.returncode == 0
-        finally:
-            run.kill()
-
-
-def type_move(page, text):
-    page.fill("#typed", text)
-    page.keyboard.press("Enter")
-
-
-def wait_for(page, selector, text):
-    page.locator(selector, has_text=text).wait_for()
 
 
 def pieces_on(page):

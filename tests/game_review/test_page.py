@@ -1,3 +1,7 @@
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
 import chess
 import pytest
 
@@ -26,9 +30,12 @@ GAMES = f"""[White "Morphy"]
 
 40... a1=Q+ *
 
-[White "Nobody came"]
+[White "שחק"]
+[Black "لعب"]
+[Date "1997.??.15"]
+[Result "1-0"]
 
-*
+1-0
 
 [White "Spoilt"]
 
@@ -229,8 +236,54 @@ def test_games_are_found_by_name_date_and_opening_and_a_skipped_one_is_named(rev
 @on_both_screens
 def test_the_saved_page_says_how_to_get_the_engine(review):
     review.click("#practise")
-    assert review.inner_text("#offer code") == "zermelo review games.pgn --serve"
+    assert (
+        review.inner_text("#offer code")
+        == f"zermelo review {Path(url2pathname(urlparse(review.url).path)).with_name('games.pgn')} --serve"
+    )
     assert is_on_screen(review, "#offer")
+
+
+@on_both_screens
+def test_a_better_line_outlasts_a_step_back_to_the_game_and_a_reload(review, address):
+    review.goto(f"{address}#game=2&ply=6")
+    review.locator(".line.better button").nth(1).click()
+    on_the_line = pieces_on(review)
+    for button in "#back", "#back", "#forward", "#forward":
+        review.click(button)
+    assert pieces_on(review) == on_the_line
+    review.reload()
+    assert pieces_on(review) == on_the_line
+
+
+def test_the_worst_move_is_marked_and_a_missing_game_is_named(review, address):
+    review.goto(f"{address}#game=2")
+    review.keyboard.press("w")
+    assert review.locator("[data-ply='6'] .worst").count() == 1
+    assert "worst move" in review.inner_text(".advice")
+    review.goto(f"{address}#game=5&ply=3")
+    assert "no game 5" in review.inner_text("#notice")
+
+
+def test_a_second_search_replaces_the_first(review):
+    for words, number in ("reti", 6), ("morphy", 1):
+        review.keyboard.type(f"/{words}\n")
+        assert review.url.endswith(f"#game={number}&ply=0")
+
+
+def test_right_to_left_names_keep_their_order_and_a_date_shows_only_what_is_known(review, address):
+    review.goto(f"{address}#game=4")
+    lefts = review.locator("h1").evaluate(
+        """(heading) => [..."שل10"].map((sign) => {
+            const nodes = [...heading.children].map((child) => child.firstChild), range = new Range();
+            const node = nodes.find(({ data }) => data.includes(sign));
+            range.setStart(node, node.data.indexOf(sign));
+            range.setEnd(node, node.data.indexOf(sign) + 1);
+            return range.getBoundingClientRect().left;
+        })"""
+    )
+    assert lefts == sorted(lefts)
+    assert review.inner_text("#occasion") == "1997"
+    assert review.input_value("#games") == "4. \u2068שחק\u2069 - \u2068لعب\u2069 1-0 · 1997"
 
 
 def test_a_drag_goes_on_outside_the_graph(review):

@@ -46,7 +46,7 @@ def test_the_first_version_of_the_format_is_read_and_its_comments_are_kept(path,
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('Save "1"', 'Save "2"', "version '2'"),
+        ('Save "1"', 'Save "3"', "version '3'"),
         ("black", "green", "ZermeloPerson cannot be 'green'"),
         ("800", "strong", "ZermeloElo"),
         ("290.5 12.0", "nan 12", "ZermeloClocks"),

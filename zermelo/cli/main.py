@@ -30,6 +30,7 @@ Usage: zermelo [COMMAND] [ARGUMENTS]...
 Zermelo is a chess engine. With no command it speaks UCI, for a GUI or a match runner.
 
 For players and students:
+  app         Play, analyse, keep your games and practise, in your browser.
   play        Play a game in the terminal.
   analyse     Show the best lines in a position, and why, or label a file of positions.
   review      Judge each move of each game in a PGN file.

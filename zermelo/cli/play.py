@@ -13,7 +13,7 @@ from zermelo.cli.output import stdout
 from zermelo.cli.own_engine import Chess960, Plain, open_engine
 from zermelo.display.board_view import Look
 from zermelo.play import saved_game
-from zermelo.play.opponent import Opponent, default_limit
+from zermelo.play.opponent import DEFAULT_OPTIONS, Opponent, default_limit
 from zermelo.play.start import change_setup, new_game, parse_side
 from zermelo.play.terminal.session import Session
 
@@ -59,5 +59,6 @@ def play(
     change_setup(game, person=person, elo=elo, rating=rating, clock=clock)
     path = saved_game.path_for(game, pgn, resume)
     limit = flags.search_limit(depth, nodes, time, default_limit(game))
-    with open_engine(flags.engine_options(threads, hash_mb, option) | game.setup.engine_options) as engine:
+    options = DEFAULT_OPTIONS | flags.engine_options(threads, hash_mb, option) | game.setup.engine_options
+    with open_engine(options) as engine:
         Session(Opponent(engine, game, limit), path, stdout, Look.of(stdout, plain)).run()

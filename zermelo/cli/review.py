@@ -1,13 +1,15 @@
 """`zermelo review`: judges each move of each game in a PGN file."""
 
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from engine.errors import InputError
+from engine.human.file import HIGHEST_RATING
+from zermelo.app.workspace import ServedFile, Workspace
 from zermelo.cli.options import (
     Cluster,
     Depth,
@@ -19,6 +21,7 @@ from zermelo.cli.options import (
     Options,
     Threads,
     Time,
+    count_option,
     engine_options,
     search_limit,
 )
@@ -27,11 +30,13 @@ from zermelo.cli.own_engine import checked_options
 from zermelo.display.board_view import Look
 from zermelo.display.notation import counted
 from zermelo.formats.records import Skipped
+from zermelo.formats.text import name_of
 from zermelo.game_review.batch import FileReview
 from zermelo.game_review.outputs import Outputs
 from zermelo.game_review.player_summary import player_summary
 from zermelo.game_review.reviewer import DEFAULT_LIMIT
 from zermelo.game_review.summary import summary
+from zermelo.library.games import Library
 from zermelo.library.journal import ReviewJournal
 
 app = typer.Typer()
@@ -49,10 +54,18 @@ def review(
         Path | None, typer.Option("--puzzles", metavar="OUT", help="Write the faults as a PGN of positions to solve.")
     ] = None,
     serve: Annotated[
-        bool, typer.Option("--serve", help="Then open the page with the engine behind it, to try moves and practise.")
+        bool, typer.Option("--serve", help="Then add the games to your library, and open the app on them.")
     ] = False,
     port: Annotated[
         int | None, typer.Option("--port", metavar="N", min=1, max=65535, help="For --serve. By default any free one.")
+    ] = None,
+    library: Annotated[
+        Path | None,
+        typer.Option("--library", metavar="FILE", help="A library other than that in your data folder."),
+    ] = None,
+    rating: Annotated[
+        int | None,
+        count_option("--rating", HIGHEST_RATING, "The peers' rating, in place of the tags'."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a review that was stopped.")] = False,
     depth: Depth = None,
@@ -74,29 +87,36 @@ def review(
     if port and not serve:
         raise InputError("--port is for --serve")
     if serve:
-        from zermelo.game_review.server import Server  # Only --serve pays for importing Flask.
+        # Only --serve pays for importing Flask.
+        from zermelo.app.server import Server
 
         server = Server(port or 0)
-    job = FileReview(file, limit, options, player, encoding)
-    outputs = Outputs(file, player, html=html, pgn=pgn, puzzles=puzzles, as_json=as_json, serve=serve)
-    # The journal outlasts the writing of the outputs.
-    with ReviewJournal(job, resume=resume, keep=serve, tell=note) as journal, outputs:
-        with (
-            progress("Reviewing", job.count() if stderr.is_terminal else None) as advance,
-            closing(job.games(journal, jobs, cluster, advance)) as games,
-        ):
-            for game in games:
-                if isinstance(game, Skipped):
-                    warn(str(game))
-                elif not as_json:
-                    show(summary(game, graph=Look.of(stdout).unicode))
-                outputs.add(game)
-        if (report := outputs.finish()) and not as_json:
-            show(player_summary(report))
-    if not as_json:
-        written = f" Wrote {' and '.join(map(str, outputs.paths))}." if outputs.paths else ""
-        say(f"{counted(outputs.reviewed, 'game')} reviewed, {outputs.skipped} skipped.{written}")
-    if serve:
-        sys.stdout.flush()
-        note(f"The page is at {server.address} until Ctrl-C. With --resume, it opens again without a search.")
-        server.run(outputs.served_page.getvalue(), outputs.served_games, options, open_browser=stderr.is_terminal)
+    job = FileReview(file, limit, options, player, encoding, rating)
+    outputs = Outputs(file, player, html=html, pgn=pgn, puzzles=puzzles, as_json=as_json, encoding=encoding)
+    with ExitStack() as stack:
+        if serve:
+            served = ServedFile(Path(name_of(file)).name, player, rating)
+            workspace = Workspace(stack.enter_context(Library(library)), options, limit, served)
+        # The journal outlasts the writing of the outputs.
+        with ReviewJournal(job, resume=resume, keep=serve, tell=note, library=library) as journal, outputs:
+            with (
+                progress("Reviewing", job.count() if stderr.is_terminal else None) as advance,
+                closing(job.games(journal, jobs, cluster, advance)) as games,
+            ):
+                for game in games:
+                    if isinstance(game, Skipped):
+                        warn(str(game))
+                    elif not as_json:
+                        show(summary(game, graph=Look.of(stdout).unicode))
+                    outputs.add(game)
+                    if serve:
+                        workspace.add_served(game)
+            if (report := outputs.finish()) and not as_json:
+                show(player_summary(report))
+        if not as_json:
+            written = f" Wrote {' and '.join(map(str, outputs.paths))}." if outputs.paths else ""
+            say(f"{counted(outputs.reviewed, 'game')} reviewed, {outputs.skipped} skipped.{written}")
+        if serve:
+            sys.stdout.flush()
+            note(f"The page is at {server.address} until Ctrl-C. `zermelo app` opens it again without a search.")
+            server.run(workspace, open_browser=stderr.is_terminal)

@@ -1,8 +1,6 @@
 """The files that a review writes, and its JSON. Games are written as they come, so memory does not grow with them."""
 
-import io
 import json
-import os
 import shutil
 import sys
 import tempfile
@@ -13,13 +11,12 @@ from typing import TextIO
 
 from zermelo.formats.output import check_output, whole_file, write_errors
 from zermelo.formats.records import Skipped
-from zermelo.formats.text import name_of
 from zermelo.game_review.annotation import annotated_pgn
 from zermelo.game_review.as_json import game_json
 from zermelo.game_review.page import PageWriter
 from zermelo.game_review.player import PlayerReport, PlayerTally
 from zermelo.game_review.puzzles import puzzles_pgn
-from zermelo.game_review.report import GameReport, ReviewedGame
+from zermelo.game_review.report import ReviewedGame
 
 
 class Outputs(ExitStack):
@@ -34,30 +31,25 @@ class Outputs(ExitStack):
         pgn: Path | None = None,
         puzzles: Path | None = None,
         as_json: bool = False,
-        serve: bool = False,
+        encoding: str | None = None,
     ) -> None:
         super().__init__()
         self.paths = [path for path in (html, pgn, puzzles) if path]
         for index, path in enumerate(self.paths):
             check_output(path, [source, *self.paths[index + 1 :]])
         self.reviewed = self.skipped = 0
-        # With `serve`, what the server needs: its page, and each game's report by its number.
-        self.served_page = io.StringIO()
-        self.served_games: dict[int, GameReport] = {}
-        self._player, self._serve, self._tally = player, serve, PlayerTally(player) if player else None
+        self._player, self._tally = player, PlayerTally(player) if player else None
         self._json = self.enter_context(_held(None)) if as_json else None
         page, self._pgn, self._puzzles = (
             self.enter_context(_held(path)) if path else None for path in (html, pgn, puzzles)
         )
-        name = os.path.basename(name_of(source))
-        self._pages = [PageWriter(page, name, player)] if page else []
-        self._pages += [PageWriter(self.served_page, name, player, is_served=True)] if serve else []
+        self._page = PageWriter(page, source, player, encoding) if page else None
         if self._json:
             self._json.write('{"games": [')
 
     def add(self, game: ReviewedGame | Skipped) -> None:
-        for page in self._pages:
-            page.add(game)
+        if self._page:
+            self._page.add(game)
         if isinstance(game, Skipped):
             self.skipped += 1
             return
@@ -69,15 +61,13 @@ class Outputs(ExitStack):
             self._puzzles.write(puzzles_pgn(game, self._player))
         if self._tally:
             self._tally.add(game)
-        if self._serve:
-            self.served_games[game.number] = game.report
         self.reviewed += 1
 
     def finish(self) -> PlayerReport | None:
         """Gives the player's report, if there is a player."""
         report = self._tally.report() if self._tally else None
-        for page in self._pages:
-            page.finish(report)
+        if self._page:
+            self._page.finish(report)
         if self._json:
             player = f', "player": {json.dumps(report)}' if report else ""
             self._json.write(f'], "reviewed": {self.reviewed}, "skipped": {self.skipped}{player}}}\n')

@@ -3,7 +3,7 @@
 Each game is a block of JSON that the scripts in `templates` draw.
 """
 
-import shlex
+from pathlib import Path
 from typing import TextIO
 
 import chess
@@ -11,44 +11,62 @@ import chess.svg
 import jinja2
 
 from engine import __version__
+from zermelo.display.chances import MEANING
 from zermelo.formats.records import Skipped
-from zermelo.game_review.page_data import game_data
+from zermelo.formats.shell import command_line
+from zermelo.formats.text import name_of
+from zermelo.game_review.page_data import game_data, known_date
 from zermelo.game_review.player import PlayerReport, colour_of
-from zermelo.game_review.puzzles import puzzles_of
+from zermelo.game_review.player_summary import POINTS_MEANING
 from zermelo.game_review.report import ReviewedGame
 
 
-class PageWriter:
-    """`player` is the one person whose games these are, if any. A page that `is_served` asks its server about moves."""
+def templates(*packages: str) -> jinja2.Environment:
+    """Those of the review, and of these packages, which may include them."""
+    loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in (*packages, "zermelo.game_review")])
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals |= {"version": __version__, "pieces": chess.svg.PIECES.values()}
+    environment.globals |= {"meaning": MEANING, "points_meaning": POINTS_MEANING}
+    return environment
 
-    def __init__(self, stream: TextIO, file_name: str, player: str | None = None, is_served: bool = False) -> None:
+
+class PageWriter:
+    """`player` is the one person whose games these are, if any."""
+
+    def __init__(self, stream: TextIO, source: Path, player: str | None = None, encoding: str | None = None) -> None:
         self._stream, self._player = stream, player
-        self._titles: dict[int, str] = {}
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
-        )
-        environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        command = shlex.join(["zermelo", "review", file_name, *(["--player", player] if player else []), "--serve"])
-        environment.globals |= {"is_served": is_served, "player_name": player, "serve_command": command}
-        self._parts = vars(environment.get_template("page.html").module)
-        stream.write(self._parts["opening"](file_name, __version__, chess.svg.PIECES.values()))
+        self._titles: dict[int, tuple[str, str]] = {}
+        self._parts = vars(templates().get_template("page.html").module)
+        command = _serve_command(source, {"--player": player, "--encoding": encoding})
+        stream.write(self._parts["opening"](Path(name_of(source)).name, bool(player), command))
 
     def add(self, game: ReviewedGame | Skipped) -> None:
         if isinstance(game, Skipped):
             self._stream.write(self._parts["skipped"](f"Line {game.place.line}, {game.cause}"))
             return
-        colour, opening = colour_of(self._player, game.game.headers), str(game.opening or "")
-        date = game.tag("Date") or game.tag("UTCDate")
+        colour, data = colour_of(self._player, game.game.headers), game_data(game)
+        white, black = map(game.player, (chess.WHITE, chess.BLACK))
         listing = {
             "number": game.number,
-            "label": " · ".join(filter(None, (f"{game.number}. {game.title} {game.tag('Result')}".rstrip(), date))),
-            "details": " · ".join(filter(None, (opening, game.tag("Event")))),
+            "white": white,
+            "black": black,
+            "result": data["result"],
+            "date": known_date(game.game.headers),
+            "details": list(filter(None, (data["opening"], game.tag("Event")))),
             "side": None if colour is None else chess.COLOR_NAMES[colour],
-            "puzzles": [(each.ply, chess.COLOR_NAMES[each.fault.colour]) for each in puzzles_of(game, self._player)],
         }
         if self._player:
-            self._titles[game.number] = game.title
-        self._stream.write(self._parts["game"](listing, game_data(game) | {"opening": opening}))
+            self._titles[game.number] = white, black
+        self._stream.write(self._parts["game"](listing, data))
 
     def finish(self, report: PlayerReport | None = None) -> None:
         self._stream.write(self._parts["closing"](report, self._titles))
+
+
+def _serve_command(source: Path, flags: dict[str, str | None]) -> str:
+    """It works from any folder. Games that came through a pipe have no file to name."""
+    if not source.is_file():
+        return command_line("app")
+    given = [word for flag, value in flags.items() if value for word in (flag, value)]
+    return command_line("review", str(source.resolve()), *given, "--serve")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice, takewhile
 from typing import Any
 
 import chess
@@ -13,6 +14,8 @@ from zermelo.display.chances import win_chance
 from zermelo.display.notation import score_text, side_name
 from zermelo.formats.pgn.comments import comments_of, starting_comments_of
 from zermelo.game_review.annotation import MOVE_GLYPHS, is_ours
+from zermelo.game_review.openings import opening_of
+from zermelo.game_review.peers import Peers
 from zermelo.game_review.report import MoveReport, ReviewedGame
 from zermelo.game_review.tactics import THEME_NAMES
 from zermelo.game_review.verdicts import FAULT_PLURALS
@@ -38,61 +41,82 @@ _EMBEDDED_COMMAND = re.compile(r"\[%\w[^\[\]]*\]")
 
 
 def game_data(game: ReviewedGame) -> Data:
-    report, tree = game.report, game.game
-    start = {"pieces": _placement(report.start), "check": checked_square(report.start)}
-    positions = [start | _evaluation(report.start_score) | _annotations(tree)]
-    for node, (board, move) in zip(tree.mainline(), report.replay(), strict=True):
-        variations = _variations(board, node.parent.variations[1:])
-        positions.append(judged_move(board, move, in_full=move.verdict.is_fault) | _annotations(node) | variations)
-    return {
-        "title": game.title,
-        "occasion": game.occasion,
-        "result": game.tag("Result"),
-        "players": {chess.COLOR_NAMES[colour]: _player(game, colour) for colour in chess.COLORS},
-        "firstPly": report.start.ply(),
-        "positions": positions,
+    """`game.game` may have more variations than were reviewed, and moves after the game's last."""
+    report = game.report
+    data = tree_data(game.game, len(report.moves))
+    start, *positions = data["positions"]
+    start |= evaluation(report.start_score)
+    for ply, (position, (board, move)) in enumerate(zip(positions, report.replay(), strict=True)):
+        position |= judged_move(board, move, game.peers.get(ply), in_full=move.verdict.is_fault)
+    for colour in chess.COLORS:
+        faults = {verdict: report.count(colour, verdict) for verdict in FAULT_PLURALS}
+        data["players"][chess.COLOR_NAMES[colour]] |= {"accuracy": report.accuracy(colour), "faults": faults}
+        own = [ply for ply, move in enumerate(report.moves) if move.colour == colour and move.verdict.is_fault]
+        if own:
+            positions[max(own, key=lambda ply: report.moves[ply].loss)]["isWorst"] = True
+    return data | {"isReviewed": True}
+
+
+def tree_data(tree: chess.pgn.Game, plies: int | None = None) -> Data:
+    """A game without verdicts. What follows the first `plies` moves of its main line counts as variations."""
+    board, tags = tree.board(), tree.headers
+    nodes = list(islice(tree.mainline(), plies))
+    data = {
+        "fen": board.fen(),
+        "chess960": board.chess960,
+        "firstPly": board.ply(),
+        "players": {chess.COLOR_NAMES[colour]: _player(tags, colour) for colour in chess.COLORS},
+        "result": _tag(tags, "Result"),
+        "opening": str(opening_of(board, [node.move for node in nodes]) or ""),
+        "occasion": list(filter(None, (_tag(tags, "Event"), _tag(tags, "Site"), known_date(tags)))),
     }
+    positions = [{"pieces": _placement(board), "check": checked_square(board)} | _annotations(tree)]
+    for node in nodes:
+        variations = _variations(board, node.parent.variations[1:])
+        positions.append(_play(board, node.move) | _annotations(node) | variations)
+    if further := _variations(board, (nodes[-1] if nodes else tree).variations):
+        positions[-1]["continuations"] = further["variations"]
+    return data | {"positions": positions}
 
 
-def judged_move(board: chess.Board, report: MoveReport, *, in_full: bool) -> Data:
+def judged_move(board: chess.Board, report: MoveReport, peers: Peers | None, *, in_full: bool) -> Data:
     """`board` is the position before the move. `in_full` adds the reply, and the score that the move is judged by."""
-    played, *reply = _line(board, (report.move, *report.reply) if in_full else (report.move,))
+    played, *reply = line_data(board, (report.move, *report.reply) if in_full else (report.move,))
     reason = report.reason
     optional = {
-        "mark": report.verdict.mark,
+        "mark": report.verdict.mark or ("!" if report.is_only_move else ""),
+        "isOnly": report.is_only_move,
+        "isBook": report.is_book,
         "advice": report.advice(board),
         "themes": reason and [THEME_NAMES[theme] for theme in reason.themes],
-        "drawback": reason and not reason.missed and reason.text,  # The reason, unless it gives the better move away.
-        "better": _line(board, report.better),
+        # A line about what the move allows begins with the move itself, which the board already shows.
+        "reason": reason and {"isInstead": reason.missed, "line": line_data(board, reason.line)[not reason.missed :]},
+        "peers": peers and peers.sentence(played["san"], board.san(report.better[0])),
+        "better": line_data(board, report.better),
         "reply": reply,
-        "best": in_full and _evaluation(report.before),
+        "best": in_full and evaluation(report.before),
     }
-    return played | _evaluation(report.after) | {"verdict": report.verdict} | _present(optional)
+    return played | evaluation(report.after) | {"verdict": report.verdict} | _present(optional)
 
 
-def legal_moves(board: chess.Board) -> list[Data]:
-    """Each with the squares where its piece may be put down. A king also castles by going to its rook."""
-    moves = []
-    for move in sorted(board.legal_moves, key=board.is_castling):
-        targets = [moved_squares(board, move)[1]]
-        if board.is_castling(move):
-            rooks = board.clean_castling_rights() & board.occupied_co[board.turn]
-            targets.append((chess.msb if board.is_kingside_castling(move) else chess.lsb)(rooks))
-        promotion = move.promotion and chess.Piece(move.promotion, board.turn).symbol()
-        moves.append({"uci": move.uci(), "from": move.from_square, "targets": targets, "promotion": promotion})
-    return moves
+def known_date(tags: chess.pgn.Headers) -> str:
+    """As much of the date as is known: a day says nothing without its month."""
+    parts = (_tag(tags, "Date") or _tag(tags, "UTCDate")).split(".")
+    return ".".join(takewhile(lambda part: "?" not in part, parts))
 
 
-def _player(game: ReviewedGame, colour: chess.Color) -> Data:
-    return {
-        "name": game.player(colour),
-        "rating": game.tag(f"{side_name(colour)}Elo"),
-        "accuracy": game.report.accuracy(colour),
-        "faults": {verdict: game.report.count(colour, verdict) for verdict in FAULT_PLURALS},
-    }
+def _tag(tags: chess.pgn.Headers, name: str) -> str:
+    """Empty where the file has no such tag, or only PGN's question marks."""
+    value = tags.get(name, "")
+    return value if value.strip("?.*- ") else ""
 
 
-def _evaluation(score: PovScore) -> Data:
+def _player(tags: chess.pgn.Headers, colour: chess.Color) -> Data:
+    side = side_name(colour)
+    return {"name": _tag(tags, side) or side, "rating": _tag(tags, f"{side}Elo")}
+
+
+def evaluation(score: PovScore) -> Data:
     """From White's side, and only to be shown."""
     white = score.white()
     return {"score": score_text(white), "whiteChance": win_chance(white)}
@@ -112,7 +136,7 @@ def _play(board: chess.Board, move: chess.Move) -> Data:
     return data | ({"check": checked_square(board)} if board.is_check() else {})
 
 
-def _line(board: chess.Board, moves: Iterable[chess.Move]) -> list[Data]:
+def line_data(board: chess.Board, moves: Iterable[chess.Move]) -> list[Data]:
     board = board.copy(stack=False)
     return [_play(board, move) for move in moves]
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 import chess
 import chess.pgn
 
+from engine.errors import InputError
 from zermelo.api.history import outcome
 from zermelo.clock import Clock
 from zermelo.display.notation import numbered_san, side_name
@@ -25,7 +26,8 @@ RESULTS = {chess.WHITE: "1-0", chess.BLACK: "0-1", None: "1/2-1/2"}
 class Concession(StrEnum):
     """The ends that the board does not show."""
 
-    RESIGNATION = "resignation"  # always the person's
+    RESIGNATION = "resignation"  # the person's
+    ENGINE_RESIGNATION = "engine resignation"
     TIME = "time"  # of the side to move
     AGREEMENT = "agreement"  # to a draw
 
@@ -92,6 +94,8 @@ class Game:
         mover = self.board.turn
         if self.concession == Concession.RESIGNATION:
             return Ending(not self.setup.person, f"{side_name(self.setup.person)} resigns")
+        if self.concession == Concession.ENGINE_RESIGNATION:
+            return Ending(self.setup.person, f"{side_name(not self.setup.person)} resigns")
         if self.concession == Concession.AGREEMENT:
             return Ending(None, "Zermelo accepts your offer")
         if self.concession == Concession.TIME:
@@ -101,6 +105,11 @@ class Game:
         if over := outcome(self.board):
             return Ending(over.winner, DRAWS.get(over.termination, "Checkmate"))
         return None
+
+    def outcome_text(self) -> str:
+        """A sentence for the person on how the game ended. Empty while it goes on."""
+        ending, winners = self.ending(), {None: "a draw", self.setup.person: "you win"}
+        return f"{ending.reason}: {winners.get(ending.winner, 'Zermelo wins')}, {ending.result}." if ending else ""
 
     def start_clock(self) -> None:
         if self.clock and not self.ending():
@@ -118,6 +127,37 @@ class Game:
             self.clock.press(self.board.turn)
             self._node.set_clock(round(self.clock.left(self.board.turn), 1))
         self.sans.append(self.board.san_and_push(move))
+
+    def answer(self, move: chess.Move | None) -> str:
+        """Makes the engine's move, if it came in time, and says what it was. None is its resignation."""
+        if self.flag_falls():
+            return ""
+        if move is None:
+            self.concession = Concession.ENGINE_RESIGNATION
+            return ""
+        played = numbered_san(self.board, move)
+        self.push(move)
+        return f"Zermelo played {played}.{' Check!' * self.board.is_check()}"
+
+    def resign(self) -> None:
+        self.concession = Concession.RESIGNATION
+
+    @property
+    def can_take_back(self) -> bool:
+        return self._can_withdraw() or self.plies_to_undo > 0
+
+    def take_back(self) -> str:
+        """Withdraws a concession, or else undoes the person's last move, and says which."""
+        if not self.can_take_back:
+            raise InputError("you have no move to take back")
+        if self._can_withdraw():
+            self.reopen()
+            return "The game goes on."
+        return f"Took back {' and '.join(self.undo())}."
+
+    def _can_withdraw(self) -> bool:
+        """In the same position, the engine would only resign again."""
+        return self.concession not in (None, Concession.ENGINE_RESIGNATION)
 
     def undo(self) -> list[str]:
         """Takes back the person's last move and any answer to it, and names those moves."""

@@ -7,6 +7,7 @@ from chess.engine import Limit
 
 from zermelo.analysis.lines import BestLine
 from zermelo.api import Engine
+from zermelo.api.people import level_resigns
 from zermelo.display.chances import win_chance
 from zermelo.game_review.report import MoveReport
 from zermelo.game_review.reviewer import DEFAULT_LIMIT, try_move
@@ -15,9 +16,11 @@ from zermelo.play.game import Concession, Game
 FULL_STRENGTH_LIMIT = Limit(time=1.0)
 # A level stops at its own count of nodes. This is long enough that the slowest machine lets it.
 LEVEL_LIMIT = Limit(time=60.0)
+# On a clock, a level takes its time as a person would.
+DEFAULT_OPTIONS = {"Human Pace": "true"}
 HINT_LIMIT = Limit(nodes=500_000)
 OFFER_LIMIT = Limit(nodes=100_000)
-# The engine's winning chances, in per cent, at which it stands better or clearly worse.
+# The engine's expected scores, in per cent, at which it stands better or clearly worse.
 BETTER, WORSE = 55.0, 35.0
 LONG_GAME = 30  # moves
 FEW_PIECES = 12
@@ -37,16 +40,23 @@ class Opponent:
     game: Game
     limit: Limit
 
-    def choose_move(self) -> chess.Move:
-        board, clock = self.game.board, self.game.clock
+    def choose_move(self) -> chess.Move | None:
+        """For `Game.answer`. A level may resign, as people of its rating do, and then this is None."""
+        board, clock, elo = self.game.board.copy(), self.game.clock, self.game.setup.elo
+        if elo is not None and level_resigns(board, elo):
+            return None
         move = self.engine.play(board, clock.added_to(self.limit, board.turn) if clock else self.limit).move
         assert move is not None
         return move
 
-    def hint(self) -> BestLine:
-        """At full strength: a level weakens only the engine's moves, not its analysis."""
+    def hint(self) -> tuple[chess.Move, str]:
+        """The best move, and a sentence on it. A level weakens only the engine's moves, not its analysis."""
         board = self.game.board.copy()
-        return BestLine.of(board, self.engine.analyse(board, HINT_LIMIT))
+        line = BestLine.of(board, self.engine.analyse(board, HINT_LIMIT))
+        score = line.score.pov(self.game.setup.person)
+        mate = score.mate() or 0
+        outlook = f"It mates in {mate}" if mate > 0 else f"Your expected score is then {win_chance(score):.0f}%"
+        return line.moves[0], f"Hint: {board.san(line.moves[0])}. {outlook}."
 
     def review_last_move(self) -> tuple[chess.Board, MoveReport] | None:
         """The position before the person's last move, and the report on that move. None if there is none."""

@@ -17,7 +17,8 @@ from zermelo.formats.pgn import game_text, read_games
 from zermelo.formats.records import Skipped
 from zermelo.play.game import Concession, Game, Setup
 
-VERSION = "1"
+VERSION = "2"
+VERSIONS_READ = ("1", VERSION)  # They differ only in that the engine could not resign in 1.
 VERSION_TAG = "ZermeloSave"
 PERSON_TAG = "ZermeloPerson"
 ELO_TAG = "ZermeloElo"
@@ -74,15 +75,19 @@ def load(path: Path, encoding: str | None = None) -> Game:
     if VERSION_TAG not in record.headers:
         board = record.end().board()
         return Game.starting_from(board, Setup(person=board.turn))
-    if record.headers[VERSION_TAG] != VERSION:
-        found = quoted(record.headers[VERSION_TAG])
-        raise InputError(f"{path} is a saved game of version {found}, and this Zermelo reads version {VERSION}")
+    return restored(record, str(path))
 
-    def tag(name: str, read: Callable[[str], Value]) -> Value | None:
+
+def restored(record: chess.pgn.Game, name: str) -> Game:
+    """The game that `pgn_of` wrote. `name` says in a message where it was."""
+    if (version := record.headers.get(VERSION_TAG, "")) not in VERSIONS_READ:
+        raise InputError(f"{name} is a saved game of version {quoted(version)}, and this Zermelo reads up to {VERSION}")
+
+    def tag(key: str, read: Callable[[str], Value]) -> Value | None:
         try:
-            return read(record.headers[name].strip().lower()) if name in record.headers else None
+            return read(record.headers[key].strip().lower()) if key in record.headers else None
         except ValueError:
-            raise InputError(f"{path}: the tag {name} cannot be {quoted(record.headers[name])}") from None
+            raise InputError(f"{name}: the tag {key} cannot be {quoted(record.headers[key])}") from None
 
     is_black = tag(PERSON_TAG, ("white", "black").index)
     control = tag("TimeControl", _time_control)

@@ -1,13 +1,16 @@
-// The board, the bar beside it, and the players above and below.
+// The board, and the bar beside it.
 
 const SQUARE = 45; // the size that the pieces are drawn for
 const LAST = 7; // file or rank
 const BADGE_RADIUS = 8;
 const ARROWHEAD_LENGTH = 14;
+const SLIDE_MS = 140;
 const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
 const sideOf = (symbol) => (symbol === symbol.toLowerCase() ? "black" : "white");
 const drawingOf = (symbol) => `#${sideOf(symbol)}-${PIECE_NAMES[symbol.toLowerCase()]}`;
+const pieceOn = (square) => byId("drawing").querySelector(`use[data-square="${square}"]`);
+const pieceIcon = (symbol) => svg("svg", { viewBox: `0 0 ${SQUARE} ${SQUARE}` }, svg("use", { href: drawingOf(symbol) }));
 
 function corner(square) {
   const file = square % 8, rank = Math.floor(square / 8);
@@ -27,15 +30,6 @@ function emptyBoard() {
   return [tiles, labels];
 }
 
-// An arrow is always a move that can be played from the position shown: the reply that punishes the last move, or else
-// the one that the game is about to miss.
-function arrowAt(position) {
-  if (state.practice?.isHidden) return position.kind === "tried" ? position.reply?.[0] : undefined;
-  if (state.practice && position === state.practice.position) return position.next.better[0];
-  if (position.reply) return position.reply[0];
-  return position.kind === "game" && isFault(position.next) ? position.next.better[0] : undefined;
-}
-
 function arrow({ squares: [from, to], kind }) {
   const tail = corner(from), head = corner(to), middle = SQUARE / 2;
   const dx = head.x - tail.x, dy = head.y - tail.y;
@@ -51,20 +45,14 @@ function badge(position) {
 }
 
 function target(square) {
-  const { x, y } = corner(square);
-  return svg("circle", { class: "target", cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: SQUARE / 6 });
-}
-
-// The position whose score holds for this one. Best play keeps a score; the file's variations have none.
-function scoredBy(position) {
-  if (position.kind === "better") return position.owner.best ?? position.owner.previous;
-  return position.kind === "reply" ? position.owner : position;
+  const { x, y } = corner(square), isCapture = Boolean(piecesAt(state.at)[square]);
+  const radius = isCapture ? SQUARE / 2 - 3 : SQUARE / 6;
+  return svg("circle", { class: isCapture ? "target capture" : "target", cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: radius });
 }
 
 function drawBoard() {
-  const { at, picked } = state, advised = arrowAt(at);
-  const isBlamed = isFault(at) && at !== state.practice?.position;
-  const tint = isBlamed ? at.verdict : at.kind === "better" && at.previous === at.owner.previous ? "best" : "";
+  const { at, picked, view } = state, advised = view.arrow?.(at);
+  const tint = isFault(at) ? at.verdict : at.kind === "better" && at.previous === at.owner.previous ? "best" : "";
   byId("board").classList.toggle("aside", at.kind !== "game");
   refill(byId("drawing"),
     emptyBoard(),
@@ -73,28 +61,23 @@ function drawBoard() {
     picked && tile(picked.square, { class: "picked" }),
     piecesAt(at).map((symbol, square) => symbol && svg("use", { href: drawingOf(symbol), ...corner(square), "data-square": square })),
     advised && !picked && arrow(advised),
-    isBlamed && badge(at),
+    at.mark && badge(at),
     picked?.targets?.map(target),
   );
-  const { whiteChance } = scoredBy(at);
+  drawBar();
+}
+
+function drawBar() {
+  const whiteChance = scoredBy(state.at).whiteChance ?? state.at.searched?.lines[0]?.whiteChance;
   byId("bar").classList.toggle("flipped", state.flipped);
-  byId("bar").classList.toggle("unknown", whiteChance === undefined || Boolean(state.practice?.isHidden));
+  byId("bar").classList.toggle("unknown", whiteChance === undefined);
   byId("bar").firstElementChild.style.height = `${whiteChance ?? 50}%`;
 }
 
-function drawPlayer(strip, side) {
-  const { name, rating, accuracy, faults } = state.game.players[side];
-  const counts = Object.entries(FAULTS).map(([verdict, mark]) => {
-    const click = () => goToNext((position) => mover(position) === side && position.verdict === verdict);
-    const disabled = faults[verdict] ? undefined : "";
-    return html("button", { class: verdict, title: `Go to ${side}'s next ${verdict}`, click, disabled }, `${faults[verdict]} ${mark}`);
-  });
-  strip.className = `player ${side}`;
-  refill(strip, html("span", { class: "name" }, name), html("span", { class: "rating" }, rating), html("span", { class: "counts" }, counts,
-    accuracy !== null && html("span", { class: "accuracy", title: "Accuracy" }, html("b", {}, `${accuracy.toFixed(1)}%`), html("span", {}, " accuracy"))));
-}
-
-function drawPlayers() {
-  drawPlayer(byId("top-player"), state.flipped ? "white" : "black");
-  drawPlayer(byId("bottom-player"), state.flipped ? "black" : "white");
+// The piece that has just arrived comes from its old square.
+function slide([from, to]) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const start = corner(from), end = corner(to);
+  const transform = [`translate(${start.x - end.x}px, ${start.y - end.y}px)`, "none"];
+  pieceOn(to)?.animate({ transform }, { duration: SLIDE_MS, easing: "ease-out" });
 }

@@ -5,19 +5,11 @@ const VERDICT_WORDS = {
   inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder",
 };
 
-// A move in a running line: Black's has its number only at the start, or after a break.
-function moveButton(move, needsNumber) {
-  const text = needsNumber || mover(move) === "white" ? numbered(move) : move.san;
-  return html("button", { click: () => go(move), "aria-current": move === state.at ? "step" : undefined }, text, glyphsOf(move));
-}
-
-// The file's own signs, but for one that only repeats the verdict.
-function glyphsOf(move) {
-  const glyphs = (move.glyphs ?? []).filter(([sign]) => sign !== move.mark);
-  return glyphs.map(([sign, meaning]) => {
-    const isOnMove = /^[!?]+$/.test(sign);
-    return html("span", { class: "glyph", title: meaning }, !isOnMove ? ` ${sign}` : move.mark ? ` (${sign})` : sign);
-  });
+// An arrow is always a move that can be played from the position shown: the reply that punishes the last move, or else
+// the one that the game is about to miss.
+function arrowAt(position) {
+  if (isFault(position) && position.reply) return position.reply[0];
+  return position.kind === "game" && isFault(position.next) ? position.next.better?.[0] : undefined;
 }
 
 function engineLine(line, label) {
@@ -29,46 +21,64 @@ function engineLine(line, label) {
 const replyLine = (judged) => engineLine(judged.reply, `${capital(sideToMove(judged))}'s best reply`);
 const betterLine = (judged) => engineLine(judged.better, isFault(judged) ? "Better was" : "First choice");
 
-function chancesText(position) {
-  const scored = scoredBy(position), judged = position.owner ?? position;
-  if (scored.whiteChance === undefined) return null;
+function expectedScore(judged) {
+  if (judged.whiteChance === undefined) return null;
   const side = judged.previous ? mover(judged) : "white";
   const percent = ({ whiteChance }) => `${Math.round(side === "white" ? whiteChance : 100 - whiteChance)}%`;
-  const fall = isFault(position) ? `${percent(position.best)} → ` : "";
-  return html("p", { class: "faint" }, `${capital(side)}'s winning chances: ${fall}${percent(scored)}`);
+  const fall = isFault(judged) ? `${percent(judged.best)} → ` : "";
+  return html("p", { class: "faint expected", title: byId("meaning").textContent }, `${capital(side)}'s expected score: ${fall}${percent(judged)}`);
 }
 
 function lineName({ kind, owner }) {
-  if (kind === "better") return `${isFault(owner) ? "Better than" : "Instead of"} ${owner.san}${owner.mark ?? ""}`;
-  return kind === "reply" ? `Best play after ${owner.san}${owner.mark ?? ""}` : kind === "variation" ? "The file's variation" : null;
+  const judged = owner && owner.san + (owner.mark ?? "");
+  if (kind === "better") return `${isFault(owner) ? "Better than" : "Instead of"} ${judged}`;
+  if (kind === "reason") return owner.reason.isInstead ? `What ${judged} missed` : `What ${judged} allows`;
+  return kind === "reply" ? `Best play after ${judged}` : null;
+}
+
+function verdictWord(position) {
+  const word = position.isOnly ? "Only move" : position.isBook ? "Book move" : VERDICT_WORDS[position.verdict];
+  if (position.kind !== "variation") return word;
+  if (!word) return position.isTried ? "Yours" : state.game.isSaved ? "The file's variation" : "Variation";
+  return `${position.isTried ? "Yours" : "Variation"}: ${word.toLowerCase()}`;
 }
 
 function headingOf(position) {
-  const word = lineName(position) ?? VERDICT_WORDS[position.verdict];
-  return html("h2", {}, position.previous ? numbered(position) + (position.mark ?? "") : "Start",
-    html("span", { class: "word" }, position.kind === "tried" ? `Yours: ${word.toLowerCase()}` : word),
+  return html("h2", {}, html("span", {}, position.previous ? numbered(position) + (position.mark ?? "") : "Start"),
+    html("span", { class: "word" }, lineName(position) ?? verdictWord(position)),
     html("span", { class: "score" }, scoredBy(position).score));
 }
 
+function adviceOf(judged) {
+  const showReason = judged.reason?.line.length > 0 &&
+    html("button", { id: "why", title: "Play the line that shows it (S)", click: playReason }, "▶ Show me");
+  return html("p", { class: "advice" },
+    judged.isWorst && [html("em", { class: "tag worst" }, `${capital(mover(judged))}'s worst move`), " "],
+    judged.isOnly ? "Any other move would have been a mistake." : judged.advice,
+    judged.themes?.map((theme) => [" ", html("span", { class: "tag" }, theme)]), showReason && [" ", showReason]);
+}
+
+// On an engine's line the card stays that of the judged move, so that nothing shifts under a finger.
 function verdictParts(at) {
   const judged = at.owner ?? at, missed = at.kind === "game" && arrowAt(at)?.kind === "better" && at.next;
   const signs = at.glyphs?.map((glyph) => glyph.join(" ").trim()).join(", ");
   return [
     headingOf(at),
-    html("p", { class: "advice" }, at.previous ? at.advice : "Use the arrow keys, or pick a move or a point of the graph.",
-      at.themes?.map((theme) => [" ", html("span", { class: "theme" }, theme)])),
-    chancesText(at),
+    at.previous ? adviceOf(judged) : html("p", { class: "advice" }, state.view.greeting),
+    judged.peers && html("p", { class: "peers" }, judged.peers),
+    expectedScore(judged),
+    !at.previous && at.score && html("p", { class: "faint" }, byId("meaning").textContent),
     betterLine(judged),
     replyLine(judged),
     missed && html("p", { class: "ahead" }, html("span", { class: "key" }, "➜ "), `The arrow is ${missed.better[0].san}, which is better than the game's next move.`),
     signs && html("p", { class: "faint" }, `In the file: ${signs}`),
-    at.comment && html("p", { class: "comment" }, at.comment),
+    at.comment && html("p", { class: "comment", dir: "auto" }, at.comment),
   ];
 }
 
-function drawVerdict() {
-  const { at, practice } = state, card = byId("verdict");
-  const tint = at === practice?.position ? "" : at.kind === "better" ? "best" : at.verdict;
+function drawCard() {
+  const { at, view } = state, card = byId("verdict");
+  const tint = view.tint?.(at) ?? (at.kind === "better" ? "best" : (at.owner ?? at).verdict);
   card.className = `card ${tint ?? ""}`;
-  refill(card, practice ? practiceParts(at) : verdictParts(at));
+  refill(card, view.card(at));
 }

@@ -1,7 +1,6 @@
 """The turns of a game: what the person types, what the engine answers, and a save after each."""
 
 import difflib
-import shlex
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,12 +9,11 @@ from rich.text import Text
 
 from engine.errors import InputError
 from zermelo.display.board_view import Look
-from zermelo.display.chances import win_chance
-from zermelo.display.notation import move_number, numbered_san
+from zermelo.display.notation import move_number
 from zermelo.formats.moves import MoveError, parse_move
+from zermelo.formats.shell import command_line
 from zermelo.formats.text import tidy
 from zermelo.game_review.summary import remark
-from zermelo.play.game import Concession, Ending
 from zermelo.play.opponent import Opponent
 from zermelo.play.saved_game import pgn_of, save
 from zermelo.play.terminal.prompt import terminal_for
@@ -43,7 +41,7 @@ class Session:
             "moves": (self._list_moves, "list the legal moves"),
             "flip": (self._flip, "turn the board round"),
             "draw": (self._offer_draw, "offer a draw"),
-            "resign": (self._resign, "give up the game"),
+            "resign": (self._game.resign, "give up the game"),
             "quit": (self._quit, "stop for now; so do Ctrl-C and Ctrl-D"),
             "help": (self._help, "show this"),
         }
@@ -51,7 +49,7 @@ class Session:
     def run(self) -> None:
         """Returns when the game ends or the person leaves. A game that was already over waits for an `undo`."""
         game, ending = self._game, self._game.ending()
-        self._say(f"{self._outcome(ending)} Type undo to play on, or quit." if ending else GREETING)
+        self._say(f"{game.outcome_text()} Type undo to play on, or quit." if ending else GREETING)
         try:
             while True:
                 was_over, before = game.ending() is not None, (len(game.sans), game.concession)
@@ -73,10 +71,7 @@ class Session:
         game, greeting = self._game, self._screen.message.plain == GREETING
         with self._busy(THINKING):
             move = self._opponent.choose_move()
-        if not game.flag_falls():
-            played = numbered_san(game.board, move)
-            game.push(move)
-            self._say(f"Zermelo played {played}.{' Check!' * game.board.is_check()}{f' {GREETING}' * greeting}")
+        self._say(f"{game.answer(move)}{f' {GREETING}' * greeting}")
 
     def _persons_turn(self, is_over: bool) -> None:
         game = self._game
@@ -102,21 +97,15 @@ class Session:
             self._say(f"Did you mean {near[0]}?" if near else f"{error}.", "red")
 
     def _undo(self) -> None:
-        if self._game.concession:
-            self._game.reopen()
-            self._say("The game goes on.")
-        elif undone := self._game.undo():
-            self._say(f"Took back {' and '.join(undone)}.")
-        else:
-            self._say("You have no move to take back.", "red")
+        try:
+            self._say(self._game.take_back())
+        except InputError as error:
+            self._say(f"{str(error).capitalize()}.", "red")
 
     def _hint(self) -> None:
         with self._busy(LOOKING):
-            line = self._opponent.hint()
-        score = line.score.pov(self._game.setup.person)
-        mate = score.mate() or 0
-        outlook = f"It mates in {mate}" if mate > 0 else f"Your winning chances are then {win_chance(score):.0f}%"
-        self._say(f"Hint: {line.board.san(line.moves[0])}. {outlook}.", "green")
+            _, words = self._opponent.hint()
+        self._say(words, "green")
 
     def _why(self) -> None:
         with self._busy(LOOKING):
@@ -135,9 +124,6 @@ class Session:
             if refusal := self._opponent.answer_draw_offer():
                 self._say(f"Zermelo declines: {refusal}.")
 
-    def _resign(self) -> None:
-        self._game.concession = Concession.RESIGNATION
-
     def _quit(self) -> None:
         raise EOFError
 
@@ -153,10 +139,6 @@ class Session:
         self._say(text, "dim")
         return self._terminal.waiting()
 
-    def _outcome(self, ending: Ending) -> str:
-        winners = {None: "a draw", self._game.setup.person: "you win"}
-        return f"{ending.reason}: {winners.get(ending.winner, 'Zermelo wins')}, {ending.result}."
-
     def _save(self) -> bool:
         """A full disk must not end the game: the next move tries again."""
         try:
@@ -170,12 +152,12 @@ class Session:
         game, ending = self._game, self._game.ending()
         if game.clock:
             game.clock.stop()
-        self._say(self._outcome(ending) if ending else "", "bold")
+        self._say(game.outcome_text(), "bold")
         worth_saving = bool(game.sans or ending or self._path.exists())
         is_saved = worth_saving and self._save()
         self._terminal.show()
         if is_saved:
-            command = "To see where it turned: zermelo review" if ending else "To go on: zermelo play --resume"
-            self._console.print(Text(f"Saved. {command} {shlex.quote(str(self._path))}"), soft_wrap=True)
+            purpose, words = ("To see where it turned", ["review"]) if ending else ("To go on", ["play", "--resume"])
+            self._console.print(Text(f"Saved. {purpose}: {command_line(*words, str(self._path))}"), soft_wrap=True)
         elif worth_saving:
             self._console.print(Text(pgn_of(game)), soft_wrap=True)

@@ -1,10 +1,12 @@
 """From the page to the server and back, against a plain search that knows nothing of the review."""
 
+import re
+
 import chess
 import pytest
 from chess.engine import Limit
 
-from tests.game_review.pages import served, type_move
+from tests.app.running import served, type_move, visit
 from zermelo.api import Engine
 from zermelo.display.chances import win_chance
 
@@ -30,11 +32,6 @@ def server(tmp_path_factory):
         yield run
 
 
-@pytest.fixture
-def origin(server):
-    return f"http://127.0.0.1:{server.port}"
-
-
 def plain_search(board):
     """The mover's chances, some moves that are surely good, and some that are surely faults."""
     with Engine() as engine:
@@ -50,26 +47,23 @@ def plain_search(board):
 
 def verdict_on(page, san):
     type_move(page, san)
-    page.locator("#verdict h2", has_text=san).wait_for()
+    page.locator("#verdict h2", has_text=re.compile(f"{re.escape(san)}[?!]*Yours: ")).wait_for()
     return page.inner_text("#verdict .word").lower().removeprefix("yours: ")
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_tried_moves_and_practice_agree_with_a_plain_search(page, server, name):
-    board, start = GAMES[name][0], f"{server.address}#game={list(GAMES).index(name) + 1}&ply=0"
+def test_tried_moves_agree_with_a_plain_search(page, server, name):
+    board, start = GAMES[name][0], f"game={list(GAMES).index(name) + 1}&ply=0"
     chance, good, faults = plain_search(board)
     assert chance > 70 if "winning" in name else chance < 35
     for san in good + faults:
-        page.goto(start)
+        visit(page, server, start)
         assert (verdict_on(page, san) in FAULTS) == (san in faults), san
-        page.goto(f"{start}&practise=both")
-        verdict_on(page, san)
-        assert page.locator(".praise").count() == (san in good), san
 
 
 def test_a_position_that_the_game_never_reached_is_judged_too(page, server):
     board = BEHIND.copy()
-    page.goto(f"{server.address}#game=3&ply=0")
+    visit(page, server, "game=3&ply=0")
     for _ in chess.COLORS:
         _, good, faults = plain_search(board)
         assert verdict_on(page, faults[-1]) in FAULTS

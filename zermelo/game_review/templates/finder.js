@@ -1,4 +1,4 @@
-// The list of games, the search through it, and the games that could not be read.
+// The saved page's list of games, the search through it, and the games that could not be read.
 
 const MOST_FOUND = 50;
 
@@ -7,18 +7,18 @@ const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase
 
 function showFound() {
   const words = plain(byId("search").value).split(/\s+/).filter(Boolean);
-  const found = listings.filter((listing) => words.every((word) => (listing.text ??= plain(`${listing.label} ${listing.details}`)).includes(word)));
+  const found = listings.filter((listing) => words.every((word) => (listing.text ??= plain(`${listing.label} ${listing.details.join(" ")}`)).includes(word)));
   const count = `${found.length} of ${listings.length} games${found.length > MOST_FOUND ? `; the first ${MOST_FOUND}:` : ""}`;
   byId("found").hidden = !words.length;
   refill(byId("found"), html("p", { class: "faint", role: "status" }, count), found.slice(0, MOST_FOUND).map((listing) =>
-    html("button", { click: () => choose(listing) }, listing.label, html("small", {}, listing.details))));
+    html("button", { click: () => choose(listing) }, listing.label, html("small", {}, listing.details.map(isolated).join(" · ")))));
 }
 
 // The keys belong to the board again as soon as a game is chosen.
 function choose(listing) {
   if (!listing) return;
   document.activeElement.blur();
-  byId("found").hidden = true;
+  closeFound();
   visit({ game: listing.number, ply: listing.game?.place ?? 0 });
 }
 
@@ -33,6 +33,7 @@ function walkFound(event) {
 }
 
 function closeFound() {
+  byId("search").value = "";
   byId("found").hidden = true;
   if (byId("finder").contains(document.activeElement)) document.activeElement.blur();
 }
@@ -41,7 +42,7 @@ function listGames() {
   refill(byId("games"), listings.map((listing) => html("option", {}, listing.label)));
   byId("games").hidden = byId("finder").hidden = listings.length < 2;
   byId("games").addEventListener("change", (event) => choose(listings[event.target.selectedIndex]));
-  for (const type of ["input", "focus"]) byId("search").addEventListener(type, showFound);
+  byId("search").addEventListener("input", showFound);
   byId("finder").addEventListener("keydown", walkFound);
   document.addEventListener("pointerdown", (event) => byId("finder").contains(event.target) || closeFound());
 

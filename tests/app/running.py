@@ -1,0 +1,118 @@
+"""The app as a real process, and what its tests do on the page."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.display.games import SCHOLARS_MATE
+from tests.processes import PATIENCE_SECONDS, ZERMELO
+
+GAMES = f"""[White "Scholar"]
+[Black "Ann <b>"]
+
+{SCHOLARS_MATE}
+
+[White "Ann <b>"]
+[Black "Fool"]
+[FEN "6k1/1P3ppp/8/8/8/8/r4PPP/4K2R w K - 0 1"]
+
+1. h3 {{[%clk 0:00:20]}} Ra1+ 1/2-1/2
+"""
+LICHESS_USER = "carla"
+LICHESS_GAME = '[White "carla"]\n[Black "Online"]\n[Date "2021.05.06"]\n[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1'
+
+
+@contextmanager
+def _running(arguments, folder, stream, **environment):
+    """The process, with the `address`, `port` and `token` that it printed on `stream`."""
+    command = [*ZERMELO, *arguments, "--library", folder / "library.sqlite"]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, stream: subprocess.PIPE}
+    with subprocess.Popen(command, env=os.environ | environment, text=True, **pipes) as run:
+        try:
+            found = re.search(r"http://127.0.0.1:(\d+)/\?token=(\w{32,})", getattr(run, stream).readline())
+            run.address, run.port, run.token = found[0], int(found[1]), found[2]
+            yield run
+            if run.poll() is None:
+                run.send_signal(signal.SIGINT)
+                assert "Traceback" not in run.communicate(timeout=PATIENCE_SECONDS)[1]
+                assert run.returncode == 0
+        finally:
+            run.kill()
+
+
+def served(games, folder, *flags):
+    (folder / "games.pgn").write_text(games, encoding="utf-8")
+    return _running(["review", folder / "games.pgn", "--serve", *flags], folder, "stderr")
+
+
+def running_app(folder, *flags, **environment):
+    return _running(["app", "--nodes", "3000", "--option", "Human Pace=false", *flags], folder, "stdout", **environment)
+
+
+class _Lichess(BaseHTTPRequestHandler):
+    def do_GET(self):
+        is_known = self.path.startswith(f"/api/games/user/{LICHESS_USER}?")
+        game = {"id": "abcd1234", "createdAt": 1620300000000, "status": "mate", "variant": "standard"}
+        self.send_response(200 if is_known else 404)
+        self.end_headers()
+        self.wfile.write(json.dumps(game | {"pgn": LICHESS_GAME}).encode() + b"\n" if is_known else b"")
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def lichess_stand_in():
+    """The address of a site that has one user with one game."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Lichess) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()
+
+
+def arrived(page):
+    page.locator("body[aria-busy=false]").wait_for()
+
+
+def visit(page, server, place=""):
+    page.goto(f"{server.address}#{place}")
+    arrived(page)
+
+
+def wait_for(page, selector, text):
+    page.locator(selector, has_text=text).wait_for()
+
+
+def type_move(page, text):
+    page.fill("#typed", text)
+    page.keyboard.press("Enter")
+
+
+def tab_to(page, selector):
+    """By the Tab key alone."""
+    target = page.locator(selector)
+    target.wait_for()
+    for _ in range(100):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab does not reach {selector}")
+
+
+def press(page, selector):
+    tab_to(page, selector)
+    page.keyboard.press("Enter")
+
+
+def paste_games(page, server, pgn):
+    """Adds them, and waits until all are reviewed."""
+    visit(page, server, "view=games")
+    page.fill("#pasted", pgn)
+    page.click("#from-paste button")
+    wait_for(page, "#imported", re.compile(r"Pasted text: .*\.$"))
+    page.locator("#activity:empty").wait_for(state="attached")

@@ -1,0 +1,123 @@
+"""A game against the engine, on the page."""
+
+import socket
+
+import chess
+
+from tests.app.running import arrived, press, running_app, tab_to, type_move, visit, wait_for
+from tests.browser import DESKTOP, is_on_screen, on_both_screens, texts
+from tests.display.games import board_after
+from tests.game_review.pages import faint_text, pieces_of, pieces_on
+
+PROMOTION = "7k/P5pp/8/8/8/8/8/K7 w - - 0 1"
+
+
+def start(page, server, *, side="white", clock="", start="", position=None, level="800"):
+    visit(page, server, "view=new")
+    page.fill("#level", level)
+    page.check(f"#new-game [name=side][value={side}]")
+    page.check(f"[name=clock][value={'other' if clock else repr('')}]")
+    if clock:
+        page.fill("[name=otherClock]", clock)
+    page.select_option("[name=start]", "position" if position else start)
+    if position:
+        page.fill("[name=position]", position)
+    page.click("#begin")
+    page.locator("body[data-view=play]").wait_for()
+
+
+def played(page, plies):
+    page.locator(f"[data-ply='{plies}']").wait_for()
+    return " ".join(texts(page, "#moves > button > span"))
+
+
+@on_both_screens
+def test_moves_a_hint_a_take_back_a_draw_offer_and_resigning(page, server, move):
+    start(page, server, clock="60+5")
+    move("e2", "e4", drags=True)
+    opening = played(page, 2)
+    assert pieces_on(page) == pieces_of(board_after(opening))
+    assert page.inner_text("#top-player .name") == "Zermelo 800"
+    assert page.locator("#white-clock.running").count() == 1
+    page.click("#draw")
+    wait_for(page, ".advice", "Zermelo declines")
+    page.click("#hint")
+    wait_for(page, ".advice", "Hint: ")
+    assert board_after(opening).parse_san(page.inner_text(".advice").split()[1].rstrip("."))
+    assert page.locator(".arrow").count() == 1
+    assert not faint_text(page)
+    page.click("#undo")
+    wait_for(page, ".advice", "Took back 1. e4")
+    assert pieces_on(page) == pieces_of(chess.Board())
+    page.click("#resign")
+    page.click("#agree")
+    wait_for(page, ".advice", "White resigns: Zermelo wins, 0-1.")
+
+
+@on_both_screens
+def test_a_promotion_mates_and_one_click_reviews_the_game(page, server, move):
+    start(page, server, position=PROMOTION)
+    move("a7", "a8")
+    page.click("#promotion [aria-label=rook]")
+    wait_for(page, "#verdict", "Checkmate: you win, 1-0.")
+    assert is_on_screen(page, "#verdict h2")
+    page.click("#review-game")
+    wait_for(page, "#bottom-player", "accuracy")
+    assert texts(page, "#bottom-player .name, [data-ply='1'] span")[0] == "You"
+    assert played(page, 1).startswith("a8=R#")
+
+
+def test_odds_and_black_by_keyboard_alone(page, server):
+    visit(page, server, "view=new")
+    tab_to(page, "#new-game [name=side]:checked")
+    page.keyboard.press("ArrowLeft")
+    tab_to(page, "[name=start]")
+    page.keyboard.press("ArrowDown")
+    press(page, "#begin")
+    played(page, 1)
+    assert "#white-queen" not in pieces_on(page).values()
+    page.keyboard.type("mKe7\n")
+    wait_for(page, "#status", "Ke7 is illegal")
+    page.keyboard.type("Nf6\n")
+    assert played(page, 3).split()[1] == "Nf6"
+    page.keyboard.press("Escape")
+    page.keyboard.press("u")
+    wait_for(page, ".advice", "Took back 1... Nf6")
+
+
+def test_the_server_says_when_the_flag_has_fallen(page, server):
+    start(page, server, clock="0.02")
+    wait_for(page, ".advice", "White ran out of time: Zermelo wins, 0-1.")
+    assert page.inner_text("#white-clock") == "0:00.0"
+
+
+def test_a_position_that_cannot_arise_is_refused_in_the_form(page, server):
+    visit(page, server, "view=new")
+    page.select_option("[name=start]", "position")
+    page.fill("[name=position]", "8/8/8/8/8/8/8/K7 w")
+    page.click("#begin")
+    wait_for(page, "#new-game .problem", "a king is missing")
+
+
+def test_a_game_survives_a_reload_and_a_kill(browser, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    with browser.new_context(**DESKTOP) as context:
+        page = context.new_page()
+        page.set_default_timeout(120_000)
+        with running_app(tmp_path, "--port", port) as first:
+            assert first.port == int(port)
+            start(page, first, side="black", clock="30")
+            played(page, 1)
+            type_move(page, "Nc6")
+            moves = played(page, 3)
+            page.reload()
+            arrived(page)
+            assert played(page, 3) == moves
+            first.kill()
+            first.wait()
+        with running_app(tmp_path) as second:
+            visit(page, second)
+            assert played(page, 3) == moves
+            assert texts(page, ".player .name") == ["Zermelo 800", "You"]
+            assert page.inner_text("#black-clock").startswith("2")
