@@ -37,7 +37,11 @@ def _runs(words: list[str], control: Control) -> Iterator[tuple[int, float]]:
         words[3:-2] = [" ".join(words[3:-2])]
     megabytes, threads, amount, source, kind, evaluation = (*words, *DEFAULTS[len(words) :])
     limit = whole_number(amount) or 0
-    limits = {"depth": {"depth": limit}, "nodes": {"nodes": limit}, "movetime": {"move_time": limit / 1000}}
+    limits: dict[str, dict[str, float]] = {
+        "depth": {"depth": limit},
+        "nodes": {"nodes": limit},
+        "movetime": {"move_time": limit / 1000},
+    }
     if limit < 1 or kind not in (*limits, "perft") or evaluation.lower() not in USES_NETWORK:
         raise InputError(USAGE)
     fens = POSITIONS if source == "default" else _read_fens(source)
