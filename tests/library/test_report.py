@@ -52,7 +52,9 @@ def test_one_lost_queen_ranks_above_many_mates_missed_in_won_games(library):
     add_reviewed(library, LOST_QUEEN, White="Bela", Black="Anna", BlackElo=1200)
     themes = {row["theme"]: row for row in library_report(library)["themes"]}
     assert (next(iter(themes)), themes["hangingPiece"]["allowed"], themes["mate"]["missed"]) == ("hangingPiece", 1, 3)
-    assert 0.4 < themes["hangingPiece"]["avoidable_points"] <= themes["hangingPiece"]["points_lost"] < 0.5
+    lost = library.review(4).report.moves[5].loss / 100
+    assert themes["hangingPiece"]["points_lost"] == pytest.approx(lost, abs=0.01)
+    assert 0.9 * lost < themes["hangingPiece"]["avoidable_points"] <= themes["hangingPiece"]["points_lost"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A game's faults as positions to solve, for practice on the page and as PGN."""
+"""A game's faults as positions to solve, for practice and as PGN."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,12 +26,12 @@ def puzzles_of(game: ReviewedGame, player: str | None) -> Iterator[Puzzle]:
     """One player's faults, or both sides', where one move alone was good."""
     colour = colour_of(player, game.game.headers)
     for ply, (board, move) in enumerate(game.report.replay()):
-        if move.verdict.is_fault and colour in (None, move.colour) and board.pawns != chess.BB_RANK_2 | chess.BB_RANK_7:
+        if move.solution and colour in (None, move.colour):
             yield Puzzle(ply, board.copy(stack=False), move)
 
 
 def puzzles_pgn(game: ReviewedGame, player: str | None) -> str:
-    return "".join(puzzle_pgn(game, puzzle) for puzzle in puzzles_of(game, player) if puzzle.fault.solution)
+    return "".join(puzzle_pgn(game, puzzle) for puzzle in puzzles_of(game, player))
 
 
 def puzzle_pgn(source: ReviewedGame, puzzle: Puzzle) -> str:

@@ -58,7 +58,7 @@ def columns_of(game: chess.pgn.Game) -> dict[str, Any]:
 def puzzle_rows(game: ReviewedGame) -> Iterator[dict[str, Any]]:
     """The rows of `puzzles` for both sides' faults, since the player may say later which side was theirs."""
     moves = {move.at["ply"] - 1: move for colour in chess.COLORS for move in own_moves(game, colour)}
-    for puzzle in (each for each in puzzles_of(game, None) if each.fault.solution):
+    for puzzle in puzzles_of(game, None):
         (ply, board, fault), peers = puzzle, game.peers.get(puzzle.ply)
         details = {
             "fen": board.fen(),
