@@ -103,9 +103,9 @@ check_arm() {
 # The Linux download on processors without AVX-512, and without AVX2.
 check_old_processors() {
     tar -xf "$FILES"/*-linux-x64.tar.gz -C "$WORK"
-    for processor in Haswell Nehalem; do
-        check_run --only bench qemu-x86_64 -cpu "$processor" "$WORK/zermelo/runtime/bin/python" -m engine
-    done
+    local engine=("$WORK/zermelo/runtime/bin/python" -m engine)
+    check_run --only bench qemu-x86_64 -cpu Haswell "${engine[@]}"
+    check_run --only bench --old-processor qemu-x86_64 -cpu Nehalem "${engine[@]}"
 }
 
 mkdir -p "$WORK"

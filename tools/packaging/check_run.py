@@ -48,7 +48,8 @@ def tell(engine: "subprocess.Popen[str]", commands: str, last: str) -> list[str]
 
 
 class Checks:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], expects_vectors: bool) -> None:
+        self._expects_vectors = expects_vectors
         self._command = command
         self._mark = secrets.token_hex()
 
@@ -90,6 +91,7 @@ class Checks:
     def bench(self) -> str:
         result = json.loads(self._output("bench", "--json"))
         expect(result["nodes"] == int(BENCH.read_text()), f"{result} has another count than {BENCH}")
+        expect(result["kernel"] != "baseline" or not self._expects_vectors, "it uses no AVX2 or NEON")
         return str(result)
 
     def perft(self) -> str:
@@ -105,7 +107,7 @@ class Checks:
         output = self._output("review", "моя партия.pgn", "--depth", "4", "--html", "обзор.html")
         page = Path("обзор.html").read_text(encoding="utf-8")
         expect("Фёдор" in output and "李" in output, f"the names are not in {output}")
-        expect("Фёдор" in page and "Qh4#" in page, "the page lacks the game")
+        expect(json.dumps("Фёдор") in page and "Qh4#" in page, "the page lacks the game")
         return f"a page of {len(page):,} letters"
 
     def tablebases(self) -> str:
@@ -147,9 +149,10 @@ def main() -> None:
     names = [name for name in vars(Checks) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=names)
+    parser.add_argument("--old-processor", action="store_true", help="accept the baseline kernels")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="what starts Zermelo")
     arguments = parser.parse_args()
-    checks = Checks(arguments.command or ["zermelo"])
+    checks = Checks(arguments.command or ["zermelo"], not arguments.old_processor)
     for name in arguments.only or names:
         print(f"{name}: {getattr(checks, name)()}", flush=True)
 

@@ -32,15 +32,13 @@ UNUSED = shutil.ignore_patterns(
         "xxlimited*",
     ),
 )
-# Scripts that name this machine's Python, and what only a library's developers use.
+# Scripts that name this machine's Python, what only a library's developers use, and the colouring of source code.
 UNUSED_OF_LIBRARIES = (
-    "bin",
-    "numpy/**/tests",
-    "numpy/distutils",
-    "numpy/f2py",
-    "numpy/_core/include",
-    "numpy/_core/lib",
+    *("bin", "**/*.pyi", "pygments/lexers/[a-z]*.py", "pygments/lexers/_*_builtins.py"),
+    *("numpy/**/tests", "numpy/f2py", "numpy/_core/include", "numpy/_core/lib"),
 )
+# Other libraries come as bytecode alone, which halves their size. The GPL asks for this one's source.
+WITH_SOURCE = ("chess",)
 # Windows has had its own since Windows 10, and never loads a program's copy.
 SYSTEM_PACKAGES = {"ucrt"}
 
@@ -56,10 +54,14 @@ def python_and_libraries(target: Target) -> Path:
         packages = draft / "runtime" / PACKAGES
         install_libraries(target, dependencies, packages)
         for path in [path for pattern in UNUSED_OF_LIBRARIES for path in packages.glob(pattern)]:
-            shutil.rmtree(path)
+            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
         for metadata in packages.glob("*.dist-info"):
             licenses.copy_from_wheel(metadata, draft / "licenses")
-        compile_bytecode(packages)
+        compile_bytecode(packages, beside_source=True)
+        for path in list(packages.rglob("*.py")):
+            (path.with_suffix(".pyc") if path.relative_to(packages).parts[0] in WITH_SOURCE else path).unlink()
+        for name in WITH_SOURCE:
+            compile_bytecode(packages / name)
         for package in _install_python(target, packages.parent):
             licenses.copy_from_conda_package(package, draft / "licenses")
         draft.rename(folder)
@@ -91,7 +93,7 @@ def _install_python(target: Target, runtime: Path) -> list[Path]:
     used = _add_libraries(runtime, libraries, packages)
     if target.system == "linux":
         with_symbols = [*binaries_in(runtime / "bin"), *binaries_in(libraries)]
-        subprocess.run(["strip", "--strip-debug", *with_symbols], check=True)
+        subprocess.run(["strip", "--strip-unneeded", *with_symbols], check=True)
     return [packages[name] for name in {"python", *used}]
 
 
