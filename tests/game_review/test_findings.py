@@ -101,12 +101,6 @@ def test_the_fools_mate_has_a_name_and_is_still_a_blunder():
     assert (move.book, move.verdict, move.reason.line) == (False, "blunder", ["g4", "Qh4#"])
 
 
-@both_colours
-def test_to_allow_a_mate_that_the_best_defence_only_puts_off_is_no_fault(colour):
-    fen = "6k1/8/8/8/8/1r6/r7/6K1 w"
-    assert zermelo.review(game_of("Kh1", fen, colour), QUICK).moves[0].verdict in ("best", "good")
-
-
 def test_peers_go_by_the_tags_unless_a_rating_is_given():
     game, board = game_of(SCHOLARS_MATE, WhiteElo="2200", BlackElo="900?"), board_after("e4 e5 Bc4 Nc6 Qh5")
     for given, rating in ((None, 900), (2000, 2000)):

@@ -119,5 +119,20 @@ def test_a_tried_move_is_held_to_what_the_review_knew_without_searching_that_aga
     assert engine.searches == [(1, "first"), (1, "second")]
 
 
+@pytest.mark.parametrize("colour", chess.COLORS)
+@pytest.mark.parametrize(("solved", "verdict"), [(Mate(9), "good"), (Cp(700), "mistake")])
+def test_to_allow_a_mate_is_no_fault_if_the_solver_mates_the_best_defence_too(colour, solved, verdict):
+    class ShortSighted:
+        def analyse(self, board, limit, info, root_moves):
+            score = Cp(-700) if board.turn == colour else solved if limit.mate else Mate(2)
+            return {"score": PovScore(score, board.turn), "pv": [next(iter(board.legal_moves))]}
+
+    board = chess.Board(OUT_OF_BOOK)
+    board.turn = colour
+    *_, move = board.legal_moves
+    analysis = Reviewer(ShortSighted(), FIRST_LOOK).evaluate(board, [move])
+    assert GameReport.of(board, [move], analysis).moves[0].verdict == verdict
+
+
 def test_a_null_move_is_not_judged():
     assert review(board_after("e4 -- d4 e6"))["1.--"].verdict == "null"

@@ -88,7 +88,7 @@ class Trial:
     def _search(self, board: chess.Board, first: chess.Move | None = None) -> InfoDict:
         if (ending := outcome(board)) and ending.winner is None:
             return {"score": PovScore(Cp(0), board.turn)}
-        return self._stockfish.analyse(board, LIMIT, root_moves=first and [first])
+        return self._stockfish.analyse(board, LIMIT, root_moves=[first] if first else None)
 
     def _score(self, info: InfoDict) -> Score:
         return info["score"].pov(self._board.turn)

@@ -1,1 +1,1 @@
-"""Boards, moves, scores and winning chances as people read them."""
+"""Boards, moves, scores and expected scores as people read them."""

@@ -6,6 +6,7 @@ import chess
 
 from zermelo.display.chances import win_chance
 from zermelo.display.notation import san_line, score_json
+from zermelo.game_review.findings import Reason
 from zermelo.game_review.openings import Opening
 from zermelo.game_review.peers import Peers
 from zermelo.game_review.report import GameReport, MoveReport, ReviewedGame
@@ -88,7 +89,6 @@ def _player(report: GameReport, colour: chess.Color) -> ReviewedPlayer:
 
 
 def _move(board: chess.Board, move: MoveReport, peers: Peers | None) -> ReviewedMove:
-    reason = move.reason
     return ReviewedMove(
         number=board.fullmove_number,
         side=chess.COLOR_NAMES[move.colour],
@@ -101,6 +101,10 @@ def _move(board: chess.Board, move: MoveReport, peers: Peers | None) -> Reviewed
         win_chance=win_chance(move.after.white()),
         loss=move.loss,
         better=san_line(board, move.better),
-        reason=reason and ReviewedReason(reason.text, list(reason.themes), reason.missed, san_line(board, reason.line)),
+        reason=_reason(board, move.reason) if move.reason else None,
         peers=peers,
     )
+
+
+def _reason(board: chess.Board, reason: Reason) -> ReviewedReason:
+    return ReviewedReason(reason.text, list(reason.themes), reason.missed, san_line(board, reason.line))

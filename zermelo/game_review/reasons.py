@@ -219,7 +219,7 @@ class _Lines:
 
 def _perpetual_check(line: Continuation) -> int:
     """The plies that show it, or 0. Every move must give check, until a position repeats or for long."""
-    seen = set()
+    seen: set[str] = set()
     for plies in range(1, len(line.boards), 2):
         board = line.boards[plies]
         if not board.is_check():
