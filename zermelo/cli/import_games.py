@@ -37,19 +37,21 @@ def import_games(
     """Add games to your library. Games that it already has are passed over. `zermelo app` then reviews them."""
     sites = {"lichess": lichess or [], "chess-com": chess_com or []}
     accounts = [(site, check_user_name(user)) for site, users in sites.items() for user in users]
-    if not (files or accounts):
+    sources: list[Path | tuple[str, str]] = [*(files or ()), *accounts]
+    if not sources:
         raise InputError("give a PGN file, --lichess NAME or --chess-com NAME")
     imported = Imported()
     failures: list[InputError] = []
     with Library(path) as library, progress("Importing") as advance:
         if player:
             library.add_name(player)
-        for source in [*(files or ()), *accounts]:
+        for source in sources:
             try:
                 if isinstance(source, Path):
                     library.add_games(read_games(source, encoding=encoding), "file", imported, advance)
                 else:
-                    import_from_site(library, *source, imported, advance)
+                    site, user = source
+                    import_from_site(library, site, user, imported, advance)
             except LibraryError:
                 raise
             except InputError as error:  # The other sources may be sound.
