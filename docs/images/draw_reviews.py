@@ -1,4 +1,4 @@
-"""Takes the pictures of the review's page from a running `zermelo review FILE --player NAME --serve`. Needs Chromium.
+"""Takes the pictures of the app and of a review from a running `zermelo app` with reviewed games. Needs Chromium.
 
 python docs/images/draw_reviews.py ADDRESS GAME PLY, where the move at PLY of GAME is one of the player's faults
 """
@@ -7,24 +7,32 @@ import shutil
 import sys
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-DESKTOP = {"viewport": {"width": 1180, "height": 740}}
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+DESKTOP = {"viewport": {"width": 1240, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+
+
+def take(page: Page, name: str, awaited: str) -> None:
+    page.locator(awaited).first.wait_for()
+    page.screenshot(path=Path(__file__).with_name(f"{name}.png"), animations="disabled")
 
 
 def main(address: str, game: str, ply: str) -> None:
-    pictures = {
-        "review": (DESKTOP, f"#game={game}&ply={ply}"),
-        "review-report": (DESKTOP, "#view=report"),
-        "review-phone": (PHONE, f"#game={game}&ply={int(ply) - 1}&practise=both"),
-    }
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, (device, place) in pictures.items():
-            page = browser.new_page(**device)
-            page.goto(address + place)
-            page.screenshot(path=Path(__file__).with_name(f"{name}.png"), animations="disabled")
+        page = browser.new_page(**DESKTOP)
+        page.goto(f"{address}#game={game}&ply={ply}")
+        take(page, "review", ".peers")
+        page.keyboard.press("ArrowLeft")
+        page.keyboard.press("e")
+        take(page, "app", "#engine:has(.choice) #depth:text-matches('depth (1[3-9]|[2-9][0-9])')")
+        page.goto(f"{address}#view=report")
+        take(page, "review-report", "#over-time")
+        page = browser.new_page(**PHONE)
+        page.goto(f"{address}#view=practice")
+        page.click("#start-round")
+        take(page, "review-phone", "#answer")
 
 
 if __name__ == "__main__":

@@ -18,11 +18,14 @@ class Firefox:
 
     def find(self, selector, text=""):
         """Waits for a visible element with this text."""
+        from selenium.common import StaleElementReferenceException
         from selenium.webdriver.support.wait import WebDriverWait
 
         script = """return [...document.querySelectorAll(arguments[0])]
             .find((element) => element.checkVisibility() && element.textContent.includes(arguments[1]))"""
-        wait = WebDriverWait(self.driver, PATIENCE_SECONDS / 2, poll_frequency=0.05)
+        wait = WebDriverWait(
+            self.driver, PATIENCE_SECONDS / 2, 0.05, ignored_exceptions=[StaleElementReferenceException]
+        )
         return wait.until(lambda driver: driver.execute_script(script, selector, text), f"{selector}: {text}")
 
     def drag(self, uci):

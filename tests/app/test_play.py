@@ -8,6 +8,7 @@ from tests.app.running import arrived, press, running_app, tab_to, type_move, vi
 from tests.browser import DESKTOP, is_on_screen, on_both_screens, texts
 from tests.display.games import board_after
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
+from zermelo.api.people import level_resigns
 
 PROMOTION = "7k/P5pp/8/8/8/8/8/K7 w - - 0 1"
 
@@ -83,6 +84,15 @@ def test_odds_and_black_by_keyboard_alone(page, server):
     page.keyboard.press("Escape")
     page.keyboard.press("u")
     wait_for(page, ".advice", "Took back 1... Nf6")
+
+
+def test_a_level_resigns_a_lost_game_and_a_take_back_undoes_the_move_before(page, server):
+    moves = "e4 e5 Nf3 Qh4 Nxh4 Nf6 Nf3 Bc5 Nxe5 Bxf2+ Kxf2 Nxe4+ Kg1"
+    level = next(elo for elo in range(2400, 400, -50) if level_resigns(board_after(moves), elo))
+    start(page, server, position=moves, level=str(level))
+    wait_for(page, ".advice", "Black resigns: you win, 1-0.")
+    page.click("#undo")
+    wait_for(page, ".advice", "Took back 7. Kg1.")
 
 
 def test_the_server_says_when_the_flag_has_fallen(page, server):

@@ -121,6 +121,16 @@ def test_a_line_may_go_on_from_the_last_move_without_becoming_the_game(page, ser
     assert page.locator(".variation [aria-current]").inner_text().startswith("2. Kd2")
 
 
+@pytest.mark.parametrize("device", [PHONE])
+@pytest.mark.parametrize(("width", "height"), [(768, 1024), (1024, 768)])
+def test_a_tablet_has_room_for_six_rows_of_moves_beside_a_fault(page, server, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    visit(page, server, "game=1&ply=6")
+    moves = page.locator("#moves").bounding_box()
+    assert min(moves["height"], height - moves["y"]) >= 6 * 44
+    assert is_on_screen(page, ".advice")
+
+
 @pytest.mark.parametrize("game", ["77", "x"])
 def test_a_link_to_a_missing_game_says_so(page, server, game):
     visit(page, server, f"game={game}")

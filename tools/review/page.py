@@ -29,9 +29,9 @@ NEXT_FRAME = "new Promise((drawn) => requestAnimationFrame(() => setTimeout(() =
 # Every other try follows the one before, in a position that the review knows nothing of.
 ONE_TRY = f"""async (count) => {{
     if (count % 2 === 0 || !(await legalMoves(state.at)).length) goToPly((7 * count) % lastPly());
-    const moves = await legalMoves(state.at), from = state.at, sent = performance.now();
-    await tryMove(moves[(11 * count) % moves.length].uci);
-    if (state.at === from) throw new Error(byId("status").textContent);
+    const moves = await legalMoves(state.at), sent = performance.now();
+    await state.view.move(moves[(11 * count) % moves.length].uci);
+    if (!state.at.verdict) throw new Error("the move has no verdict");
     return (await {NEXT_FRAME}) - sent;
 }}"""
 
@@ -56,13 +56,13 @@ def time_opening(browser: Browser, path: Path) -> None:
 
 
 def time_tries(browser: Browser, folder: Path, count: int) -> None:
-    with start_review(
-        folder, f"--nodes={NODES}", "--serve", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as server:
+    flags = f"--nodes={NODES}", "--serve", f"--library={folder / 'library.sqlite'}"
+    with start_review(folder, *flags, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as server:
         try:
             assert server.stderr
             page = browser.new_page()
             page.goto(re.findall(r"http://\S+", server.stderr.readline().decode())[0])
+            page.locator("#verdict h2").wait_for()
             seconds = [page.evaluate(ONE_TRY, index) / 1000 for index in range(count)]
         finally:
             server.terminate()

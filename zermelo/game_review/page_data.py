@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any
 
 import chess
@@ -16,7 +16,7 @@ from zermelo.formats.pgn.comments import comments_of, starting_comments_of
 from zermelo.game_review.annotation import MOVE_GLYPHS, is_ours
 from zermelo.game_review.openings import opening_of
 from zermelo.game_review.peers import Peers
-from zermelo.game_review.report import MoveReport, ReviewedGame
+from zermelo.game_review.report import MoveReport, ReviewedGame, known_tag
 from zermelo.game_review.tactics import THEME_NAMES
 from zermelo.game_review.verdicts import FAULT_PLURALS
 
@@ -66,9 +66,9 @@ def tree_data(tree: chess.pgn.Game, plies: int | None = None) -> Data:
         "chess960": board.chess960,
         "firstPly": board.ply(),
         "players": {chess.COLOR_NAMES[colour]: _player(tags, colour) for colour in chess.COLORS},
-        "result": _tag(tags, "Result"),
+        "result": known_tag(tags, "Result"),
         "opening": str(opening_of(board, [node.move for node in nodes]) or ""),
-        "occasion": list(filter(None, (_tag(tags, "Event"), _tag(tags, "Site"), known_date(tags)))),
+        "occasion": list(filter(None, (known_tag(tags, "Event"), known_tag(tags, "Site"), known_date(tags)))),
     }
     positions = [{"pieces": _placement(board), "check": checked_square(board)} | _annotations(tree)]
     for node in nodes:
@@ -100,20 +100,12 @@ def judged_move(board: chess.Board, report: MoveReport, peers: Peers | None, *, 
 
 
 def known_date(tags: chess.pgn.Headers) -> str:
-    """As much of the date as is known: a day says nothing without its month."""
-    parts = (_tag(tags, "Date") or _tag(tags, "UTCDate")).split(".")
-    return ".".join(takewhile(lambda part: "?" not in part, parts))
-
-
-def _tag(tags: chess.pgn.Headers, name: str) -> str:
-    """Empty where the file has no such tag, or only PGN's question marks."""
-    value = tags.get(name, "")
-    return value if value.strip("?.*- ") else ""
+    return known_tag(tags, "Date") or known_tag(tags, "UTCDate")
 
 
 def _player(tags: chess.pgn.Headers, colour: chess.Color) -> Data:
     side = side_name(colour)
-    return {"name": _tag(tags, side) or side, "rating": _tag(tags, f"{side}Elo")}
+    return {"name": known_tag(tags, side) or side, "rating": known_tag(tags, f"{side}Elo")}
 
 
 def evaluation(score: PovScore) -> Data:

@@ -155,11 +155,7 @@ class ReviewedGame:
         return peers.sentence(board.san(move.move), board.san(move.better[0])) if peers else ""
 
     def tag(self, name: str) -> str:
-        """Empty where the file has no such tag, or only PGN's question marks. A date ends at its first unknown part."""
-        value = self.game.headers.get(name, "")
-        if name == "Date":
-            value = ".".join(takewhile(lambda part: "?" not in part, value.split(".")))
-        return value if value.strip("?.*- ") else ""
+        return known_tag(self.game.headers, name)
 
     def player(self, colour: chess.Color) -> str:
         return self.tag(side_name(colour)) or side_name(colour)
@@ -171,3 +167,11 @@ class ReviewedGame:
     @property
     def occasion(self) -> str:
         return ", ".join(filter(None, map(self.tag, ("Event", "Site", "Date"))))
+
+
+def known_tag(tags: chess.pgn.Headers, name: str) -> str:
+    """Empty where the file has no such tag, or only PGN's question marks. A date ends at its first unknown part."""
+    value = tags.get(name, "")
+    if name in ("Date", "UTCDate"):
+        value = ".".join(takewhile(lambda part: "?" not in part, value.split(".")))
+    return value if value.strip("?.*- ") else ""

@@ -14,7 +14,7 @@ function engineArrow(at) {
 function switchEngine() {
   engine.isWanted = !isEngineOn();
   show(state.at, state.tip);
-  if (engine.isWanted) byId("engine").scrollIntoView({ block: "nearest" });
+  if (engine.isWanted) byId("lines").scrollIntoView({ block: "nearest" });
 }
 
 // One JSON object on each line.

@@ -26,7 +26,7 @@ function reviewOf(game) {
 
 function gameRow(game) {
   const title = titleOf({ white: game.white || "White", black: game.black || "Black" }), outcome = outcomeOf(game);
-  const details = [game.date, game.opening, counted(Math.ceil(game.plies / 2), "move"), game.event].filter(Boolean);
+  const details = [game.date, game.opening, game.plies && counted(Math.ceil(game.plies / 2), "move"), game.event].filter(Boolean);
   const remove = async () => (await deleteGames({ game: game.id }, 1)) && refreshGames();
   return html("li", {},
     html("a", { id: `game-${game.id}`, href: `#game=${game.id}` },

@@ -12,9 +12,11 @@ function fromNow(moment) {
   return new Intl.RelativeTimeFormat("en", { numeric: "auto" }).format(Math.round(seconds / length), unit).replace("this minute", "now");
 }
 
+const comesBack = (due) => `comes back ${fromNow(Math.max(due, Date.now() / 1000))}`;
+
 function practiceNote({ total, due, next_due: nextDue }) {
   if (!total) return "There is nothing to practise yet. Positions come from your own faults in reviewed games: play a game, or add yours under Games.";
-  return due ? "" : `Nothing is due. The next position comes back ${fromNow(nextDue)}.`;
+  return due ? "" : `Nothing is due. The next position ${comesBack(nextDue)}.`;
 }
 
 function showTopics(topics) {
@@ -57,7 +59,7 @@ function showOutcome(round) {
   refill(byId("outcome"), html("h1", {}, `You solved ${round.solved} of ${round.solved + round.failed} without help`),
     html("ul", {}, round.results.filter(({ outcome }) => outcome).map(({ game, ply, move, outcome, due }) => html("li", {},
       html("b", { class: outcome === "solved" ? "best" : "blunder" }, outcome === "solved" ? "✓ Solved" : "✗ Missed"),
-      html("a", { href: `#game=${game}&ply=${ply + 1}` }, move), due && html("span", { class: "faint" }, `comes back ${fromNow(due)}`)))));
+      html("a", { href: `#game=${game}&ply=${ply + 1}` }, move), due && html("span", { class: "faint" }, comesBack(due))))));
 }
 
 const refreshTopics = async () => showTopics(await ask("practice/topics"));

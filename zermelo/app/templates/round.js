@@ -66,7 +66,7 @@ function closedTask({ has_failed: hasFailed, played, advice, themes, peers, due,
     html("p", { class: "actions" }, action("next", number < size ? "Next" : "See the result", "(N)", nextPuzzle, { class: "primary" }),
       action("in-game", "See the game", "The round waits for you", () => visit({ game, ply: ply + 1 })), number < size && endButton()),
     engineLine(state.game.positions.slice(1), "Solution"),
-    due && html("p", { class: "faint" }, `It comes back ${fromNow(due)}.`),
+    due && html("p", { class: "faint" }, `It ${comesBack(due)}.`),
   ];
 }
 

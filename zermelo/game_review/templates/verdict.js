@@ -49,10 +49,11 @@ function headingOf(position) {
     html("span", { class: "score" }, scoredBy(position).score));
 }
 
-function adviceOf(judged) {
+function adviceOf(judged, isNamed) {
   const showReason = judged.reason?.line.length > 0 &&
     html("button", { id: "why", title: "Play the line that shows it (S)", click: playReason }, "▶ Show me");
   return html("p", { class: "advice" },
+    isNamed && judged.advice && html("strong", {}, `${numbered(judged)}${judged.mark} `),
     judged.isWorst && [html("em", { class: "tag worst" }, `${capital(mover(judged))}'s worst move`), " "],
     judged.isOnly ? "Any other move would have been a mistake." : judged.advice,
     judged.themes?.map((theme) => [" ", html("span", { class: "tag" }, theme)]), showReason && [" ", showReason]);
@@ -64,7 +65,7 @@ function verdictParts(at) {
   const signs = at.glyphs?.map((glyph) => glyph.join(" ").trim()).join(", ");
   return [
     headingOf(at),
-    at.previous ? adviceOf(judged) : html("p", { class: "advice" }, state.view.greeting),
+    at.previous ? adviceOf(judged, judged !== at) : html("p", { class: "advice" }, state.view.greeting),
     judged.peers && html("p", { class: "peers" }, judged.peers),
     expectedScore(judged),
     !at.previous && at.score && html("p", { class: "faint" }, byId("meaning").textContent),
