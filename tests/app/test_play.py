@@ -87,12 +87,12 @@ def test_odds_and_black_by_keyboard_alone(page, server):
 
 
 def test_a_level_resigns_a_lost_game_and_a_take_back_undoes_the_move_before(page, server):
-    moves = "e4 e5 Nf3 Qh4 Nxh4 Nf6 Nf3 Bc5 Nxe5 Bxf2+ Kxf2 Nxe4+ Kg1"
+    moves = "e4 e5 Nf3 Qh4 Nxh4"
     level = next(elo for elo in range(2400, 400, -50) if level_resigns(board_after(moves), elo))
     start(page, server, position=moves, level=str(level))
     wait_for(page, ".advice", "Black resigns: you win, 1-0.")
     page.click("#undo")
-    wait_for(page, ".advice", "Took back 7. Kg1.")
+    wait_for(page, ".advice", "Took back 3. Nxh4.")
 
 
 def test_the_server_says_when_the_flag_has_fallen(page, server):
