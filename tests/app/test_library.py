@@ -89,6 +89,15 @@ def test_the_report_covers_the_library_and_shows_its_change(page, server):
     assert not faint_text(page)
 
 
+def test_an_only_move_that_was_found_is_marked(page, server):
+    game = game_text("Finder", "Other", "2017.01.01", "30. Rd8+ Rxd8 31. Rxd8# 1-0")
+    paste_games(page, server, f'[FEN "{MATE_IN_TWO.fen()}"]\n{game}')
+    search(page, "Finder", 1)
+    page.click("#list a")
+    page.click("[data-ply='1']:has(.only)")
+    assert texts(page, "#verdict h2 > :not(.score)") == ["30. Rd8+!", "Only move"]
+
+
 def practise(page, server, board, san):
     """Starts a round on a game of this one move."""
     name = f"Solver {board.fen()}"

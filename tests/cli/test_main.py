@@ -31,6 +31,7 @@ def test_the_overview_lists_every_command(capsys):
     listed = [line.split()[0] for line in capsys.readouterr().out.splitlines() if line.startswith("  ")]
     assert sorted(listed) == [
         "analyse",
+        "app",
         "bench",
         "export",
         "import",
