@@ -24,10 +24,11 @@ class Terms(NamedTuple):
     deficit: float
     earlier_deficit: float  # people resign soon after the blunder, or play on for long
     bare_king: float  # whoever has come this far hopes for a stalemate
+    no_progress: float  # from the halfmove clock: the opponent may not know how to win
 
 
 # Fitted by tools/human/resignations.py.
-WEIGHTS = Terms(constant=-0.76, rating=0.61, deficit=2.94, earlier_deficit=-1.73, bare_king=-0.99)
+WEIGHTS = Terms(constant=-0.69, rating=0.62, deficit=2.92, earlier_deficit=-1.65, bare_king=-0.96, no_progress=-0.17)
 
 
 def resignation_chance(board: Board, elo: float, pool: ThreadPool) -> float:
@@ -52,7 +53,8 @@ def terms_of(board: Board, white: bool, elo: float, pool: ThreadPool) -> Terms |
         return None
     earlier = _clamped(_deficit(_taken_back(board, EARLIER_PLIES)[0], white, pool)) / MOST_DEFICIT
     bare_king = board.bitboards[-2 if white else -1].bit_count() == 1
-    return Terms(1, rating_features(elo)[1], log(deficit / MOST_DEFICIT), earlier, bare_king)
+    no_progress = log(1 + board.halfmove_clock)
+    return Terms(1, rating_features(elo)[1], log(deficit / MOST_DEFICIT), earlier, bare_king, no_progress)
 
 
 def _deficit(board: Board, white: bool, pool: ThreadPool) -> int:
