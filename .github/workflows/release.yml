@@ -44,8 +44,6 @@ jobs:
     defaults:
       run:
         shell: bash
-    env:
-      BROWSER: "true"
     steps:
       - uses: actions/checkout@v6
       - uses: actions/download-artifact@v8

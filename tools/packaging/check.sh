@@ -11,8 +11,7 @@ WORK=$FILES/checks
 PLACE="Мои шахматы 2"
 PYTHON=$(cd "$ROOT" && python3 -c 'from tools.packaging.sources import build_python; print(build_python())')
 PYTHONS=${PYTHON%/build/bin/python}
-export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winebrowser.exe=" LANG=C.UTF-8
-export BROWSER=true
+export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml=" LANG=C.UTF-8
 
 in_root() { (cd "$ROOT" && "$PYTHON" "$@"); }
 check_run() { "$PYTHON" -P "$ROOT/tools/packaging/check_run.py" "$@"; }

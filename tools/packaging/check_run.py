@@ -6,6 +6,7 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -21,7 +22,8 @@ BENCH = Path(__file__).resolve().parents[2] / "tests/bench.txt"
 GAME = '[White "Фёдор"]\n[Black "李"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n'
 FIVE_PIECES = "8/8/4k3/3r4/4P3/8/3R4/4K3 w - - 0 1"  # Only the search can reach the tables of four.
 PATIENCE_SECONDS = 120
-READER_GONE = 141
+INTERRUPTED, READER_GONE = 130, 141
+ENDLESS_MATCH = ("match", "zermelo", "zermelo", "--tc", "600+0", "--games", "2", "--jobs", "1")
 
 
 def expect(holds: object, failure: object) -> None:
@@ -55,9 +57,14 @@ class Checks:
 
     @contextlib.contextmanager
     def _started(self, *arguments: str, stderr: int | None = None) -> Iterator["subprocess.Popen[str]"]:
-        environment, pipe = os.environ | {"ZERMELO_CHECK": self._mark}, subprocess.PIPE
         with subprocess.Popen(
-            [*self._command, *arguments], stdin=pipe, stdout=pipe, stderr=stderr, env=environment, encoding="utf-8"
+            [*self._command, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env=os.environ | {"ZERMELO_CHECK": self._mark},
+            encoding="utf-8",
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         ) as process:
             try:
                 yield process
@@ -138,8 +145,17 @@ class Checks:
                 expect(b"Zermelo" in response.read(), "the app's page is not Zermelo's")
         return "its page is served"
 
+    def interrupt(self) -> str:
+        with self._started(*ENDLESS_MATCH, stderr=subprocess.PIPE) as process:
+            wait_for(lambda: len(self._our_processes()) >= 3, "the match's engines did not start")
+            process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+            errors = process.communicate(timeout=PATIENCE_SECONDS)[1]
+        expect(process.returncode == INTERRUPTED and "Traceback" not in errors, f"{process.returncode}: {errors}")
+        wait_for(lambda: not self._our_processes(), "a process outlived the match")
+        return "Ctrl-C ends a match quietly"
+
     def kill(self) -> str:
-        with self._started("match", "zermelo", "zermelo", "--tc", "600+0", "--games", "2", "--jobs", "1"):
+        with self._started(*ENDLESS_MATCH):
             wait_for(lambda: len(self._our_processes()) >= 3, "the match's engines did not start")
         wait_for(lambda: not self._our_processes(), "a process outlived its launcher")
         return "killing a match leaves no process"
@@ -152,6 +168,7 @@ def main() -> None:
     parser.add_argument("--old-processor", action="store_true", help="accept the baseline kernels")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="what starts Zermelo")
     arguments = parser.parse_args()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # In the background it is ignored, also by children.
     checks = Checks(arguments.command or ["zermelo"], not arguments.old_processor)
     for name in arguments.only or names:
         print(f"{name}: {getattr(checks, name)()}", flush=True)
