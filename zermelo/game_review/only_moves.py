@@ -27,11 +27,11 @@ def is_only_move(search: Search, board: chess.Board, best: Evaluation) -> bool:
 
 
 def solution(search: Search, board: chess.Board, best: Evaluation) -> Line:
-    """Nothing if another move is good too. Or else the best line to its point, ending on a move of the solver's.
+    """The best line to its point, ending on a move of the solver's, if every other move is a mistake or worse.
 
     The point is the mate or the gain of material. The line stops sooner where the solver has a second good move.
     """
-    if not _others_are(FAULTS, search, board, best):
+    if not _others_are(SERIOUS, search, board, best):
         return ()
     moves = lengthened(search, board, best, NEAR_PLIES).pv
     gain = None if best.score.is_mate() else (line := Continuation(board, moves)).payoff()
