@@ -17,6 +17,7 @@ class Technique(NamedTuple):
 
 # Fitted with tools/human/level_endings.py.
 BASIC_MATES = Technique(Curve(1650, 220), 2000)
+ROOK_MATE = Technique(Curve(1420, 140), 2000)  # against a good defence it needs the method on most moves
 BISHOP_AND_KNIGHT = Technique(Curve(2100, 200), 20_000)
 # Beginners give stalemate this many times as often as the model says.
 STALEMATE_FACTOR = 3
@@ -27,7 +28,9 @@ def technique_for(board: Board) -> Technique | None:
     pawns, knights, _, rooks, queens, _, white, black = board.bitboards
     if (black if board.white_to_move else white).bit_count() > 1:
         return None
-    return BISHOP_AND_KNIGHT if knights and not pawns | rooks | queens else BASIC_MATES
+    if queens or pawns:
+        return BASIC_MATES
+    return ROOK_MATE if rooks else BISHOP_AND_KNIGHT if knights else BASIC_MATES
 
 
 def without_technique(board: Board, chances: dict[int, float]) -> dict[int, float]:

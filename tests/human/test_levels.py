@@ -16,7 +16,7 @@ from engine.human.levels import (
     level_at,
 )
 from engine.human.pace import thinking_seconds
-from engine.human.technique import BASIC_MATES, BISHOP_AND_KNIGHT
+from engine.human.technique import BASIC_MATES, BISHOP_AND_KNIGHT, ROOK_MATE
 from engine.searcher import Control, Request, Searcher
 
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9"
@@ -78,7 +78,7 @@ def test_bishop_and_knight_are_beyond_a_casual_player_and_not_a_master():
     assert (mates(fen, 1200, 2), mates(fen, 2800, 1)) == (0, 1)
 
 
-@pytest.mark.parametrize("technique", [BASIC_MATES, BISHOP_AND_KNIGHT])
+@pytest.mark.parametrize("technique", [BASIC_MATES, BISHOP_AND_KNIGHT, ROOK_MATE])
 def test_no_rating_learns_a_mate_all_at_once(technique):
     known = [technique.known.win(elo) for elo in range(LOWEST_ELO, HIGHEST_ELO + 1, 10)]
     assert all(0 < high - low < 0.02 for low, high in itertools.pairwise(known))

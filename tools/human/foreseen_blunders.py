@@ -49,7 +49,8 @@ def main() -> None:
     parser.add_argument("--uncalibrated", action="store_true", help="leave the calibration out")
     parser.add_argument("--cache", help=CACHE_HELP)
     arguments = parser.parse_args()
-    searcher, outcomes = Searcher(), []
+    searcher = Searcher()
+    outcomes: list[Outcome] = []
     searcher.set_option("Hash", 1)
     model = searcher.people
     chances_of = model.chances if arguments.uncalibrated else partial(calibrated_chances, model, pool=searcher.pool)
