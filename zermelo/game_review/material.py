@@ -11,7 +11,8 @@ import chess
 # The values that players count with. A king outranks everything, and is never counted.
 VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100}
 # Later than this, an engine's line is one of many, and what falls in it is not the point of its first move.
-LATEST_PAWN = 6  # plies
+LATEST_PAWN = 4  # plies
+LATEST_FORCED_PAWN = 6  # in a line that begins with a capture or a check
 LATEST_PIECE = 8
 # A whole piece, or anything in an ending, may fall later in a line that goes on for this long afterwards.
 FOLLOWING_PLIES = 4
@@ -182,7 +183,10 @@ class Continuation:
             return followed
         if gain.pawns >= VALUES[chess.KNIGHT] or is_ending(start):
             return min(followed, LATEST_FOLLOWED)
-        return LATEST_PIECE if gain.pawns > 1 else LATEST_PAWN
+        if gain.pawns > 1:
+            return LATEST_PIECE
+        is_forcing = start.is_capture(self.moves[0]) or self.boards[1].is_check()
+        return LATEST_FORCED_PAWN if is_forcing else LATEST_PAWN
 
     def _is_settled(self, plies: int) -> bool:
         board = self.boards[plies]
