@@ -20,29 +20,35 @@ enum { BASELINE, AVX2, AVX512, VNNI, NEON, INSTRUCTION_SETS };
 #define FOR_VNNI
 #endif
 
-#if defined(ZERMELO_X86) && defined(_MSC_VER)
+#if defined(ZERMELO_X86)
+/* The processor itself is asked: with Zig, which builds the downloads, __builtin_cpu_supports always says no. */
+#if defined(_MSC_VER)
 #include <intrin.h>
+static inline void ask_processor(int leaf, int *answer) { __cpuidex(answer, leaf, 0); }
+static inline unsigned saved_registers(void) { return (unsigned)_xgetbv(0); }
+#else
+static inline void ask_processor(int leaf, int *answer) {
+    __asm__("cpuid" : "=a"(answer[0]), "=b"(answer[1]), "=c"(answer[2]), "=d"(answer[3]) : "a"(leaf), "c"(0));
+}
+static inline unsigned saved_registers(void) {
+    unsigned saved;
+    __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+    return saved;
+}
+#endif
 static inline int processor_has(int set) {
     int basic[4], extended[4];
     if (set == BASELINE || set == NEON) return set == BASELINE;
-    __cpuid(basic, 0);
+    ask_processor(0, basic);
     if (basic[0] < 7) return 0;
-    __cpuid(basic, 1);
-    __cpuidex(extended, 7, 0);
+    ask_processor(1, basic);
+    ask_processor(7, extended);
     int fma = basic[2] >> 12 & 1, system_saves_registers = basic[2] >> 27 & 1;
     if (!fma || !system_saves_registers) return 0;
-    unsigned long long saved = _xgetbv(0);
+    unsigned saved = saved_registers();
     if (set == AVX2) return (saved & 0x06) == 0x06 && (extended[1] >> 5 & 1);
     if (set == VNNI && !(extended[2] >> 11 & 1)) return 0;
     return (saved & 0xE6) == 0xE6 && (extended[1] >> 16 & 1) && (extended[1] >> 30 & 1);
-}
-#elif defined(ZERMELO_X86)
-static inline int processor_has(int set) {
-    __builtin_cpu_init();
-    if (set == AVX2) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    if (set == AVX512) return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
-    if (set == VNNI) return processor_has(AVX512) && __builtin_cpu_supports("avx512vnni");
-    return set == BASELINE;
 }
 #elif defined(ZERMELO_ARM)
 static inline int processor_has(int set) { return set == BASELINE || set == NEON; }

@@ -12,11 +12,13 @@ from engine.errors import InputError
 from engine.eval.nnue.file import SCORE_SCALE, weights_size
 
 KERNELS = ("baseline", "avx2", "avx512", "vnni", "neon")  # in the order of processor.h
+# Asked once: in a virtual machine each question to the processor is slow.
+cdef tuple available_here = tuple([KERNELS[index] for index in range(INSTRUCTION_SETS) if processor_has(index)])
 
 
 def available_kernels():
     """The kernels that this processor can run, slowest first."""
-    return [KERNELS[index] for index in range(INSTRUCTION_SETS) if processor_has(index)]
+    return list(available_here)
 
 
 def choose_kernel(name=None):
