@@ -19,7 +19,7 @@ MOST_SHOWN, LEAST_CHANCE = 8, 0.02
 class Choice:
     line: BestLine  # the move, and best play after it
     chance: float
-    cost: float  # in points of its player's winning chances, compared with the best move
+    cost: float  # in points of its player's expected score, compared with the best move
     mark: str
 
     def as_json(self) -> dict[str, object]:

@@ -85,7 +85,7 @@ def _lines(analysis: Analysis) -> Iterator[Text]:
             f"  {win_chance(line.score.white()):>4.0f}%  {line.depth:>5}  ",
             numbered_line(line.board, line.moves[:SHOWN_PLIES]),
         )
-    yield Text(f"{analysis.nodes:,} nodes in {analysis.seconds:.1f} s. Scores and winning chances are White's.", "dim")
+    yield Text(f"{analysis.nodes:,} nodes in {analysis.seconds:.1f} s. Scores and expected scores are White's.", "dim")
 
 
 def _choices(choices: Choices) -> Iterator[Text]:
@@ -100,7 +100,7 @@ def _choices(choices: Choices) -> Iterator[Text]:
             (first + choice.mark, "red" if choice.mark else ""),
             numbered_line(line.board, line.moves[:CHOICE_PLIES]).removeprefix(first),
         )
-    yield Text("The cost is in points of the player's winning chances, beside the best move.", "dim")
+    yield Text("The cost is in points of the player's expected score, beside the best move.", "dim")
 
 
 def _terms(explanation: Explanation, look: Look) -> Iterator[Text]:
