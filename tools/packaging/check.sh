@@ -63,6 +63,7 @@ check_games() {
 check_tests() {
     start_wine
     local packages=$WINDOWS/runtime/packages
+    rm -r "$packages"/pygments* # pytest needs the whole of it
     install_for windows-x64 hypothesis playwright pyte pytest pytest-timeout pytest-xdist stockfish "$packages"
     cp -r "$ROOT"/{tests,tools,docs,.ci,.github,pyproject.toml,uci_main.py,*.md} "$packages"
     # The tests set variables that a download's Python is made to ignore, so it becomes an ordinary one.
