@@ -47,7 +47,8 @@ check_files() {
 # The Windows download. The arguments go to check_run.py.
 check_wine() {
     start_wine
-    check_run "$@" wine "$WINDOWS/zermelo.exe"
+    # Wine gives a program no usable stderr if that is a file.
+    check_run "$@" wine "$WINDOWS/zermelo.exe" 2>&1 | cat
 }
 
 # The Windows download against itself. The arguments go to cutechess-cli, as in `-rounds 50 -each tc=1+0.01`.

@@ -3,6 +3,7 @@
 Usage: python -m tools.packaging.check_files FILE...
 """
 
+import functools
 import hashlib
 import re
 import shutil
@@ -69,8 +70,9 @@ def _missing_exports(path: Path) -> Iterator[str]:
 
 def _faults_for_macos(target: Target, path: Path) -> Iterator[str]:
     binary = lief.parse(path)
-    if tuple(binary.build_version.minos[:2]) > tuple(map(int, MACOS_VERSION.split("."))):
-        yield f"needs macOS {binary.build_version.minos}"
+    oldest = binary.build_version.minos if binary.has_build_version else binary.version_min.version
+    if tuple(oldest[:2]) > tuple(map(int, MACOS_VERSION.split("."))):
+        yield f"needs macOS {oldest}"
     if not binary.has_code_signature or not _signature_matches(bytes(binary.code_signature.content), path.read_bytes()):
         yield "has no signature that matches it, so macOS would not load it"
     folders = [re.sub("@(loader|executable)_path", str(path.parent), command.path) for command in binary.rpaths]
@@ -81,8 +83,13 @@ def _faults_for_macos(target: Target, path: Path) -> Iterator[str]:
             if not any(place.startswith(str(path.parent)) and Path(place).exists() for place in places):
                 yield f"would not find {library}"
     from_python = {symbol.name for symbol in binary.imported_symbols if re.match("__?Py", symbol.name)}
-    python = lief.parse(conda_packages(target)["python"] / f"bin/python{PYTHON_VERSION}") if from_python else binary
-    yield from (f"needs {name}" for name in from_python - {symbol.name for symbol in python.exported_symbols})
+    yield from (f"needs {name}" for name in from_python - _exports_of_python(target))
+
+
+@functools.cache
+def _exports_of_python(target: Target) -> set[str]:
+    python = lief.parse(conda_packages(target)["python"] / f"bin/python{PYTHON_VERSION}")
+    return {symbol.name for symbol in python.exported_symbols}
 
 
 def _signature_matches(signature: bytes, contents: bytes) -> bool:
