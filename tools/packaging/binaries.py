@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import lief
 
@@ -19,9 +20,16 @@ def binaries_in(folder: Path) -> Iterator[Path]:
                     yield path
 
 
+def parse(path: Path) -> Any:
+    """Of a file for several of Apple's processors, the part for Arm."""
+    if lief.is_macho(path) and (part := lief.MachO.parse(path).take(lief.MachO.Header.CPU_TYPE.ARM64)):
+        return part
+    return lief.parse(path)
+
+
 def needed_libraries(path: Path) -> list[str]:
     """As the file spells them: a name, or on macOS a path."""
-    binary = lief.parse(path)
+    binary = parse(path)
     if isinstance(binary, lief.MachO.Binary):
         return [each.name for each in binary.libraries if each.command != lief.MachO.LoadCommand.TYPE.ID_DYLIB]
     return list(binary.libraries)

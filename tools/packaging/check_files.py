@@ -15,7 +15,7 @@ from pathlib import Path
 
 import lief
 
-from tools.packaging.binaries import binaries_in, file_name, needed_libraries
+from tools.packaging.binaries import binaries_in, file_name, needed_libraries, parse
 from tools.packaging.sources import conda_packages
 from tools.packaging.targets import MACOS_VERSION, PYTHON_VERSION, TARGETS, Target
 
@@ -48,7 +48,7 @@ def faults_in(target: Target, folder: Path) -> Iterator[str]:
 
 
 def _wrong_processor(target: Target, path: Path) -> Iterator[str]:
-    binary = lief.parse(path)
+    binary = parse(path)
     found = binary.format.name, binary.abstract.header.architecture.name
     wanted = {"windows": "PE", "linux": "ELF", "macos": "MACHO"}[target.system]
     if found != (wanted, "ARM64" if target.name.endswith("arm64") else "X86_64"):
@@ -63,17 +63,18 @@ def _missing_exports(path: Path) -> Iterator[str]:
         wanted = {f"PyInit_{path.name.partition('.')[0]}"}
     else:
         return
-    binary = lief.parse(path)
+    binary = parse(path)
     symbols = binary.exported_functions if isinstance(binary, lief.PE.Binary) else binary.exported_symbols
     yield from (f"does not export {name}" for name in wanted - {symbol.name.lstrip("_") for symbol in symbols})
 
 
 def _faults_for_macos(target: Target, path: Path) -> Iterator[str]:
-    binary = lief.parse(path)
+    binary = parse(path)
     oldest = binary.build_version.minos if binary.has_build_version else binary.version_min.version
     if tuple(oldest[:2]) > tuple(map(int, MACOS_VERSION.split("."))):
         yield f"needs macOS {oldest}"
-    if not binary.has_code_signature or not _signature_matches(bytes(binary.code_signature.content), path.read_bytes()):
+    contents = path.read_bytes()[binary.fat_offset :]
+    if not binary.has_code_signature or not _signature_matches(bytes(binary.code_signature.content), contents):
         yield "has no signature that matches it, so macOS would not load it"
     folders = [re.sub("@(loader|executable)_path", str(path.parent), command.path) for command in binary.rpaths]
     for library in needed_libraries(path):
@@ -88,7 +89,7 @@ def _faults_for_macos(target: Target, path: Path) -> Iterator[str]:
 
 @functools.cache
 def _exports_of_python(target: Target) -> set[str]:
-    python = lief.parse(conda_packages(target)["python"] / f"bin/python{PYTHON_VERSION}")
+    python = parse(conda_packages(target)["python"] / f"bin/python{PYTHON_VERSION}")
     return {symbol.name for symbol in python.exported_symbols}
 
 
