@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 
-from engine.interrupts import interrupts_deferred, safe_interrupts
+from engine.interrupts import KILL, interrupts_deferred, safe_interrupts
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, KILL])
 def test_an_interrupt_waits_for_the_end_of_the_outermost_block(number):
     before, steps = signal.getsignal(number), []
     with (
@@ -92,7 +92,7 @@ def test_a_lock_that_is_taken_as_the_signal_falls_is_given_back():
     assert not lock.locked()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, KILL])
 def test_a_wait_without_end_is_broken_into(number):
     with pytest.raises(KeyboardInterrupt), safe_interrupts(on_kill=True):
         threading.Timer(0.05, signal.pthread_kill, [threading.get_ident(), number]).start()

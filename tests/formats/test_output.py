@@ -38,7 +38,10 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(saved, tmp_pa
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+needs_symlinks = pytest.mark.skipif(sys.platform == "win32", reason="a symbolic link needs a privilege on Windows")
+
+
+@pytest.mark.parametrize("link", [os.link, pytest.param(os.symlink, marks=needs_symlinks)])
 def test_an_input_is_not_overwritten_under_another_name(saved, tmp_path, link):
     source = saved("games")
     link(source, tmp_path / "alias")
