@@ -16,6 +16,7 @@ from zermelo.formats.records import Skipped
 from zermelo.game_review.page_data import Data, game_data, tree_data
 from zermelo.game_review.peers import tagged_rating
 from zermelo.game_review.report import ReviewedGame
+from zermelo.library.export import add_variations
 from zermelo.library.games import Search, games_in_text
 
 ANALYSIS = "analysis"  # the source of such a game, and the setting that holds the latest one's id
@@ -81,8 +82,8 @@ def _shown(workspace: Workspace, game_id: int) -> Data:
     library = workspace.library
     review, entry, kept = stored_review(workspace, game_id), library.entry(game_id), library.variations(game_id)
     tree = review.game if review else library.game(game_id)
-    for line in kept:
-        _graft(tree, line)
+    if add_variations(tree, kept, extend=True) > MAX_VARIATION_DEPTH:
+        raise InputError(f"variations can be nested at most {MAX_VARIATION_DEPTH} deep")
     # An analysis has no last move: a line that goes on from its end is its main line.
     is_open = entry["source"] == ANALYSIS and not entry["result"].strip("*")
     data = game_data(review) if review else tree_data(tree, None if is_open else entry["plies"])
@@ -97,15 +98,6 @@ def _shown(workspace: Workspace, game_id: int) -> Data:
         "reviewError": entry["review_error"],
         "kept": [" ".join(move.uci() for move in line) for line in kept],
     }
-
-
-def _graft(tree: chess.pgn.GameNode, line: list[chess.Move]) -> None:
-    node, depth = tree, 0
-    for move in line:
-        node = node.variation(move) if node.has_variation(move) else node.add_variation(move)
-        depth += not node.is_main_variation()
-    if depth > MAX_VARIATION_DEPTH:
-        raise InputError(f"variations can be nested at most {MAX_VARIATION_DEPTH} deep")
 
 
 def _game_to_analyse(text: str) -> chess.pgn.Game:

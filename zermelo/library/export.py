@@ -29,15 +29,22 @@ def games_pgn(library: Library, search: Search = EVERY_GAME) -> Iterator[str]:
             yield annotated_pgn(reviewed) if reviewed else game_text(game)
 
 
-def add_variations(game: chess.pgn.Game, lines: Iterable[Sequence[chess.Move]]) -> None:
-    """The main line stays as it is: a line that goes on past its end becomes a variation that repeats the last move."""
-    moves = list(game.mainline_moves())
+def add_variations(game: chess.pgn.Game, lines: Iterable[Sequence[chess.Move]], *, extend: bool = False) -> int:
+    """Gives the depth of the most deeply nested line.
+
+    Unless it may `extend` the main line, a line that goes on past its end is a variation that repeats the last move.
+    """
+    moves, deepest = list(game.mainline_moves()), 0
     for line in lines:
         node: chess.pgn.GameNode = game
-        repeated = len(moves) - 1 if list(line[: len(moves)]) == moves else None
+        repeated = len(moves) - 1 if not extend and list(line[: len(moves)]) == moves else None
+        depth = 0
         for ply, move in enumerate(line):
             children = node.variations[1:] if ply == repeated else node.variations
             node = next((child for child in children if child.move == move), None) or node.add_variation(move)
+            depth += not node.is_main_variation()
+        deepest = max(deepest, depth)
+    return deepest
 
 
 def puzzle_parts(library: Library, topic: Topic = EVERY_TOPIC) -> int:
