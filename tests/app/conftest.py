@@ -5,6 +5,7 @@ import pytest
 
 from tests.app.running import GAMES, lichess_stand_in, running_app, served
 from tests.browser import PHONE, touch
+from tests.library.stand_in import StandIn
 
 
 @pytest.fixture(scope="session")
@@ -17,8 +18,13 @@ def reviewed(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """`zermelo app` on a library that was empty. A test may rely only on the games that it adds itself."""
-    with lichess_stand_in() as site, running_app(tmp_path_factory.mktemp("app"), ZERMELO_LICHESS_URL=site) as run:
-        yield run
+    with lichess_stand_in() as lichess, StandIn() as chess_com:
+        for day in "2015-01-09", "2015-02-02":
+            chess_com.play(day)
+        sites = {"ZERMELO_LICHESS_URL": lichess, "ZERMELO_CHESS_COM_URL": chess_com.address}
+        with running_app(tmp_path_factory.mktemp("app"), **sites) as run:
+            yield run
+        chess_com.shutdown()
 
 
 @pytest.fixture

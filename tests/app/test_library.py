@@ -6,9 +6,11 @@ import chess
 import chess.pgn
 import pytest
 
-from tests.app.running import LICHESS_USER, arrived, paste_games, press, tab_to, visit, wait_for
+from tests.app.running import LICHESS_USER, arrived, paste_games, press, tab_to, type_move, visit, wait_for
 from tests.browser import PHONE, on_both_screens, texts
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
+from tests.library.games import read_back
+from zermelo.library.games import PAGE
 
 # Rd8+ mates in two, and any other move leaves the queen to decide.
 MATE_IN_TWO = chess.Board("r5k1/5ppp/8/8/8/2q5/3R1PPP/3R2K1 w - - 0 30")
@@ -148,3 +150,38 @@ def test_a_failed_try_counts_even_after_a_reload_and_the_position_is_found_by_it
     page.select_option("[name=theme]", "mate")
     page.click("#start-early")
     wait_for(page, "#verdict", "Position 1 of")
+
+
+def test_a_hint_counts_as_a_miss_and_the_position_is_exported(page, server):
+    board = chess.Board(MATE_IN_TWO.fen().replace("2q5", "1q6"))
+    practise(page, server, board, "h3")
+    page.click("#round-hint")
+    wait_for(page, ".advice", "Move the piece on d2.")
+    type_move(page, "Rd8")
+    wait_for(page, "#verdict", "Right.")
+    page.locator("#forward:disabled").wait_for()
+    type_move(page, "Rxd8")
+    wait_for(page, "#verdict h2", "The answer")
+    page.click("#next")
+    wait_for(page, "#outcome", "You solved 0 of 1 without help")
+    with page.expect_download() as download:
+        page.click("text=All as PGN")
+    (puzzle,) = (game for game in read_back(download.value.path().read_text("utf-8")) if game.board() == board)
+    assert [node.san() for node in puzzle.mainline()] == ["Rd8+", "Rxd8", "Rxd8#"]
+
+
+def test_games_come_from_chess_com_and_a_long_list_shows_more(page, server):
+    visit(page, server, "view=games")
+    page.select_option("[name=site]", "chess-com")
+    page.fill("#user", "Anna")
+    page.click("#from-site button")
+    wait_for(page, "#imported", "Anna: 2 games added.")
+    # Games without moves need no review.
+    paste_games(
+        page, server, "".join(game_text("Many", f"No. {number}", "2016.01.01", "*") for number in range(PAGE + 1))
+    )
+    search(page, "Many", PAGE + 1)
+    assert page.locator("#list a").count() == PAGE
+    page.click("#more-games")
+    page.locator("#more-games").wait_for(state="hidden")
+    assert len(set(texts(page, "#list .who > span"))) == page.locator("#list a").count() == PAGE + 1

@@ -8,6 +8,7 @@ from tests.app.running import arrived, press, running_app, tab_to, type_move, vi
 from tests.browser import DESKTOP, is_on_screen, on_both_screens, texts
 from tests.display.games import board_after
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
+from tests.library.games import read_back
 from zermelo.api.people import level_resigns
 
 PROMOTION = "7k/P5pp/8/8/8/8/8/K7 w - - 0 1"
@@ -131,3 +132,22 @@ def test_a_game_survives_a_reload_and_a_kill(browser, tmp_path):
             assert played(page, 3) == moves
             assert texts(page, ".player .name") == ["Zermelo 800", "You"]
             assert page.inner_text("#black-clock").startswith("2")
+
+
+def test_a_game_of_chess960_starts_from_the_form_and_is_answered(page, server):
+    start(page, server, start="chess960")
+    arrived(page)
+    shown = pieces_on(page)
+    (board,) = (each for each in map(chess.Board.from_chess960_pos, range(960)) if pieces_of(each) == shown)
+    type_move(page, "e4")
+    for san in played(page, 2).split():
+        board.push_san(san)
+    assert pieces_on(page) == pieces_of(board)
+    page.click("#resign")
+    page.click("#agree")
+    wait_for(page, ".advice", "White resigns")
+    visit(page, server, "view=games")
+    with page.expect_download() as download:
+        page.click("#export")
+    games = read_back(download.value.path().read_text("utf-8"))
+    assert any(game.headers.get("Variant") == "Chess960" and game.end().board() == board for game in games)
