@@ -77,6 +77,20 @@ def test_any_help_is_a_failure_that_a_restart_does_not_undo(practice, library, h
     assert (state["solved"], state["failed"], state["puzzle"]["due"]) == (0, 1, practice.now + 10 * MINUTE)
 
 
+def test_a_move_that_is_as_good_solves_unless_it_is_the_games_own(practice):
+    def attempt(san):
+        return practice.attempt(practice.start(Topic(game=WHITE), early=True)["id"], san, lambda *_: True)["round"]
+
+    assert (attempt("a3")["solved"], attempt("Qf3")["failed"]) == (1, 1)
+
+
+def test_a_verdict_does_not_count_for_a_later_position(practice):
+    round_id = practice.start(Topic(game=LONG))["id"]
+    with pytest.raises(InputError, match="another position"):
+        practice.attempt(round_id, "f3", lambda *_: practice.attempt(round_id, "Re8+")["correct"])
+    assert practice.round(round_id)["results"] == []
+
+
 def test_an_illegal_move_is_no_try(practice):
     with pytest.raises(InputError):
         play(practice, WHITE, "e1e3")

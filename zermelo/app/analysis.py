@@ -30,10 +30,9 @@ PEOPLE_LIMIT = Limit(nodes=60_000)
 MOST_CHOICES = 5
 
 
-def routes(workspace: Workspace, judge: Engine, searcher: Engine) -> flask.Blueprint:
+def routes(workspace: Workspace, judge: Engine, one_judgement: threading.Lock, searcher: Engine) -> flask.Blueprint:
     """`judge` makes short searches, and `searcher` one long one, which the next ends."""
     blueprint, library = flask.Blueprint("analysis", __name__), workspace.library
-    one_judgement = threading.Lock()
 
     @blueprint.post("/moves")
     def moves() -> Data:

@@ -1,6 +1,7 @@
 """The page, and all that answers it."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
@@ -31,12 +32,13 @@ def application(workspace: Workspace, token: str) -> Iterator[flask.Flask]:
         importer = stack.enter_context(closing(imports.Importer(library)))
         table = stack.enter_context(closing(playing.Table(workspace)))
         judge, searcher = (stack.enter_context(workspace.new_engine()) for _ in range(2))
+        one_judgement = threading.Lock()
         for routes in (
-            analysis.routes(workspace, judge, searcher),
+            analysis.routes(workspace, judge, one_judgement, searcher),
             games.routes(workspace, pages),
             imports.routes(importer),
             playing.routes(workspace, table),
-            practice.routes(workspace, judge),
+            practice.routes(workspace, judge, one_judgement),
             variations.routes(workspace),
         ):
             app.register_blueprint(routes)

@@ -1,5 +1,6 @@
-"""Rounds of practice. The library judges each try and keeps the schedule; here its answers become positions."""
+"""Rounds of practice. The library has the solutions and the schedule, and a search judges any other move."""
 
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,12 +13,12 @@ from zermelo.app.guards import field
 from zermelo.app.workspace import Workspace
 from zermelo.formats.moves import parse_move
 from zermelo.game_review.page_data import Data, tree_data
-from zermelo.game_review.reviewer import try_move
+from zermelo.game_review.reviewer import try_instead
 from zermelo.library import export
 from zermelo.library.practice import Practice, Topic
 
 
-def routes(workspace: Workspace, judge: Engine) -> flask.Blueprint:
+def routes(workspace: Workspace, judge: Engine, one_judgement: threading.Lock) -> flask.Blueprint:
     blueprint, library = flask.Blueprint("practice", __name__, url_prefix="/practice"), workspace.library
     practice = Practice(library)
 
@@ -42,9 +43,18 @@ def routes(workspace: Workspace, judge: Engine) -> flask.Blueprint:
 
     @blueprint.post("/attempt")
     def attempt() -> Data:
-        text = field("move", str)
-        answer = practice.attempt(field("round", int), text)
-        wrong = {} if answer["correct"] else _refutation(judge, answer["round"]["puzzle"], text)
+        text, drawback = field("move", str), None
+
+        def is_as_good(board: chess.Board, move: chess.Move, demanded: chess.Move) -> bool:
+            nonlocal drawback
+            with one_judgement:
+                report = try_instead(judge, board, move, demanded)
+            # Only a reason about what the move allows is given: one about what it misses would be the answer.
+            drawback = report.reason.text if report.reason and not report.reason.missed else None
+            return not report.verdict.is_fault
+
+        answer = practice.attempt(field("round", int), text, is_as_good)
+        wrong = {} if answer["correct"] else {"san": _san(answer["round"]["puzzle"], text), "drawback": drawback}
         return told(answer["round"]) | {"isCorrect": answer["correct"]} | wrong
 
     @blueprint.post("/hint")
@@ -59,12 +69,9 @@ def routes(workspace: Workspace, judge: Engine) -> flask.Blueprint:
     return blueprint
 
 
-def _refutation(judge: Engine, task: Mapping[str, Any], text: str) -> Data:
-    """Only a reason about what the move allows is given: one about what it misses would be the answer."""
+def _san(task: Mapping[str, Any], text: str) -> str:
     board = chess.Board(task["fen"], chess960=task["chess960"])
-    move = parse_move(board, text)
-    reason = try_move(judge, board, move).reason
-    return {"san": board.san(move), "drawback": reason.text if reason and not reason.missed else None}
+    return board.san(parse_move(board, text))
 
 
 def _board_of(task: Mapping[str, Any], tags: chess.pgn.Headers) -> Data:

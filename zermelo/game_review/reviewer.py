@@ -213,3 +213,13 @@ def try_move(
     best, reply = reviewer.evaluate(board, [move], known).evaluations
     report = MoveReport.of(boards[0], boards[1], move, best, reply, Finding())
     return replace(report, reason=reviewer.reason(boards[0], report)) if report.verdict.is_fault else report
+
+
+def try_instead(engine: Engine, board: chess.Board, move: chess.Move, other: chess.Move) -> MoveReport:
+    """The verdict on `move`, if `other` were the best. Before it is called no fault, it gets a review's effort."""
+    for limit in TRY_LIMIT, DEFAULT_LIMIT:
+        known = Reviewer(engine, limit).search(board, DEEPER_FACTOR, [other])
+        report = try_move(engine, board, move, limit, known=known)
+        if report.verdict.is_fault:
+            break
+    return report

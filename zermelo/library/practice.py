@@ -31,6 +31,8 @@ AFTER_A_FAILURE = timedelta(minutes=10)
 SCHEDULER = fsrs.Scheduler(learning_steps=[AFTER_A_FAILURE], relearning_steps=[AFTER_A_FAILURE], enable_fuzzing=False)
 
 Data = dict[str, Any]
+# Of a position, a move that is tried there, and the solution's move.
+Comparison = Callable[[chess.Board, chess.Move, chess.Move], bool]
 
 # One row for each position, whose other columns are those of its costliest occurrence. A game in which the player's
 # side is unknown gives both sides' faults, but only if it is asked for, or if the side is unknown in all the games.
@@ -150,21 +152,33 @@ class Practice:
             ],
         }
 
-    def attempt(self, round_id: int, typed: str) -> Data:
-        """A right move is made, with the reply. A wrong one is a failure, and leaves the position for another try."""
+    def attempt(self, round_id: int, typed: str, is_as_good: Comparison = lambda *_: False) -> Data:
+        """A right move is made, with the reply. A wrong one is a failure, and leaves the position for another try.
+
+        A mate, or a move that `is_as_good` as the solution's, solves the puzzle at once.
+        """
+        attempt = self._open_attempt(round_id)
+        board, rest = self._position(attempt)
+        move, after = parse_move(board, typed), board.copy()
+        after.push(move)
+        # Before the transaction, so that a search does not hold up other writers.
+        is_correct = (
+            move == rest[0]
+            or after.is_checkmate()
+            or (not self._repeats_fault(attempt, move) and is_as_good(board, move, rest[0]))
+        )
         with self._library.transaction():
-            attempt = self._open_attempt(round_id)
-            board, rest = self._position(attempt)
-            move = parse_move(board, typed)
-            board.push(move)
-            if move == rest[0] and rest[2:]:
+            judged, attempt = attempt, self._open_attempt(round_id)
+            if any(attempt[key] != judged[key] for key in ("number", "plies")):
+                raise InputError("the round has gone on to another position")
+            if not is_correct:
+                self._grade(attempt, "failed")
+            elif move == rest[0] and rest[2:]:
                 self._set(attempt, plies=attempt["plies"] + 2)
-            elif move == rest[0] or board.is_checkmate():
+            else:
                 self._grade(attempt, "solved")
                 self._set(attempt, last_move=move.uci(), is_over=True)
-            else:
-                self._grade(attempt, "failed")
-            return {"correct": move == rest[0] or board.is_checkmate(), "round": self.round(round_id)}
+            return {"correct": is_correct, "round": self.round(round_id)}
 
     def hint(self, round_id: int) -> Data:
         """The square of the piece to move. It counts as a failure."""
@@ -211,6 +225,11 @@ class Practice:
         if attempt is None or attempt["is_over"]:
             raise InputError("this puzzle is over" if attempt else "this round is over")
         return attempt
+
+    def _repeats_fault(self, attempt: sqlite3.Row, move: chess.Move) -> bool:
+        """The review has judged that move already, and knew how the game went on."""
+        moves = list(self._library.game(attempt["game"]).mainline_moves())
+        return not attempt["plies"] and move == moves[attempt["ply"]]
 
     def _details(self, attempt: sqlite3.Row) -> Data:
         details: Data = self._library.decoded(attempt["details"])

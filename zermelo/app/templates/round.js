@@ -57,10 +57,11 @@ function openTask({ side, played, has_failed: hasFailed }) {
   ];
 }
 
-function closedTask({ has_failed: hasFailed, played, advice, themes, peers, due, game, ply }) {
-  const { number, size } = drill.round;
+function closedTask({ has_failed: hasFailed, played, advice, themes, peers, due, game, ply, moves, solution }) {
+  const { number, size } = drill.round, other = moves.findIndex(({ uci }, index) => uci !== solution[index].uci);
   return [
     html("h2", { class: hasFailed ? "" : "praise" }, hasFailed ? "The answer" : "✓ Solved"),
+    other >= 0 && html("p", { id: "as-good" }, `${moves[other].san} is good too. The review's move is ${solution[other].san}.`),
     html("p", { class: "advice" }, "You played ", html("b", {}, played), `. ${advice}`, themes.map((theme) => [" ", html("span", { class: "tag" }, theme)])),
     peers && html("p", { class: "peers" }, peers.text),
     html("p", { class: "actions" }, action("next", number < size ? "Next" : "See the result", "(N)", nextPuzzle, { class: "primary" }),
