@@ -39,7 +39,8 @@ def _running(arguments, folder, stream, **environment):
             yield run
             if run.poll() is None:
                 run.send_signal(signal.SIGINT)
-                assert "Traceback" not in run.communicate(timeout=PATIENCE_SECONDS)[1]
+                errors = run.communicate(timeout=PATIENCE_SECONDS)[1]
+                assert "Traceback" not in errors, errors
                 assert run.returncode == 0
         finally:
             run.kill()

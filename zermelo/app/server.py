@@ -5,7 +5,7 @@ import socket
 import tempfile
 import threading
 import webbrowser
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from waitress.server import create_server
@@ -31,7 +31,7 @@ class Server:
 
     def run(self, workspace: Workspace, *, open_browser: bool) -> None:
         """Until Ctrl-C."""
-        with application(workspace, self._token) as app, tempfile.TemporaryDirectory() as private:
+        with ExitStack() as last, application(workspace, self._token) as app, tempfile.TemporaryDirectory() as private:
             if open_browser:
                 # Other users can read a browser's command line, so it names a private file that leads to the address.
                 redirect = Path(private, "zermelo.html")
@@ -39,5 +39,7 @@ class Server:
                 threading.Thread(target=webbrowser.open, args=[redirect.as_uri()], daemon=True).start()
             sockets = [self._listener]
             server = create_server(app, sockets=sockets, threads=THREADS, max_request_body_size=LONGEST_REQUEST)
-            with closing(server):
-                server.run()
+            # A request that is still searching ends only when the engines do, and then needs the server to answer.
+            last.callback(server.close)
+            last.callback(server.task_dispatcher.shutdown)
+            server.run()
