@@ -97,6 +97,24 @@ def test_a_fault_is_measured_against_peers_and_a_click_plays_its_reason(page, se
     assert pieces_on(page) == pieces_of(board_after(f"{BEFORE_THE_BLUNDER} Nf6 Qxf7#"))
 
 
+def spoiled(people):
+    """As if the short search had misjudged every move."""
+    return people | {"moves": [move | {"score": "-9.99", "mark": "??"} for move in people["moves"]]}
+
+
+def test_peoples_moves_give_the_games_move_the_reviews_score_and_mark(page, server):
+    visit(page, server, "game=1&ply=1")
+    shown = page.inner_text("#verdict h2 .score")
+    page.click("#back")
+    page.route("**/people?*", lambda route: route.fulfill(json=spoiled(route.fetch().json())))
+    page.click("#engine-switch")
+    wait_for(page, ".choice", "e4")
+    choices = dict(zip(texts(page, ".choice button"), texts(page, ".choice .score"), strict=True))
+    page.click("#engine-switch")
+    page.unroute("**/people?*")
+    assert (choices["1. e4"], choices["1. d4??"]) == (shown, "-9.99")
+
+
 def test_a_tried_line_is_kept_through_steps_back_and_a_reload_until_it_is_deleted(page, server):
     visit(page, server, "game=1&ply=1")
     for san in "c5", "Nf3":

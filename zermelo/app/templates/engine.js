@@ -58,6 +58,12 @@ function lineButtons(at, moves, name) {
   });
 }
 
+// A move that has a verdict keeps its score and mark: the one search of all people's moves is shorter than its own.
+function asJudged(at, move) {
+  const judged = follow(at, [move.uci]);
+  return judged?.verdict ? { ...move, score: judged.score, mark: judged.mark } : move;
+}
+
 function drawEngine() {
   const { at } = state, { searched, people } = at;
   byId("engine-switch").ariaPressed = isEngineOn();
@@ -67,7 +73,7 @@ function drawEngine() {
   refill(byId("lines"), html("h3", {}, "Engine ", html("span", { id: "depth", class: "faint" }, depth)),
     searched?.lines.map((line, rank) => html("p", { class: "line" }, html("b", { class: "score" }, line.score), lineButtons(at, line.moves, `line-${rank}`))));
   refill(byId("people"), html("h3", {}, `Of 100 players rated ${people?.rating ?? byId("your-rating").textContent}`),
-    people?.moves.map((move, rank) => html("p", { class: "line choice" }, lineButtons(at, [move], `choice-${rank}`),
+    people?.moves.map((move) => asJudged(at, move)).map((move, rank) => html("p", { class: "line choice" }, lineButtons(at, [move], `choice-${rank}`),
       html("span", { class: "bar" }, html("i", { style: `width: ${100 * move.chance}%` })),
       html("b", {}, Math.round(100 * move.chance) || "<1"), html("small", { class: "score faint" }, move.score))));
 }
