@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-import chess
-
 from perft_data import files, positions
-from zermelo.formats.fen import check_possible
+from zermelo.formats.fen import parse_fen
 from zermelo.formats.output import whole_file
 from zermelo.suites.perft_reference import count_paths
 
@@ -16,8 +14,7 @@ HEADING = "# Written by `python -m perft_data.generate`. The counts are those of
 
 def suite_lines(fens: Mapping[str, str], *, chess960: bool) -> Iterator[str]:
     for name, fen in fens.items():
-        board = chess.Board(fen, chess960=chess960)
-        check_possible(board)
+        board = parse_fen(fen, chess960=chess960)
         counts = [count_paths(board, 1)]
         while 0 < counts[-1] < ENOUGH_PATHS:
             counts.append(count_paths(board, len(counts) + 1))

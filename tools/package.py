@@ -34,7 +34,7 @@ def main() -> None:
     module = "tools.packaging.wheel" if arguments.wheel else "tools.packaging.download"
     folder = arguments.folder.resolve()
     os.chdir(ROOT)
-    os.execv(python, [str(python), "-E", "-s", "-m", module, arguments.target, str(folder)])
+    os.execv(python, [str(python), "-E", "-s", "-m", module, str(arguments.target), str(folder)])
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def command(
     limits = {"depth": depth, "nodes": nodes, "move_time": time} if depth or nodes or time else {}
     lines = []
     with progress("Positions", len(POSITIONS)) as advance:
-        for line in bench(searcher.pool, None, **limits):
+        for line in bench(searcher.pool, None, POSITIONS, **limits):
             lines.append(line)
             advance()
     total, speed = totals(lines)
