@@ -19,10 +19,10 @@ def squash(outputs: Floats) -> tuple[Floats, Floats]:
     return (1 - WIDE_SHARE) * narrow + WIDE_SHARE * wide, slope
 
 
-def errors_and_slopes(outputs: Floats, labels: NDArray[np.int16]) -> tuple[Floats, Floats]:
-    squashed, slopes = squash(outputs)
-    return squashed - squash(labels.astype(outputs.dtype) / LABEL_SCALE)[0], slopes
+def errors_and_gradients(outputs: Floats, labels: NDArray[np.int16]) -> tuple[Floats, Floats]:
+    squashed, gradients = squash(outputs)
+    return squashed - squash(labels.astype(outputs.dtype) / LABEL_SCALE)[0], gradients
 
 
 def mean_loss(outputs: Floats, records: NDArray[np.void]) -> float:
-    return float(np.mean(np.square(errors_and_slopes(outputs, records["score"])[0]), dtype=np.float64))
+    return float(np.mean(np.square(errors_and_gradients(outputs, records["score"])[0]), dtype=np.float64))

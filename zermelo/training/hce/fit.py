@@ -10,7 +10,7 @@ from engine.eval.hce.file import terms_text
 from engine.eval.nnue.file import SCORE_SCALE
 from zermelo.training.datagen.dataset import Dataset, Records, as_bytes
 from zermelo.training.hce._term_counts import count_records
-from zermelo.training.loss import Floats, errors_and_slopes, mean_loss
+from zermelo.training.loss import Floats, errors_and_gradients, mean_loss
 
 ROWS_AT_ONCE = 8192
 # L2 regularisation, for each position, on all weights but material's. It steadies the rare terms, and leaves to
@@ -74,8 +74,8 @@ class TermFit:
         hessian = np.diag(self._penalties)
         gradient = self._penalties * self._weights
         for records, rows in _feature_matrices(self._records):
-            errors, slopes = errors_and_slopes(rows @ self._weights.astype(np.float32), records["score"])
-            rows *= slopes[:, None]
+            errors, gradients = errors_and_gradients(rows @ self._weights.astype(np.float32), records["score"])
+            rows *= gradients[:, None]
             hessian += rows.T @ rows
             gradient += errors @ rows
         self._weights -= np.linalg.solve(hessian, gradient)

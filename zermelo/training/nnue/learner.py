@@ -10,7 +10,7 @@ from threadpoolctl import ThreadpoolController
 from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS, THREAT_INPUTS
 from zermelo.training._adam import take_step
 from zermelo.training.datagen.dataset import Records, as_bytes
-from zermelo.training.loss import errors_and_slopes, mean_loss
+from zermelo.training.loss import errors_and_gradients, mean_loss
 from zermelo.training.nnue._sparse import TILE_PAIRS, Batch, aligned_zeros
 from zermelo.training.nnue.head import SIZE, Floats, Head
 from zermelo.training.nnue.model import HIDDEN_SCALE, INPUT_SCALE, THREAT_LIMIT, Model
@@ -99,7 +99,7 @@ class Learner:
         for bucket, chosen, sums in self._first_sums(records):
             head, gradient = heads[bucket]
             outputs, backward = head.forward(sums)
-            errors, by_output = errors_and_slopes(outputs, records["score"][chosen])
+            errors, by_output = errors_and_gradients(outputs, records["score"][chosen])
             by_sums[chosen] = backward(np.multiply(2 * errors, by_output, dtype=np.float32), gradient)
             total += float(errors @ errors)
         self._batch.give_gradients(by_sums)
