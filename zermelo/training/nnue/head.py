@@ -39,7 +39,7 @@ class Head(NamedTuple):
         return cls(*(part.reshape(shape) for part, shape in zip(parts, SHAPES, strict=False)))
 
     def forward(self, sums: Floats) -> tuple[Floats, Callable[[Floats, "Head"], Floats]]:
-        """The outputs, and a function from their gradients to those of `sums`, which adds the weights' to a gradient."""
+        """The outputs, and the backward pass: it returns the gradient of `sums`, and adds up that of the weights."""
         sums = sums + self.first_biases
         bounded = sums.clip(-1, 1)
         first = np.hstack([np.maximum(bounded, 0), bounded * bounded])
