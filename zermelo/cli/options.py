@@ -14,6 +14,7 @@ MAX_DEPTH = 1000
 MAX_NODES = 2**63 - 1
 MAX_SECONDS = 10_000_000
 MAX_JOBS = 1024
+MAX_SEED = 2**62
 # Each engine has its own, lower, limits on threads and table size.
 MAX_SPIN = 2**31 - 1
 
@@ -58,6 +59,7 @@ Cluster = Annotated[
 Encoding = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help="The input's encoding, such as windows-1251.")
 ]
+Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

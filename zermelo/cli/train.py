@@ -20,6 +20,7 @@ from zermelo.cli.options import (
     Json,
     Nodes,
     Options,
+    Seed,
     count_option,
     engine_options,
 )
@@ -38,7 +39,6 @@ from zermelo.training.nnue.trainer import Plan, Training
 
 MAX_SHARDS = 1_000_000
 MAX_SHARD_POSITIONS = 10_000_000
-MAX_SEED = 2**62
 MAX_ROUNDS = 1000
 MAX_THREADS = 1024
 WIDTH = 256
@@ -47,7 +47,6 @@ app = typer.Typer(help="Make labelled positions, and fit the network or the hand
 app.command("human")(train_human.command)
 
 Data = Annotated[list[Path], typer.Argument(help="Shards, or folders of them.")]
-Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")]
 
 
 @app.command("generate")

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from zermelo.cli.options import MAX_NODES, Encoding, Json, count_option
+from zermelo.cli.options import MAX_NODES, Encoding, Json, Seed, count_option
 from zermelo.cli.output import note, print_json, progress, say
 from zermelo.training.human.trainer import Plan, Training
 
 MAX_PASSES = 100
-MAX_SEED = 2**62
 
 
 def command(
@@ -22,7 +21,7 @@ def command(
     positions: Annotated[int | None, count_option("--positions", MAX_NODES, "Learn from at most this many.")] = None,
     passes: Annotated[int, count_option("--passes", MAX_PASSES, "Times through the main games.")] = 1,
     credit: Annotated[str, typer.Option(metavar="TEXT", help="Whose games they are, to be kept in the file.")] = "",
-    seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")] = 0,
+    seed: Seed = 0,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
