@@ -66,7 +66,9 @@ def test_the_dice_game_is_searched_by_expectimax_unless_told_otherwise(tree):
 @pytest.mark.parametrize("algorithm", ["minimax", "negamax", "alphabeta", "expectimax", "mcts"])
 def test_the_deepest_tree_allowed_is_searched_and_drawn(tree, tmp_path, algorithm):
     page = tmp_path / "deep.html"
-    assert tree("--values", "[" * 100 + "7" + "]" * 100, "--algorithm", algorithm, "--html", str(page))["value"] == 7
+    flags = ["--algorithm", algorithm, "--html", str(page)]
+    flags += ["--playouts", "110"] * (algorithm == "mcts")  # Each adds a ply, so these reach the leaf.
+    assert tree("--values", "[" * 100 + "7" + "]" * 100, *flags)["value"] == 7
     assert page.read_text(encoding="utf-8").startswith("<!DOCTYPE html>")
 
 

@@ -65,7 +65,7 @@ def test_training_goes_on_from_a_checkpoint(stored):
 
 def test_a_saved_game_goes_on_with_its_moves_side_level_and_clocks(stored):
     before = first_game("saved.pgn")
-    status, _, errors = run("play", "--resume", "saved.pgn", typed="h6\nquit\n")
+    status, _, errors = run("play", "--resume", "saved.pgn", "--option", "Human Pace=false", typed="h6\nquit\n")
     assert (status, errors) == (0, "")
     after = first_game("saved.pgn")
     *earlier, ours, _ = after.mainline()
