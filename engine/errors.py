@@ -1,6 +1,8 @@
 """Bad input: the error for it, and what its messages share."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 
 # Exit statuses. The second is what a shell reports for a program that Ctrl-C ended.
 BAD_INPUT = 2
@@ -12,6 +14,16 @@ _MOST_DIGITS = 20
 
 class InputError(ValueError):
     """Something that a user gave cannot be used. The message is one line that names the cause and the place."""
+
+
+class NewerFormatError(InputError):
+    """The file is not damaged, but a later Zermelo wrote it."""
+
+
+def check_version(subject: str, version: int, newest: int) -> None:
+    if not 1 <= version <= newest:
+        kind = NewerFormatError if version > newest else InputError
+        raise kind(f"{subject} has format version {version}, and this Zermelo reads up to {newest}")
 
 
 def quoted(text: str) -> str:
@@ -32,3 +44,14 @@ def refuse_unless_regular(path: str | os.PathLike[str]) -> None:
     """Opening a pipe or a device could wait for ever. A missing file is left for `open` to report."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise InputError("it is a folder" if os.path.isdir(path) else "it is not a regular file")
+
+
+@contextlib.contextmanager
+def loading(noun: str, path: str | os.PathLike[str]) -> Iterator[None]:
+    """What goes wrong in reading a file in this block becomes an `InputError` that names the file."""
+    try:
+        refuse_unless_regular(path)
+        yield
+    except (OSError, ValueError) as error:
+        kind = NewerFormatError if isinstance(error, NewerFormatError) else InputError
+        raise kind(f"cannot load the {noun} {os.fspath(path)}: {getattr(error, 'strerror', None) or error}") from None

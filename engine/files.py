@@ -7,13 +7,9 @@ import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from engine.errors import InputError, refuse_unless_regular
+from engine.errors import InputError, check_version, loading
 
 PREFIX = struct.Struct("<8sII")
-
-
-class NewerFormatError(InputError):
-    """The file is not damaged, but a later Zermelo wrote it."""
 
 
 class Contents(NamedTuple):
@@ -43,20 +39,14 @@ class BinaryFormat(NamedTuple):
         `check` may raise one for a header that does not fit its body. It runs before the checksum, which reads all.
         """
         start = PREFIX.size + self.header.size
-        try:
-            refuse_unless_regular(path)
-            with open(path, "rb") as file:
-                front = file.read(start)
-                version, checksum = self._read_prefix(front)
-                body = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[start:]
+        with loading(self.noun, path), open(path, "rb") as file:
+            front = file.read(start)
+            version, checksum = self._read_prefix(front)
+            body = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[start:]
             contents = Contents(version, self.header.unpack_from(front, PREFIX.size), body)
             check(contents)
             if self._checksum(front[PREFIX.size :], body) != checksum:
                 raise InputError("it is damaged or cut short: its checksum does not match")
-        except (OSError, ValueError) as error:
-            kind = NewerFormatError if isinstance(error, NewerFormatError) else InputError
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise kind(f"cannot load the {self.noun} {os.fspath(path)}: {cause}") from None
         return contents
 
     def _read_prefix(self, front: bytes) -> tuple[int, int]:
@@ -67,9 +57,7 @@ class BinaryFormat(NamedTuple):
         if len(front) < PREFIX.size + self.header.size:
             raise InputError("it is cut short in its header")
         _, version, checksum = PREFIX.unpack_from(front)
-        if not 1 <= version <= self.version:
-            kind = NewerFormatError if version else InputError
-            raise kind(f"it has format version {version}, and this Zermelo reads up to {self.version}")
+        check_version("it", version, self.version)
         return version, checksum
 
     def _checksum(self, header: bytes, body: bytes | bytearray | memoryview) -> int:

@@ -1,13 +1,15 @@
 """Opening books in Polyglot's format, read through python-chess."""
 
+import contextlib
 import os
 import random
+from collections.abc import Iterator
 
 import chess
 import chess.polyglot
 
 from engine.board import Board, PositionError
-from engine.errors import InputError, refuse_unless_regular
+from engine.errors import InputError, loading
 
 ENTRY_BYTES = 16
 # The format has no mark of its own, but its keys are sorted. So many are looked at, from all over the file.
@@ -24,22 +26,16 @@ class Book:
         with self._open() as reader:
             self.size = len(reader)
             keys = [reader[index].key for index in range(0, self.size, 1 + self.size // SAMPLED_ENTRIES)]
-        if keys != sorted(keys):
-            raise self._error("it is not a Polyglot book: its entries are not in order")
+            if keys != sorted(keys):
+                raise InputError("it is not a Polyglot book: its entries are not in order")
 
-    def _open(self) -> chess.polyglot.MemoryMappedReader:
-        path = os.path.expanduser(self.path)
-        try:
-            size = os.path.getsize(path)
-            refuse_unless_regular(path)
-            if not size or size % ENTRY_BYTES:
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[chess.polyglot.MemoryMappedReader]:
+        with loading("book", path := os.path.expanduser(self.path)):
+            if not (size := os.path.getsize(path)) or size % ENTRY_BYTES:
                 raise InputError("it is cut short, or is not a Polyglot book" if size else "it is empty")
-            return chess.polyglot.open_reader(path)
-        except (OSError, ValueError) as error:
-            raise self._error(getattr(error, "strerror", None) or str(error)) from None
-
-    def _error(self, cause: str) -> InputError:
-        return InputError(f"cannot read the book {self.path}: {cause}")
+            with chess.polyglot.open_reader(path) as reader:
+                yield reader
 
     def choose(self, board: Board) -> int | None:
         """One of the book's moves, at random by their weights. Raises InputError if the file has gone."""

@@ -154,18 +154,24 @@ def test_bad_input_gets_one_line_and_no_file_is_touched(capsys, arguments, words
 
 
 @pytest.mark.parametrize("stop", ["Ctrl-C", "SIGTERM", "SIGKILL"])
-def test_a_terminal_shows_a_bar_and_a_stop_keeps_the_rows_so_far(tmp_path, stop):
+def test_a_terminal_shows_a_bar_a_second_run_is_refused_and_a_stop_keeps_the_rows(tmp_path, capsys, stop):
     Path("in.epd").write_text(f"{STALEMATE}\n" + f"{QUEEN_DOWN}\n" * 40)
     with Terminal(["analyse", "in.epd", "--csv", "out.csv", "--time", "1000", "--jobs", "1"], tmp_path) as terminal:
         terminal.wait_until(lambda: "1/41" in terminal.text)
+        for flags in [], ["--resume"]:
+            assert invoke(["analyse", "in.epd", "--csv", "./out.csv", "--time", "1000", "--jobs", "1", *flags]) == 2
+            assert "another run is writing it" in capsys.readouterr().err
         if stop == "Ctrl-C":
             terminal.type("\x03")
             assert terminal.exit_status() == 130
         else:
             terminal.process.send_signal(signal.Signals[stop])
             assert terminal.exit_status() != 0
-    assert sorted(path.name for path in Path().iterdir()) == ["in.epd", "out.csv", "out.csv.journal"]
+    lock = ["out.csv.lock"] * (stop == "SIGKILL")
+    assert sorted(path.name for path in Path().iterdir()) == ["in.epd", "out.csv", "out.csv.journal", *lock]
     assert Path("out.csv").read_text().splitlines()[1:] == [f"{STALEMATE},,0,,0,0,,"]
+    assert invoke(["analyse", "in.epd", "--csv", "out.csv", "--depth", "1", "--jobs", "1"]) == 0
+    assert sorted(path.name for path in Path().iterdir()) == ["in.epd", "out.csv"]
 
 
 GAMES = "1. e4 e4 *\n\n1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 *\n"

@@ -23,11 +23,12 @@ def path(tmp_path):
 def finished(path):
     """Resume the run, and return the keys that it had to make again."""
     with closing(Journal(path, RUN, resume=True)) as resumed:
-        missing = [key for key in PIECES if resumed.get(key) is None]
+        kept = dict(resumed)
+        missing = [key for key in PIECES if key not in kept]
         for key in missing:
             resumed.add(key, PIECES[key])
     with closing(Journal(path, RUN, resume=True)) as again:
-        assert dict(again) == {key: again.get(key) for key in PIECES} == PIECES
+        assert dict(again) == PIECES
     return missing
 
 
@@ -58,11 +59,8 @@ def test_another_runs_pieces_are_refused_with_each_difference_and_kept(path):
     assert finished(path) == []
 
 
-def test_a_run_that_starts_again_neither_gets_nor_loses_pieces_by_one_that_still_runs(path):
-    old = Journal(path, RUN, resume=True)
+def test_a_run_that_starts_again_gets_no_earlier_piece(path):
     new = Journal(path, {}, resume=False)
-    old.add(7, "old")
-    old.remove()
     assert path.exists() and not list(new)
     new.remove()
     assert not path.exists()

@@ -63,10 +63,10 @@ def test_analysis_never_uses_the_book(zermelo, option, limits):
 
 
 def test_a_refused_book_keeps_the_old_and_a_vanished_one_is_named(zermelo, tmp_path):
-    assert "cannot read the book" in zermelo.set("BookFile", tmp_path / "absent.bin")
+    assert "cannot load the book" in zermelo.set("BookFile", tmp_path / "absent.bin")
     assert zermelo.search("depth 1").move == "g2g4"
     (tmp_path / "my book.bin").unlink()
-    assert "cannot read the book" in zermelo.search("depth 1").notices
+    assert "cannot load the book" in zermelo.search("depth 1").notices
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from zermelo.training.nnue.trainer import Plan, Training
 
 @pytest.fixture(scope="module")
 def dataset(data):
-    return Dataset([data], print)
+    return Dataset([data])
 
 
 @pytest.fixture
@@ -175,6 +175,7 @@ def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
             break
     killed.save()
     resumed = Training(model, dataset, plan, tmp_path / "killed", 1)
+    assert resumed.loss_before == unbroken.loss_before
     assert [len(list(training.run())) for training in (unbroken, resumed)] == [10, 4]
     assert (tmp_path / "killed").read_bytes() == (tmp_path / "unbroken").read_bytes()
     assert resumed.learner.threats.any()
@@ -193,7 +194,7 @@ def test_ctrl_c_waits_for_the_step_in_hand(dataset, tmp_path, monkeypatch):
 
 def test_a_pass_draws_each_position_once(tmp_path):
     (tmp_path / "all.shard").write_bytes(encode_shard(scattered_pieces(20_000).tobytes(), 0, "", ""))
-    batches = Dataset([tmp_path], print).batches(200, np.random.default_rng(0))
+    batches = Dataset([tmp_path]).batches(200, np.random.default_rng(0))
     assert len({game for _ in range(99) for game in next(batches)["game"]}) == 19_800
 
 

@@ -9,6 +9,7 @@ import pytest
 from engine._eval import Evaluator
 from engine.board import Board
 from engine.errors import InputError
+from tests.fake_engine import FAKE
 from tests.training.boards import board_of
 from tests.training.conftest import generate
 from zermelo.training.datagen.dataset import Dataset
@@ -17,6 +18,8 @@ from zermelo.training.datagen.shards import read_shard, shard_path
 FAULTY_TEACHER = """
 import sys
 for line in sys.stdin:
+    if line.strip() == "quit":
+        break
     print({"uci": "uciok", "isready": "readyok", "go depth 1": ANSWER}.get(line.strip(), ""), flush=True)
 """
 
@@ -59,18 +62,18 @@ def test_a_second_run_makes_only_what_is_missing_or_damaged_and_makes_it_the_sam
         (lambda whole: b"[Event", "not a shard"),
     ],
 )
-def test_a_damaged_shard_is_named_and_not_trained_on(data, tmp_path, damage, cause):
-    bad, warnings = tmp_path / "bad.shard", []
+def test_a_damaged_shard_is_named_and_not_trained_on(data, tmp_path, caplog, damage, cause):
+    bad = tmp_path / "bad.shard"
     bad.write_bytes(damage(shard_path(data, 0).read_bytes()))
-    assert Dataset([data, bad], warnings.append).size == 8000
-    assert "bad.shard" in warnings[0]
-    assert cause in warnings[0]
+    assert Dataset([data, bad]).size == 8000
+    assert "bad.shard" in caplog.messages[0]
+    assert cause in caplog.messages[0]
     with pytest.raises(InputError, match="none of the shards"):
-        Dataset([bad], warnings.append)
+        Dataset([bad])
 
 
 def test_held_out_games_are_never_in_a_batch(data):
-    dataset = Dataset([data], print)
+    dataset = Dataset([data])
     batch = next(dataset.batches(20_000, np.random.default_rng(0)))
     assert set(dataset.held_out["game"])
     assert set(dataset.held_out["game"]).isdisjoint(batch["game"])
@@ -99,4 +102,10 @@ def test_a_teacher_that_gives_an_illegal_move_ends_the_run(tmp_path, capsys):
         generate(tmp_path / "out", "--teacher", faulty_teacher(tmp_path, "info score cp 1 pv a1h7\nbestmove a1h7")) == 2
     )
     assert "illegal move" in capsys.readouterr().err
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_a_teacher_that_scores_every_position_as_decided_ends_the_run(tmp_path, capsys):
+    assert generate(tmp_path / "out", "--teacher", FAKE, "--option", "Score=5000") == 2
+    assert "labels in a row were mates or beyond 2,500 centipawns" in " ".join(capsys.readouterr().err.split())
     assert not list((tmp_path / "out").iterdir())

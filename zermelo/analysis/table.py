@@ -22,16 +22,16 @@ from zermelo.analysis.rows import RowMaker, Rows, Task, tasks_of
 from zermelo.api.many import CLUSTER_BATCH_SECONDS, Analyser
 from zermelo.display.notation import counted
 from zermelo.formats.kinds import Kind
-from zermelo.formats.output import check_output, write_errors
+from zermelo.formats.output import check_output, is_stream, locked, write_errors
 from zermelo.formats.position_lists import PositionText, open_positions, records_in
 from zermelo.formats.records import Place, Skipped, at_least_one
+from zermelo.formats.text import STDIN
 from zermelo.jobs import open_executor
 from zermelo.jobs.batches import stream_in_batches
 from zermelo.jobs.dependencies import Dependencies, contents_of, of_options, this_build
 from zermelo.jobs.journal import Journal
 
 DEFAULT_LIMIT = Limit(nodes=20_000)
-STANDARD_STREAM = "-"
 PROCESS_BATCH_SECONDS = 0.05
 # Counting the records costs one more reading of the file, which a large file is spared.
 LARGEST_COUNTED = 5_000_000  # bytes
@@ -63,7 +63,7 @@ class TableRun:
 
     def count_records(self) -> int | None:
         """None for a stream or a large file."""
-        if _is_stream(self.source) or (os.path.exists(self.source) and os.path.getsize(self.source) > LARGEST_COUNTED):
+        if self.source == STDIN or not os.path.isfile(self.source) or os.path.getsize(self.source) > LARGEST_COUNTED:
             return None
         return sum(1 for _ in records_in(open_positions(self.source, encoding=self.encoding)))
 
@@ -111,7 +111,7 @@ class TableRun:
     def _table(self, heading: str) -> Iterator[TextIO]:
         with write_errors(self.out), ExitStack() as stack:
             table = sys.stdout
-            if self.out != STANDARD_STREAM:
+            if self.out != STDIN:
                 table = stack.enter_context(open(self.out, "w", encoding="utf-8", errors="replace", newline=""))
             elif isinstance(table, io.TextIOWrapper):
                 table.reconfigure(encoding="utf-8", errors="replace")  # as in a file, whatever the locale
@@ -121,9 +121,9 @@ class TableRun:
     @contextmanager
     def _journal(self, resume: bool) -> Iterator[Journal | None]:
         """None if the input or the output is a stream. The journal stays only while it has rows to resume from."""
-        if self.out != STANDARD_STREAM:
+        if self.out != STDIN:
             check_output(self.out, [self.source])
-        if _is_stream(self.source) or _is_stream(self.out):
+        if any(name == STDIN or is_stream(name) for name in (self.source, self.out)):
             if resume:
                 raise InputError("--resume needs a file to read and a file to write, since a pipe cannot be read again")
             yield None
@@ -134,7 +134,7 @@ class TableRun:
                 f"{self.out} has no unfinished run to resume: it is complete, or {path.name} is gone; "
                 "leave out --resume to write it again"
             )
-        with closing(Journal(path, self._dependencies(), resume=resume)) as journal:
+        with locked(self.out), closing(Journal(path, self._dependencies(), resume=resume)) as journal:
             try:
                 yield journal
             except InputError:
@@ -170,7 +170,3 @@ def _journalled(
         rows, cause = (result.text, None) if isinstance(result, Rows) else (None, result.cause)
         journal.add(index, (result.place.line, rows, cause))
         yield result
-
-
-def _is_stream(name: str) -> bool:
-    return name == STANDARD_STREAM or (os.path.exists(name) and not os.path.isfile(name))

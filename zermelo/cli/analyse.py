@@ -23,11 +23,9 @@ from zermelo.display.board_view import Look
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn import game_text
 from zermelo.formats.positions import parse_position
+from zermelo.formats.text import STDIN
 
-app = typer.Typer()
 
-
-@app.command("analyse")
 def command(
     position: Annotated[
         list[str] | None,
@@ -104,7 +102,7 @@ def command(
 
 
 def _write_table(run: table.TableRun, resume: bool, jobs: int | None, cluster: str | None, as_json: bool) -> None:
-    if as_json and run.out == table.STANDARD_STREAM:
+    if as_json and run.out == STDIN:
         raise InputError("--json and --csv - cannot share the standard output")
     started = monotonic()
     with progress("Analysed", run.count_records() if stderr.is_terminal else None) as advance:
@@ -112,7 +110,7 @@ def _write_table(run: table.TableRun, resume: bool, jobs: int | None, cluster: s
     if as_json:
         seconds = monotonic() - started
         print_json({"out": run.out, "positions": totals.positions, "skipped": totals.skipped, "seconds": seconds})
-    elif run.out == table.STANDARD_STREAM:
+    elif run.out == STDIN:
         note(str(totals))
     else:
         say(f"{totals} Wrote {run.out}.")

@@ -1,16 +1,11 @@
 """`zermelo bench`: a fixed search, for the node count that signs the search's behaviour, and for its speed."""
 
-import typer
-
 from engine.searcher import Searcher
 from engine.searcher.bench import POSITIONS, bench, totals
 from zermelo.cli.options import Depth, Hash, Json, Nodes, Options, Threads, Time, engine_options
 from zermelo.cli.output import note, print_json, print_table, progress, say
 
-app = typer.Typer()
 
-
-@app.command()
 def command(
     depth: Depth = None,
     nodes: Nodes = None,

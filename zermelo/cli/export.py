@@ -13,11 +13,8 @@ from zermelo.library.database import default_path
 from zermelo.library.export import PART, write_games, write_puzzles
 from zermelo.library.games import Library, Search
 
-app = typer.Typer()
 
-
-@app.command()
-def export(
+def command(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The PGN file to write.")],
     search: Annotated[
         str, typer.Option("--search", metavar="WORDS", help="Only games with these in a name, event, date or opening.")

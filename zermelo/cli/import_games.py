@@ -14,11 +14,8 @@ from zermelo.library.database import LibraryError
 from zermelo.library.games import Imported, Library
 from zermelo.library.sites import check_user_name, import_from_site
 
-app = typer.Typer()
 
-
-@app.command()
-def import_games(
+def command(
     files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="PGN files.")] = None,
     lichess: Annotated[
         list[str] | None, typer.Option("--lichess", metavar="NAME", help="Fetch this Lichess user's games.")

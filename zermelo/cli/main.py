@@ -108,7 +108,10 @@ def _dispatch(word: str = "help", *rest: str) -> None:
     elif word in ("help", *HELP_FLAGS):
         print(OVERVIEW)
     elif name in COMMANDS:
-        command = typer.main.get_command(importlib.import_module(f"zermelo.cli.{MODULES.get(name, name)}").app)
+        module = importlib.import_module(f"zermelo.cli.{MODULES.get(name, name)}")
+        if not (app := getattr(module, "app", None)):  # A module has one `command`, or an `app` of several.
+            (app := typer.Typer()).command()(module.command)
+        command = typer.main.get_command(app)
         _tidy_help(command)
         arguments = list(rest) or (["--help"] if isinstance(command, typer.core.TyperGroup) else [])
         with command.make_context(f"zermelo {name}", arguments, help_option_names=HELP_FLAGS) as context:

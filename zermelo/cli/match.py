@@ -23,7 +23,6 @@ from zermelo.match.statistics import MODELS, Sprt, parse_model
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 100_000
 
-app = typer.Typer()
 _rule = partial(typer.Option, rich_help_panel="Rules")
 
 
@@ -39,8 +38,7 @@ def _check_margin(seconds: float) -> float:
     return seconds
 
 
-@app.command()
-def match(
+def command(
     context: typer.Context,
     a: Annotated[str | None, typer.Argument(metavar="A", help="A UCI engine's command, or `zermelo`.")] = None,
     b: Annotated[str | None, typer.Argument(metavar="B", help="Its opponent. Results are from A's side.")] = None,

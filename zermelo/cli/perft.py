@@ -29,11 +29,8 @@ FILE_NAME = re.compile(r"\.(?:[a-z]{3,5}|gz|xz|bz2|7z)$|^(?:[/~]|\.+[/\\]|[a-z]:
 BUILT_IN = [("built-in standard", STANDARD), ("built-in chess960", CHESS960)]
 COLUMNS = ("positions", "counts", "nodes", "failed", "left_out", "skipped")
 
-app = typer.Typer()
 
-
-@app.command()
-def perft(
+def command(
     words: Annotated[
         list[str] | None,
         typer.Argument(metavar="POSITION or FILE", help="A FEN, moves, or both; or files of counts to check."),

@@ -19,11 +19,8 @@ from zermelo.suites.tactics import BUILT_IN, Attempt, attempt_problem
 
 DEFAULT_LIMIT = chess.engine.Limit(time=0.1)
 
-app = typer.Typer()
 
-
-@app.command()
-def suite(
+def command(
     files: Annotated[
         list[str] | None,
         typer.Argument(metavar="FILE", help="EPD, the Lichess puzzle CSV, or PGN puzzles. Default: our own suite."),

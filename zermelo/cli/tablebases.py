@@ -12,10 +12,7 @@ from zermelo.cli.options import Json
 from zermelo.cli.output import print_json, progress, say
 from zermelo.display.notation import counted
 
-app = typer.Typer()
 
-
-@app.command()
 def command(
     folders: Annotated[list[str], typer.Argument(metavar="FOLDER...", help="Folders of tables, as in SyzygyPath.")],
     as_json: Json = False,

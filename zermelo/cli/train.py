@@ -9,22 +9,10 @@ import typer
 from engine.errors import InputError
 from engine.eval.nnue.file import DEFAULT_PATH, NetworkFile, read_network
 from engine.threads.machine import usable_cores
+from zermelo.cli import options as flags
 from zermelo.cli import train_human
-from zermelo.cli.options import (
-    MAX_NODES,
-    Cluster,
-    Depth,
-    Encoding,
-    Hash,
-    Jobs,
-    Json,
-    Nodes,
-    Options,
-    Seed,
-    count_option,
-    engine_options,
-)
-from zermelo.cli.output import note, print_json, progress, say, warn
+from zermelo.cli.options import MAX_JOBS, MAX_NODES, count_option, engine_options
+from zermelo.cli.output import note, print_json, progress, say
 from zermelo.cli.train_curve import chances_command, curve_command
 from zermelo.client.players import Player
 from zermelo.formats.output import check_output, write_whole
@@ -40,7 +28,6 @@ from zermelo.training.nnue.trainer import Plan, Training
 MAX_SHARDS = 1_000_000
 MAX_SHARD_POSITIONS = 10_000_000
 MAX_ROUNDS = 1000
-MAX_THREADS = 1024
 WIDTH = 256
 
 app = typer.Typer(help="Make labelled positions, and fit the network or the hand-crafted evaluation to them.")
@@ -65,15 +52,15 @@ def generate_command(
     proposer: Annotated[
         str | None, typer.Option(metavar="NETWORK", help="Let this network, or `default`, propose those moves.")
     ] = None,
-    depth: Depth = None,
-    nodes: Nodes = None,
-    seed: Seed = 0,
-    hash_mb: Hash = None,
-    option: Options = None,
-    jobs: Jobs = 1,
-    cluster: Cluster = None,
-    encoding: Encoding = None,
-    as_json: Json = False,
+    depth: flags.Depth = None,
+    nodes: flags.Nodes = None,
+    seed: flags.Seed = 0,
+    hash_mb: flags.Hash = None,
+    option: flags.Options = None,
+    jobs: flags.Jobs = 1,
+    cluster: flags.Cluster = None,
+    encoding: flags.Encoding = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Have a teacher label positions; an engine searches to depth 1 unless told otherwise. Run it again to go on."""
     if more_games and not games:
@@ -90,7 +77,7 @@ def generate_command(
         labeller, go = Path(teacher).resolve(), STATIC
     recipe = Recipe(labeller, go, shard_size, lines, named_network(proposer) if proposer else None)
     files = [*(games or ()), *(more_games or ())]
-    generation = Generation(recipe, folder, range(seed, seed + shards), files, warn, encoding)
+    generation = Generation(recipe, folder, range(seed, seed + shards), files, encoding)
     missing, started = generation.missing, time.monotonic()
     with open_executor(jobs, cluster) as executor, progress("Shards", shards, shards - len(missing)) as advance:
         for made, _ in enumerate(generation.run(executor), 1):
@@ -118,9 +105,9 @@ def network_command(
     ] = None,
     batch: Annotated[int, count_option("--batch", MAX_SHARD_POSITIONS, "Positions in each step.")] = 16384,
     rate: Annotated[float, typer.Option(metavar="X", help="The highest learning rate.")] = 0.001,
-    threads: Annotated[int | None, count_option("--threads", MAX_THREADS, "All cores unless given.")] = None,
-    seed: Seed = 0,
-    as_json: Json = False,
+    threads: Annotated[int | None, count_option("--threads", MAX_JOBS, "All cores unless given.")] = None,
+    seed: flags.Seed = 0,
+    as_json: flags.Json = False,
 ) -> None:
     """Fit a network. Run it again with the same flags to go on from its checkpoint."""
     if not 0 < rate < 1:
@@ -130,7 +117,7 @@ def network_command(
     else:
         model = Model.random(WIDTH if width is None else width, king_buckets, seed)
     model, plan = model.with_threats(threat_width), Plan(-(-positions // batch), batch, rate, seed)
-    dataset = Dataset(data, warn)
+    dataset = Dataset(data)
     check_output(out, [*dataset.paths, *filter(None, [start])])
     training = Training(model, dataset, plan, out, threads or usable_cores())
     if training.step:
@@ -150,20 +137,15 @@ def terms_command(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where the weights go.")],
     positions: Annotated[int, count_option("--positions", MAX_SHARD_POSITIONS, "Positions to fit on.")] = 1_000_000,
     rounds: Annotated[int, count_option("--rounds", MAX_ROUNDS, "Fitting steps.")] = 3,
-    seed: Seed = 0,
-    as_json: Json = False,
+    seed: flags.Seed = 0,
+    as_json: flags.Json = False,
 ) -> None:
     """Fit the weights of the hand-crafted evaluation, starting from those in use."""
-    dataset = Dataset(data, warn)
+    dataset = Dataset(data)
     check_output(out, dataset.paths)
     with progress("Fitting", rounds) as advance:
         start, best = fit_hce(
-            dataset,
-            positions,
-            rounds,
-            seed,
-            on_round=lambda fit: advance(status=f"held-out loss {fit.held_out_loss:.6f}"),
-            warn=warn,
+            dataset, positions, rounds, seed, lambda fit: advance(status=f"held-out loss {fit.held_out_loss:.6f}")
         )
     write_whole(out, best.text.encode())
     report(out, start.held_out_loss, best.held_out_loss, as_json)

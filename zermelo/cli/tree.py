@@ -18,11 +18,8 @@ from zermelo.textbook.view.trace import ALGORITHMS, CHESS_DEPTH, trace_with_defa
 
 MOST = 10**12
 
-app = typer.Typer()
 
-
-@app.command()
-def tree(
+def command(
     position: Annotated[
         list[str] | None,
         typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both. For tictactoe: X../.O./..."),

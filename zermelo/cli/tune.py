@@ -15,8 +15,6 @@ from zermelo.tune.tuner import Tuner
 
 CORES = usable_cores()
 
-app = typer.Typer()
-
 
 def _share(value: float | None) -> float | None:
     if value is not None and not 0 < value <= 0.5:
@@ -24,8 +22,7 @@ def _share(value: float | None) -> float | None:
     return value
 
 
-@app.command()
-def tune(
+def command(
     more_names: Annotated[list[str] | None, typer.Argument(metavar="NAME", hidden=True)] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Keeps the run. If it exists, it resumes.")] = None,
     games: Annotated[int | None, options.count_option("--games", MAX_GAMES, "Games in all: 20,000.")] = None,

@@ -5,8 +5,6 @@ the programs and scripts of all its processes, the libraries that they load, and
 """
 
 import contextlib
-import hashlib
-import json
 import os
 import re
 import sys
@@ -18,17 +16,13 @@ from pathlib import Path
 import psutil
 
 from zermelo.client.players import Player
-from zermelo.jobs.dependencies import contents_of, without_path
+from zermelo.jobs.dependencies import contents_of, digest_of, without_path
 
 # What an engine writes says nothing of how it plays.
 _LOG_OPTION = re.compile(r"(?<![a-z])(?:log|logfile|debug)(?![a-z])", re.IGNORECASE)
 _LOG_FILE = re.compile(r"\.log$|log.*\.txt$", re.IGNORECASE)
 _OWN_LIBRARY = re.compile(r"(?!/lib|/usr/lib|\w:\\Windows\\|.*lib-dynload).*\.(?:so[.\d]*|dll)", re.IGNORECASE)
 _MODULE = re.compile(r"^# (?:\S.*\.pyc matches |code object from |extension module \S+ loaded from ')(.+?)'?$", re.M)
-
-
-def digest_of(data: object) -> str:
-    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()
 
 
 def identify(player: Player, label: str) -> dict[str, str]:

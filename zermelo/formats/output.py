@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
+import filelock
+
 from engine.errors import InputError
 from zermelo.formats.text import STDIN, FilePath
 
@@ -31,7 +33,7 @@ def check_output(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
             raise InputError(f"cannot write {name}: it is the same file as {os.fspath(source)}; choose another name")
     if os.path.isdir(target):
         raise InputError(f"cannot write {name}: it is a folder")
-    if _is_stream(name):
+    if is_stream(name):
         return
     folder = os.path.dirname(target)
     if not os.path.isdir(folder):
@@ -63,7 +65,7 @@ def write_whole(path: FilePath, contents: bytes) -> None:
 @contextlib.contextmanager
 def _draft_of(path: FilePath) -> Iterator[Path]:
     """Where to write what replaces the file when the block ends."""
-    if _is_stream(path):
+    if is_stream(path):
         with write_errors(path):
             yield Path(path)
         return
@@ -95,6 +97,23 @@ def _replace(target: Path, draft: Path, name: FilePath) -> None:
 
 
 @contextlib.contextmanager
+def locked(path: FilePath) -> Iterator[None]:
+    """For a file that is written bit by bit: another run that asks for it meanwhile is refused."""
+    lock = filelock.FileLock(f"{os.path.realpath(path)}.lock", blocking=False)
+    try:
+        with write_errors(path):
+            lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"cannot write {os.fspath(path)}: another run is writing it") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with contextlib.suppress(OSError):
+            os.remove(lock.lock_file)
+
+
+@contextlib.contextmanager
 def write_errors(path: FilePath) -> Iterator[None]:
     """Turn the system's refusal, such as a full disk, into one line."""
     try:
@@ -106,6 +125,6 @@ def write_errors(path: FilePath) -> Iterator[None]:
         raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
 
 
-def _is_stream(path: FilePath) -> bool:
-    """A device or a pipe must be written to, not replaced."""
+def is_stream(path: FilePath) -> bool:
+    """A device or a pipe must be written to, not replaced, and can be read only once."""
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)

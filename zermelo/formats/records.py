@@ -1,6 +1,7 @@
 """Where a record stands in its file, and what becomes of one that cannot be used."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import TypeVar
@@ -10,6 +11,7 @@ from engine.errors import InputError
 Record = TypeVar("Record")
 
 _MOST_HELD_BACK = 1000
+_log = logging.getLogger(__name__)
 
 
 class CutShortError(InputError):
@@ -39,6 +41,16 @@ class Skipped:
 
     def as_json(self) -> dict[str, object]:
         return {"file": self.place.file, "line": self.place.line, "cause": self.cause}
+
+
+def usable(records: Iterable[Record | Skipped], on_skipped: Callable[[Skipped], object] = bool) -> Iterator[Record]:
+    """The records that can be used. Each of the others is logged as a warning, and given to `on_skipped`."""
+    for record in records:
+        if isinstance(record, Skipped):
+            _log.warning("skipped %s", record)
+            on_skipped(record)
+        else:
+            yield record
 
 
 def at_least_one(records: Iterable[Record | Skipped], file: str, noun: str) -> Iterator[Record | Skipped]:

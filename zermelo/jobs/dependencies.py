@@ -8,7 +8,7 @@ import functools
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ from engine.errors import InputError
 
 Dependencies = Mapping[str, Any]
 
-DIGITS = 16
 PACKAGES = (Path(engine.__file__).parent, Path(__file__).parents[1])
 SOURCE_SUFFIXES = (".py", ".pyx", ".pxd", ".h", ".nnue", ".human", ".bitbases", ".txt", ".json")
 COMPILED_SUFFIXES = (".so", ".pyd")
@@ -61,7 +60,7 @@ def this_source() -> str:
 
 def contents_of(*paths: str | os.PathLike[str]) -> str:
     """A digest of what these files hold, in this order. Raises OSError."""
-    return f"contents {_digest(map(_file_digest, paths))}"
+    return f"contents {digest_of(list(map(_file_digest, paths)))}"
 
 
 def without_path(value: object) -> str:
@@ -74,7 +73,7 @@ def without_path(value: object) -> str:
     if not path.isdigit() and any(map(os.path.isdir, folders)):
         # Tablebases are too large to read, and their names say what they hold.
         names = {name for folder in filter(os.path.isdir, folders) for name in os.listdir(folder)}
-        return f"listing {_digest(map(os.fsencode, sorted(names)))}"
+        return f"listing {digest_of(sorted(names))}"
     return f"missing {os.path.basename(path)}" if os.path.dirname(path) else text
 
 
@@ -83,18 +82,19 @@ def of_options(options: Mapping[str, object], prefix: str = "option") -> dict[st
     return {f"{prefix} {name.lower()}": without_path(value) for name, value in options.items()}
 
 
+def digest_of(data: object) -> str:
+    """Of any JSON value. Stored match logs hold such digests, so it must not change."""
+    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
 def _package_digest(suffixes: tuple[str, ...]) -> str:
     files = (path for package in PACKAGES for path in package.rglob("*") if path.suffix in suffixes)
-    return _digest(sorted(_file_digest(path) for path in files if path.name not in ("_version.py", "tunables.pxd")))
+    return digest_of(sorted(_file_digest(path) for path in files if path.name not in ("_version.py", "tunables.pxd")))
 
 
-def _file_digest(path: str | os.PathLike[str]) -> bytes:
+def _file_digest(path: str | os.PathLike[str]) -> str:
     with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
-
-
-def _digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:DIGITS]
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _shown(value: object) -> str:

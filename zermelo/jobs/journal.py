@@ -5,15 +5,13 @@ line follows each line. So a kill at any byte, or a flipped bit, costs at most o
 """
 
 import contextlib
-import functools
 import json
-import os
 from binascii import crc32
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from engine.errors import InputError
+from engine.errors import InputError, check_version
 from zermelo.formats.output import write_errors
 from zermelo.jobs.dependencies import Dependencies, check_same
 
@@ -36,55 +34,32 @@ class Journal:
         if resuming:
             check_same(saved, depends_on, path, "give the same to resume it, or leave out --resume to start again")
         with write_errors(path):
-            if not resuming:
-                path.unlink(missing_ok=True)  # A run that still has it open must not add to ours.
-            self._file: BinaryIO = path.open("a+b")
+            self._file = path.open("ab" if resuming else "wb")
         header = _line({"format": FORMAT, "version": VERSION, "depends_on": dict(depends_on)})
         self._write(b"\n" if resuming else 2 * header)  # The last line may have been cut short.
 
     def add(self, key: Key, piece: Any) -> None:
-        """Store a finished piece, which is any JSON value but None. It replaces an earlier one with its key."""
+        """Store a finished piece, which is any JSON value."""
         self._write(_line([key, piece]))
 
-    def get(self, key: Key) -> Any:
-        """The piece with this key, or None. It sees the pieces that were stored before its first call."""
-        if (offset := self._offsets.get(key)) is None:
-            return None
-        self._file.seek(offset)
-        return _value(self._file.readline())[1]
-
     def __iter__(self) -> Iterator[tuple[Key, Any]]:
-        """Each undamaged key and piece, in the order of adding. Unlike `get`, it needs no memory for the keys."""
-        return ((key, piece) for _, key, piece in self._pieces())
+        """Each undamaged key and piece, in the order of adding."""
+        with self.path.open("rb") as file:
+            for line in file:
+                match _value(line):
+                    case [str() | int() as key, piece]:
+                        yield key, piece
 
     def close(self) -> None:
         with contextlib.suppress(OSError):  # What cannot be flushed has been reported by `add`.
             self._file.close()
 
     def remove(self) -> None:
-        """Close and delete the file, unless another run has replaced it."""
-        is_ours = self.path.exists() and os.path.samestat(self.path.stat(), os.fstat(self._file.fileno()))
         self.close()
-        if is_ours:
-            self.path.unlink(missing_ok=True)
-
-    @functools.cached_property
-    def _offsets(self) -> dict[Key, int]:
-        return {key: offset for offset, key, _ in self._pieces()}
-
-    def _pieces(self) -> Iterator[tuple[int, Key, Any]]:
-        offset, end = 0, self._file.seek(0, os.SEEK_END)
-        while offset < end:
-            self._file.seek(offset)  # The caller may have added a piece meanwhile.
-            line = self._file.readline()
-            match _value(line):
-                case [str() | int() as key, piece]:
-                    yield offset, key, piece
-            offset += len(line) or end
+        self.path.unlink(missing_ok=True)
 
     def _write(self, data: bytes) -> None:
         with write_errors(self.path):
-            self._file.seek(0, os.SEEK_END)
             self._file.write(data)
             self._file.flush()
 
@@ -98,9 +73,8 @@ def read_dependencies(path: Path) -> Dependencies | None:
             start = file.read(_HEADER_BYTES)
         for line in start.split(b"\n"):
             match _value(line):
-                case {"version": int(version)} if version > VERSION:
-                    raise InputError(f"{path} has format version {version}, and this Zermelo reads up to {VERSION}")
-                case {"depends_on": dict(saved)}:
+                case {"version": int(version), "depends_on": dict(saved)}:
+                    check_version(str(path), version, VERSION)
                     return saved
         if _MAGIC.startswith(start[: len(_MAGIC)]):
             return None

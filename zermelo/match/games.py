@@ -4,8 +4,9 @@ import functools
 
 import chess
 
-from zermelo.client.identity import digest_of, identify
+from zermelo.client.identity import identify
 from zermelo.jobs import kept
+from zermelo.jobs.dependencies import digest_of
 from zermelo.match.competitor import Competitor
 from zermelo.match.openings import Start
 from zermelo.match.pgn import as_pgn

@@ -17,8 +17,8 @@ from urllib.parse import quote, unquote_to_bytes
 import chess
 
 from engine.errors import InputError, quoted
-from zermelo.client.identity import digest_of
 from zermelo.formats.pgn import GameText, TokenType, read_game_texts
+from zermelo.jobs.dependencies import digest_of
 from zermelo.match.openings import Start
 from zermelo.match.results import DRAW, FORFEITS, WIN_FOR, Ending, GameResult, Verdict
 from zermelo.match.settings import Match

@@ -13,10 +13,9 @@ import chess
 
 from engine.errors import InputError
 from engine.interrupts import interrupts_deferred
-from zermelo.client.identity import digest_of
 from zermelo.formats.pgn import GameLog
 from zermelo.jobs import stream
-from zermelo.jobs.dependencies import Dependencies, check_same, this_build
+from zermelo.jobs.dependencies import Dependencies, check_same, digest_of, this_build
 from zermelo.match import games, log
 from zermelo.match.openings import Openings, Start
 from zermelo.match.results import GameResult, Scoreboard

@@ -1,6 +1,5 @@
 """What perft and tactical suites share: files of records, a job for each record, and totals by file."""
 
-import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,10 +7,8 @@ from concurrent.futures import Executor
 from itertools import chain, islice
 from typing import Generic, Protocol, TypeVar
 
-from zermelo.formats.records import Record, Skipped
+from zermelo.formats.records import Record, Skipped, usable
 from zermelo.jobs import stream
-
-logger = logging.getLogger(__name__)
 
 # So many records of each file are read at once. A wrong file then stops a long run before it begins, and a progress
 # bar has a length for all but very large suites.
@@ -34,8 +31,8 @@ class Suite(Generic[Record]):
         self.seconds = 0.0
         self._records, self._first = [chain(head, rest) for _, head, rest in heads], first
         self._skipped: list[Skipped] = []
-        usable = sum(not isinstance(record, Skipped) for _, head, _ in heads for record in head)
-        self.length = usable if all(len(head) < READ_AHEAD for _, head, _ in heads) else None
+        count = sum(not isinstance(record, Skipped) for _, head, _ in heads for record in head)
+        self.length = count if all(len(head) < READ_AHEAD for _, head, _ in heads) else None
 
     @property
     def total(self) -> Counter[str]:
@@ -44,8 +41,13 @@ class Suite(Generic[Record]):
     def run(self, executor: Executor, job: Callable[[Record], Outcome], keep_skipped: bool) -> Iterator[Outcome]:
         """Yield the outcome for each record, once it is counted."""
         started = time.perf_counter()
+
+        def skip(record: Skipped) -> None:
+            totals["skipped"] += 1
+            self._skipped += [record] * keep_skipped
+
         for records, (_, totals) in zip(self._records, self.by_file, strict=True):
-            for outcome in stream(executor, job, islice(self._usable(records, totals, keep_skipped), self._first)):
+            for outcome in stream(executor, job, islice(usable(records, skip), self._first)):
                 totals.update(outcome.totals())
                 yield outcome
         self.seconds = time.perf_counter() - started
@@ -57,12 +59,3 @@ class Suite(Generic[Record]):
             "files": [{"file": name, **totals} for name, totals in self.by_file],
             "skipped_records": [record.as_json() for record in self._skipped],
         }
-
-    def _usable(self, records: Iterator[Record | Skipped], totals: Counter[str], keep: bool) -> Iterator[Record]:
-        for record in records:
-            if isinstance(record, Skipped):
-                logger.warning(f"skipped {record}")
-                totals["skipped"] += 1
-                self._skipped += [record] * keep
-            else:
-                yield record

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple, Self
 
-WARM_UP_STEPS = 200
 LAST_RATE_SHARE = 0.005
 
 
@@ -16,9 +15,11 @@ class Optimiser(NamedTuple):
     pull: float = 0.1  # of each bucket's weights toward their mean
     limit: float = 1.98  # so that a hidden weight fits in 8 bits, and an accumulator in 16
 
-    def at(self, step: int, steps: int, warm_up: int = WARM_UP_STEPS) -> Self:
-        """For a step counted from 0: a linear warm-up, cosine decay, and Adam's bias correction, all in the rate."""
-        cosine = (1 + math.cos(math.pi * step / steps)) / 2
-        share = min(1, (step + 1) / warm_up) * (LAST_RATE_SHARE + (1 - LAST_RATE_SHARE) * cosine)
+    def at(self, step: int, warm_up: int, decay: float) -> Self:
+        """For a step counted from 0: a linear warm-up, a `decay` and Adam's bias correction, in the rate."""
         correction = math.sqrt(1 - self.beta2 ** (step + 1)) / (1 - self.beta1 ** (step + 1))
-        return self._replace(rate=self.rate * share * correction)
+        return self._replace(rate=self.rate * min(1, (step + 1) / warm_up) * decay * correction)
+
+
+def cosine_decay(progress: float) -> float:
+    return LAST_RATE_SHARE + (1 - LAST_RATE_SHARE) * (1 + math.cos(math.pi * progress)) / 2

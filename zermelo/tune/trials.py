@@ -7,8 +7,8 @@ from engine.search.tunables import DEFAULTS
 from engine.searcher import Searcher
 from zermelo.api._convert import chess_move, core_board
 from zermelo.api.translation import search_request
-from zermelo.client.identity import digest_of
 from zermelo.jobs import kept
+from zermelo.jobs.dependencies import digest_of
 from zermelo.match.competitor import Reply
 from zermelo.match.openings import Start, random_openings
 from zermelo.match.referee import Referee

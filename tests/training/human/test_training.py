@@ -170,9 +170,10 @@ def stop(positions, accuracy):
 
 
 @pytest.fixture
-def club(tmp_path):
+def club(tmp_path, monkeypatch):
     """Games for three steps of training."""
-    games = [f"{TAGS}\n1. {first} e5 2. Nh3 Nc6 *" for first in ("e4", "d4", "c4", "b4")] * 140
+    monkeypatch.setattr("zermelo.training.human.trainer.STEP_POSITIONS", 128)
+    games = [f"{TAGS}\n1. {first} e5 2. Nh3 Nc6 *" for first in ("e4", "d4", "c4", "b4")] * 20
     return written(tmp_path / "club.pgn", games)
 
 
@@ -182,8 +183,10 @@ def test_a_stopped_run_goes_on_to_the_same_model(club, tmp_path, capsys):
     with pytest.raises(StopError):
         Training([[club]], resumed, Plan()).run(stop)
     assert not resumed.exists()
+    with np.load(tmp_path / "resumed.human.checkpoint") as saved:  # Nothing in it ties it to one build.
+        assert set(json.loads(str(saved["depends_on"]))) == {"the games", "--positions", "--passes", "--seed"}
     assert invoke(["train", "human", str(club.rename(tmp_path / "moved.pgn")), "--out", str(resumed)]) == 0
-    assert "going on after 1,024" in capsys.readouterr().err
+    assert "going on after 128" in capsys.readouterr().err
     assert resumed.read_bytes() == whole.read_bytes() and not list(tmp_path.glob("*.checkpoint"))
 
 
@@ -218,8 +221,8 @@ def test_a_model_that_is_trained_again_is_used_at_once(tmp_path):
 
 def test_a_cut_archive_in_another_encoding_trains_on_the_games_before_the_cut(club, tmp_path, capsys):
     cut, out = tmp_path / "cut.pgn.gz", tmp_path / "cut.human"
-    cut.write_bytes(gzip.compress(club.read_text().encode("utf-16-le"), compresslevel=0)[:20_000])
+    cut.write_bytes(gzip.compress(club.read_text().encode("utf-16-le"), compresslevel=0)[:5000])
     assert invoke(["train", "human", str(cut), "--encoding", "utf-16-le", "--out", str(out), "--json"]) == 1
     printed = capsys.readouterr()
-    assert 0 < json.loads(printed.out)["games"] < 560 and "cut.pgn.gz" in printed.err
+    assert 0 < json.loads(printed.out)["games"] < 80 and "cut.pgn.gz" in printed.err
     assert read_model(out).ratings == (1000, 2000)

@@ -17,11 +17,14 @@ from engine.board._movegen cimport count_moves
 from engine.board._position cimport Position, is_insufficient_material, make_move, occupancy
 from engine.board.types cimport NO_MOVE, Key, Move, next_random
 from engine.native.system cimport popcount
+from engine.search.scores cimport MATE
 from zermelo.training.datagen._teachers cimport Teacher
-from zermelo.training.datagen.moves cimport MATING, MOST_LINES, propose, random_move, winning_capture
+from zermelo.training.datagen.moves cimport MOST_LINES, propose, random_move, winning_capture
 from zermelo.training.datagen.records cimport Record, write_record
 from zermelo.training.datagen.rng cimport below, between, chance
 from zermelo.training.datagen.set_ups cimport START_COLUMNS, random_ending, random_opening, read_start
+
+from engine.errors import InputError
 
 MAX_LINES = MOST_LINES
 
@@ -45,6 +48,7 @@ cdef enum:
     WINNING = 250
     DECIDED = 900
     LARGEST_LABEL = 2500
+    MOST_REFUSED = 1000  # labels in a row beyond that: such a teacher would never fill a shard
 
 cdef enum:
     # The chance that a game's position begins a walk. More walks are cheaper labels, but more alike, and the network
@@ -102,7 +106,7 @@ cdef class Games:
     cdef int lines  # moves that the teacher judges at each turn
     cdef const uint64_t[:, ::1] starts
     cdef uint8_t[::1] records
-    cdef Py_ssize_t filled
+    cdef Py_ssize_t filled, refused
     # Walks often transpose. A position met again is neither judged nor recorded again.
     cdef Key labelled[LABELS_KEPT]
     cdef int labels[LABELS_KEPT]
@@ -117,7 +121,8 @@ cdef class Games:
         return (self.filled + 1) * <Py_ssize_t>sizeof(Record) > self.records.shape[0]
 
     cdef void record(self, const Game* game, const Position* position, int score) noexcept:
-        if abs(score) <= LARGEST_LABEL and not self.is_full():
+        self.refused = self.refused + 1 if abs(score) > LARGEST_LABEL else 0
+        if not self.refused and not self.is_full():
             write_record(<Record*>&self.records[0] + self.filled, position, score, game.number)
             self.filled += 1
 
@@ -179,7 +184,7 @@ cdef class Games:
             before, sign = position[0], -sign
             make_move(&before, move, position)
         if position.checkers or is_insufficient_material(position) or not count_moves(position):
-            return -sign * MATING if position.checkers else 0
+            return -sign * MATE if position.checkers else 0
         slot = position.key % LABELS_KEPT
         if self.labelled[slot] != position.key:
             self.labelled[slot], self.labels[slot] = position.key, self.teacher.label(position)
@@ -230,4 +235,7 @@ cdef class Games:
             if game.plies and chance(&self.seed, walk_percent(&game.position)):
                 if not winning_capture(&game.position, 1):
                     self.walk(&game)
+            if self.refused >= MOST_REFUSED:
+                cause = f"{MOST_REFUSED:,} labels in a row were mates or beyond {LARGEST_LABEL:,} centipawns"
+                raise InputError(f"{self.teacher.name} cannot be the teacher: {cause}, which are not recorded")
             PyErr_CheckSignals()

@@ -3,13 +3,13 @@
 from engine.board._notation cimport MAX_FEN_LENGTH, read_move, write_fen
 from engine.board._position cimport king_square
 from engine.board.types cimport NO_MOVE, bit, seen_by
+from engine.search.scores cimport MATE
 
 from chess.engine import EngineError
 
 from zermelo.client.players import START_SECONDS
 
 ANSWER_SECONDS = 600.0  # the longest silence that is still taken for thinking
-MATE_SCORE = 30000
 
 
 cdef class Teacher:
@@ -51,7 +51,7 @@ cdef class UciTeacher(Teacher):
             raise self.player.error(f"it answered with an illegal move, {move[:8].decode(errors='replace')!r}")
         for info in reversed(answer.infos):
             if (score := info.score) is not None:
-                return max(-MATE_SCORE, min(score.score(mate_score=MATE_SCORE), MATE_SCORE))
+                return max(-MATE, min(score.score(mate_score=MATE), MATE))
         raise self.player.error("its answers have no `score`, so they label nothing")
 
     def new_shard(self):

@@ -1,8 +1,9 @@
 """Shards as one set of positions to learn from, with some whole games held out to judge the learning."""
 
 import itertools
+import logging
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,15 +22,15 @@ SHUFFLED_TOGETHER = 1 << 21
 
 
 class Dataset:
-    def __init__(self, places: Iterable[Path], warn: Callable[[str], None]) -> None:
-        """Open shards and folders of shards. A damaged one is named through `warn`, and left out."""
+    def __init__(self, places: Iterable[Path]) -> None:
+        """Open shards and folders of shards. A damaged one is logged as a warning, and left out."""
         self.shards: list[Shard] = []
         self.paths = list(dict.fromkeys(path.resolve() for place in places for path in _shard_paths(place)))
         for path in self.paths:
             try:
                 self.shards.append(read_shard(path))
             except InputError as error:
-                warn(f"{error}; leaving it out")
+                logging.getLogger(__name__).warning("%s; leaving it out", error)
         if not self.shards:
             raise InputError("none of the shards can be used")
         self.size = sum(len(shard.records) for shard in self.shards)
@@ -53,11 +54,9 @@ class Dataset:
                 yield rows.take(batch, axis=0).view(RECORD)[:, 0]
 
     def _held_out(self) -> Records:
-        parts: list[Records] = []
         # Every few shards, so that all parts of the data are judged.
-        for shard in self.shards[:: max(1, self.size // (MOST_HELD_OUT * HELD_OUT_EVERY))]:
-            parts.append(shard.records[_is_held_out(shard.records)])
-        held_out = np.concatenate(parts)
+        shards = self.shards[:: max(1, self.size // (MOST_HELD_OUT * HELD_OUT_EVERY))]
+        held_out = np.concatenate([shard.records[_is_held_out(shard.records)] for shard in shards])
         if len(held_out) in (0, self.size):
             raise InputError("the data has too few games to hold some out; make larger shards")
         return held_out

@@ -1,6 +1,7 @@
 """Making shards: each is one job, and follows from its seed and the recipe alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,10 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from engine._eval import Evaluator
-from engine.errors import InputError
+from engine.errors import InputError, NewerFormatError
 from engine.eval.nnue._network import Network
 from engine.eval.nnue.file import NetworkFile
-from engine.files import NewerFormatError
 from zermelo.client.identity import identify
 from zermelo.client.players import Player
 from zermelo.formats.output import write_whole
@@ -48,13 +48,7 @@ class Generation:
     """The shards with these seeds. Those that the folder has from the same recipe and games are kept."""
 
     def __init__(
-        self,
-        recipe: Recipe,
-        folder: Path,
-        seeds: range,
-        games: Sequence[Path],
-        warn: Callable[[str], None],
-        encoding: str | None = None,
+        self, recipe: Recipe, folder: Path, seeds: range, games: Sequence[Path], encoding: str | None = None
     ) -> None:
         self._recipe, self._folder = recipe, folder
         with closing(recipe.open_teacher()) as teacher:
@@ -70,8 +64,8 @@ class Generation:
         if isinstance(recipe.teacher, Player):
             build = this_build() if recipe.teacher.is_zermelo else None
             self._depends_on |= {"Zermelo": build, **identify(recipe.teacher, "T")}
-        self.missing = [seed for seed in seeds if not self._has(shard_path(folder, seed), warn)]
-        self._starts = read_starts(games, warn, encoding) if games and self.missing else NO_STARTS
+        self.missing = [seed for seed in seeds if not self._has(shard_path(folder, seed))]
+        self._starts = read_starts(games, encoding) if games and self.missing else NO_STARTS
 
     def run(self, executor: Executor) -> Iterator[Path]:
         """Write each missing shard, whole or not at all, and yield its path."""
@@ -84,7 +78,7 @@ class Generation:
             write_whole(shard_path(self._folder, seed), contents)
             yield shard_path(self._folder, seed)
 
-    def _has(self, path: Path, warn: Callable[[str], None]) -> bool:
+    def _has(self, path: Path) -> bool:
         if not path.exists():
             return False
         try:
@@ -92,7 +86,7 @@ class Generation:
         except NewerFormatError:
             raise  # a later Zermelo's work is not ours to replace
         except InputError as error:
-            warn(f"{error}; making it again")
+            logging.getLogger(__name__).warning("%s; making it again", error)
             return False
         saved = shard.depends_on or self._depends_on | self._known_of_version_1(shard)
         check_same(saved, self._depends_on, path, "give another folder or --seed, or remove it")

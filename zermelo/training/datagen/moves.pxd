@@ -8,12 +8,12 @@ from engine.board._position cimport Position, captured_kind, is_noisy, make_move
 from engine.board.see cimport see_reaches, see_value
 from engine.board.types cimport MAX_MOVES, NO_MOVE, Move, kind_of
 from engine.eval.nnue.accumulators cimport Accumulators
+from engine.search.scores cimport MATE
 from zermelo.training.datagen.rng cimport below, chance
 
 
 cdef enum:
     MOST_LINES = 8
-    MATING = 30000
     WILD_PERCENT = 50  # of proposals have one move that is wholly random
     MOVES_WEIGHED = 12  # at random, and any other captures. All of them would cost a third more, and teach no more.
     SETTLING_PLIES = 3
@@ -26,7 +26,7 @@ cdef inline Move winning_capture(const Position* position, int least_gain) noexc
     """Of the captures that gain so much by SEE, the one with the most valuable victim; or NO_MOVE."""
     cdef Move moves[MAX_MOVES]
     cdef Move best = NO_MOVE
-    cdef int index, rank, best_rank = -MATING
+    cdef int index, rank, best_rank = -MATE
     for index in range(noisy_moves(position, moves)):
         rank = see_value(captured_kind(position, moves[index])) - kind_of(moved_piece(position, moves[index]))
         if rank > best_rank and see_reaches(position, moves[index], least_gain):
@@ -73,14 +73,14 @@ cdef inline int propose(
     cdef int unweighed = MOVES_WEIGHED
     line[0] = position[0]
     for at in range(wanted):
-        scores[at] = -MATING
+        scores[at] = -MATE
     for index in range(count):
         if index != wild and not is_noisy(&line[0], moves[index]) and below(seed, count - index) >= unweighed:
             continue
         unweighed -= 1
         make_move(&line[0], moves[index], &line[1])
         blur = below(seed, noise)
-        score = MATING if index == wild else blur - settled(proposer, &line[1], 1, -MATING, blur - scores[wanted - 1])
+        score = MATE if index == wild else blur - settled(proposer, &line[1], 1, -MATE, blur - scores[wanted - 1])
         at = wanted
         while at and score > scores[at - 1]:
             scores[at], best[at] = scores[at - 1], best[at - 1]

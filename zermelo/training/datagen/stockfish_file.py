@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import InputError, refuse_unless_regular
+from engine.errors import InputError, loading
 from engine.eval.nnue.file import FIRST_HIDDEN, MAX_WIDTH, OUTPUT_BUCKETS, SECOND_HIDDEN, WIDTH_STEP
 from zermelo.training.datagen._stockfish_network import decode_leb128
 
@@ -59,14 +59,10 @@ class _Numbers:
 
 
 def read_stockfish_network(path: Path) -> StockfishFile:
-    try:
-        refuse_unless_regular(path)
+    with loading("teacher", path):
         if path.stat().st_size > LARGEST_FILE:
             raise InputError("it is larger than any network of Stockfish 15.1 to 17.1")
         return _parse(path.read_bytes())
-    except (OSError, InputError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"cannot load the teacher {path}: {cause}") from None
 
 
 def _parse(data: bytes) -> StockfishFile:

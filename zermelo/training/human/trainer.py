@@ -1,9 +1,6 @@
 """Training the model. Features are computed as they are needed, so memory holds little more than the games' moves."""
 
-import logging
 import math
-import sys
-import time
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -14,13 +11,14 @@ import numpy as np
 
 from engine._eval import Evaluator
 from engine.errors import InputError
-from engine.eval.nnue.loading import load_network, usable_kernel
+from engine.eval.nnue.loading import load_network
 from engine.human.file import CREDIT_BYTES, ModelFile, Widths
+from engine.interrupts import interrupts_deferred
+from zermelo.api.functions import kernel
 from zermelo.formats.output import check_output, write_whole
-from zermelo.jobs.dependencies import this_build
-from zermelo.training.checkpoint import load_checkpoint, save_checkpoint
+from zermelo.training.checkpoint import Checkpoint
 from zermelo.training.human.dataset import Dataset
-from zermelo.training.human.games import load_games
+from zermelo.training.human.games import RatedGame, load_games
 from zermelo.training.human.learner import Learner, Totals
 from zermelo.training.human.openings import count_openings
 from zermelo.training.optimiser import Optimiser
@@ -33,6 +31,7 @@ STEP_POSITIONS = 1024
 TESTED_POSITIONS = 20_000
 RECENT_STEPS = 100  # over which the accuracy so far is taken
 CHECKPOINT_SECONDS = 60
+CHECKPOINT_VERSION = 1
 
 
 class Plan(NamedTuple):
@@ -62,43 +61,38 @@ class Training:
         check_output(out, [path for paths in scales for path in paths])
         self._out, self._plan = out, plan
         games, self._skipped = zip(*(load_games(paths, encoding) for paths in scales), strict=True)
-        self._dataset = Dataset(games, Evaluator(load_network("", usable_kernel(logging.getLogger(__name__).warning))))
+        self._dataset = Dataset(games, Evaluator(load_network("", kernel())))
         self._rng = np.random.default_rng(plan.seed)
         self._learner = Learner(WIDTHS, self._dataset.pool_features, self._rng)
         self._order = self._dataset.training_order(plan.positions, plan.passes, self._rng)
         self.positions, self.done = len(self._order), 0
         # The games count as they were read, since a pipe cannot be read again.
-        self._depends_on: dict[str, object] = {
-            "Zermelo": this_build(),
-            "the games": ", ".join(f"{len(part):,} (checksum {zlib.crc32(repr(part).encode()):08x})" for part in games),
-            **{f"--{name}": getattr(plan, name) for name in ("positions", "passes", "seed")},
-        }
-        self._checkpoint = out.with_name(out.name + ".checkpoint")
-        self._updating = False
-        if self._checkpoint.exists():
-            saved = load_checkpoint(self._checkpoint, self._depends_on)
-            self.done = int(saved["done"])
-            for name, array in self._arrays().items():
-                array[:] = saved[name]
+        sizes = ", ".join(f"{len(part):,} (checksum {_checksum(part):08x})" for part in games)
+        flags = {f"--{name}": getattr(plan, name) for name in ("positions", "passes", "seed")}
+        self._checkpoint = Checkpoint(out, CHECKPOINT_VERSION, {"the games": sizes, **flags})
+        if self._checkpoint.path.exists():
+            with self._checkpoint.loading() as saved:
+                self.done = int(saved["done"])
+                for name, array in self._arrays().items():
+                    array[:] = saved[name]
 
     def run(self, on_step: Callable[[int, float], object] = lambda positions, accuracy: None) -> Report:
         """Train, write the model, and test it. `on_step` is told each step's size and the recent accuracy."""
-        dataset, recent, saved = self._dataset, deque[Totals](maxlen=RECENT_STEPS), time.monotonic()
+        dataset, recent = self._dataset, deque[Totals](maxlen=RECENT_STEPS)
         try:
             while self.done < self.positions:
                 recent.append(self._step())
                 totals = Totals.of(list(recent))
                 on_step(recent[-1].positions, totals.correct / totals.positions)
-                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                if self._checkpoint.age > CHECKPOINT_SECONDS:
                     self._save()
-                    saved = time.monotonic()
             weights, repertoire = self._learner.quantised(), count_openings(dataset.main_pool())
             model = ModelFile(WIDTHS, dataset.ratings(), self._plan.credit, weights, repertoire)
             write_whole(self._out, model.encode())
         except BaseException:
             self._save()
             raise
-        self._checkpoint.unlink(missing_ok=True)
+        self._checkpoint.path.unlink(missing_ok=True)
         batches = dataset.batches(dataset.test_positions(TESTED_POSITIONS, self._rng))
         tested, _, correct = Totals.of([self._learner.run(batch)[0] for batch in batches])
         accuracy = correct / tested if tested else None
@@ -110,17 +104,19 @@ class Training:
         # All at once, since the evaluation's weights and the model's would evict each other from the cache.
         batches = list(self._dataset.batches(self._order[self.done :][:STEP_POSITIONS], rng))
         totals = Totals.of([self._learner.run(batch, rng)[0] for batch in batches])
-        warmed = OPTIMISER.at(step, sys.maxsize, WARM_UP_STEPS)
-        self._updating = True
-        self._learner.update(warmed._replace(rate=warmed.rate * min(1, (1 - self.done / self.positions) / COOL_DOWN)))
-        self.done += totals.positions
-        self._updating = False
+        with interrupts_deferred():
+            decay = min(1, (1 - self.done / self.positions) / COOL_DOWN)
+            self._learner.update(OPTIMISER.at(step, WARM_UP_STEPS, decay))
+            self.done += totals.positions
         return totals
 
     def _arrays(self) -> dict[str, Any]:
         return self._learner.weights | {f"{name}_moments": moments for name, moments in self._learner.moments.items()}
 
     def _save(self) -> None:
-        """Not in the middle of an update, nor beside a device such as /dev/null."""
-        if self.done and not self._updating and (self._out.is_file() or not self._out.exists()):
-            save_checkpoint(self._checkpoint, self._depends_on, {"done": self.done, **self._arrays()})
+        if self.done:
+            self._checkpoint.save({"done": self.done, **self._arrays()})
+
+
+def _checksum(games: Sequence[RatedGame]) -> int:
+    return zlib.crc32(repr([(game.ratings, game.speed, game.fen, list(game.moves)) for game in games]).encode())

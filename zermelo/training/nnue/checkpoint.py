@@ -1,18 +1,14 @@
 """A network and its optimiser's moments as a checkpoint's arrays, in each version of that format."""
 
-from pathlib import Path
-
 import numpy as np
 
-from engine.errors import InputError
 from engine.eval.nnue.file import INPUTS, OUTPUT_BUCKETS
-from zermelo.training.checkpoint import damaged
+from zermelo.training.checkpoint import Arrays
 from zermelo.training.nnue.learner import TILE, Learner, tiled_hidden, tiled_inputs
 from zermelo.training.nnue.model import Model
 
 VERSION = 3
 MOMENTS = ("input_moments", "hidden_moments", "head_moments", "threat_moments")
-Arrays = dict[str, np.ndarray]
 
 
 def arrays_of(learner: Learner) -> Arrays:
@@ -20,16 +16,9 @@ def arrays_of(learner: Learner) -> Arrays:
     return model | dict(zip(MOMENTS, learner.moments, strict=True))
 
 
-def learner_of(saved: Arrays, path: Path, batch: int, threads: int) -> Learner:
-    try:
-        if (version := int(saved["version"])) in range(1, VERSION + 1):
-            return (_migrated if version == 1 else _restored)(saved, batch, threads)
-    except (KeyError, TypeError, ValueError):
-        raise damaged(path) from None
-    raise InputError(f"{path}: the checkpoint has format version {version}, and this Zermelo reads up to {VERSION}")
-
-
-def _restored(saved: Arrays, batch: int, threads: int) -> Learner:
+def learner_of(saved: Arrays, batch: int, threads: int) -> Learner:
+    if saved["version"] == 1:
+        return _migrated(saved, batch, threads)
     model = Model(bytes(saved["king_buckets"].tolist()), saved["inputs"], saved["hidden"], saved["heads"])
     model.threats = saved.get("threats", model.threats)
     learner = Learner(model, batch, threads)
