@@ -1,1 +1,0 @@
-"""Long runs that kill, interrupt and cross-check commands."""
