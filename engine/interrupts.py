@@ -6,16 +6,16 @@ halfway through its bookkeeping may never finish. So one handler looks at the st
 
 import _thread
 import contextlib
+import functools
 import signal
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import CodeType, FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
-# The last three run callbacks in which Python would swallow the interrupt.
 FRAGILE = "asyncio concurrent distributed multiprocessing queue subprocess threading importlib weakref _weakrefset"
 # A call that stays at one instruction this long is only waiting. Signals that come closer together are one.
 MOMENT_SECONDS = 0.1
@@ -33,13 +33,14 @@ class _Handler:
         self._raised_at = float("-inf")
         self._first_seen: dict[tuple[CodeType, int], float] = {}
         self._resending = threading.Lock()
+        self._number = int(signal.SIGINT)
         self._outside = {frame for frame, _ in traceback.walk_stack(None)}
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         now = time.monotonic()
         if now - self._raised_at < MOMENT_SECONDS:
             return
-        self.pending = True
+        self.pending, self._number = True, number
         if self.deferrals:
             return
         if frame is None or not any(self._is_fragile(each) for each, _ in traceback.walk_stack(frame)):
@@ -47,6 +48,14 @@ class _Handler:
         if now - self._first_seen.setdefault((frame.f_code, frame.f_lasti), now) > MOMENT_SECONDS:
             self.interrupt()
         _thread.start_new_thread(self._resend, (threading.get_ident(), number))
+
+    def on_unraisable(self, report: Callable[[Any], object], unraisable: Any) -> None:
+        """Python swallows what a finaliser or a callback raises, so such an interrupt has to be sent again."""
+        if unraisable.exc_type is not KeyboardInterrupt:
+            report(unraisable)
+        else:
+            self.pending, self._raised_at = True, float("-inf")
+            _thread.start_new_thread(self._resend, (threading.get_ident(), self._number))
 
     def interrupt(self) -> NoReturn:
         self._raised_at = time.monotonic()
@@ -80,8 +89,9 @@ def safe_interrupts(*, on_kill: bool = False) -> Iterator[None]:
     if not taken or threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = _current() or _Handler()
+    handler, hook = _current() or _Handler(), sys.unraisablehook
     try:
+        sys.unraisablehook = functools.partial(handler.on_unraisable, hook)
         for number in taken:
             signal.signal(number, handler)
         yield
@@ -89,6 +99,7 @@ def safe_interrupts(*, on_kill: bool = False) -> Iterator[None]:
         try:
             handler.raise_if_pending()
         finally:
+            sys.unraisablehook = hook
             for number in taken:
                 signal.signal(number, defaults[number])
 

@@ -1,6 +1,7 @@
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
@@ -73,6 +74,20 @@ def test_an_interrupt_that_was_put_off_ends_a_loop_and_leaves_a_debugger_in_plac
         assert sys.gettrace() is tracer
     finally:
         sys.settrace(previous)
+
+
+def test_an_interrupt_that_a_finaliser_swallows_comes_again_and_is_not_printed(monkeypatch):
+    class Interrupted:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    printed = []
+    monkeypatch.setattr(sys, "unraisablehook", hook := printed.append)
+    with pytest.raises(KeyboardInterrupt), safe_interrupts():
+        Interrupted()
+        while True:
+            time.sleep(0.01)
+    assert (printed, sys.unraisablehook) == ([], hook)
 
 
 def test_a_lock_that_is_taken_as_the_signal_falls_is_given_back():
