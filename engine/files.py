@@ -69,6 +69,12 @@ def text_of(field: bytes) -> str:
     return field.rstrip(b"\0").decode(errors="replace")
 
 
+def split_path(path: str) -> list[str]:
+    """The folders of an option such as SyzygyPath. The system's separator parts them, or a semicolon on any system."""
+    parts = [path] if os.path.exists(os.path.expanduser(path)) else path.replace(";", os.pathsep).split(os.pathsep)
+    return [os.path.expanduser(folder) for part in parts if (folder := part.strip().strip('"'))]
+
+
 def file_stamp(path: str) -> tuple[int, int, bytes] | None:
     """A value that changes when the file or folder does. The checksum is in it, since two writes can share a time."""
     try:

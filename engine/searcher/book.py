@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import chess
 import chess.polyglot
 
-from engine.board import Board, PositionError
+from engine.board import Board
 from engine.errors import InputError, loading
 
 ENTRY_BYTES = 16
@@ -42,16 +42,9 @@ class Book:
         position = chess.Board(board.fen(), chess960=board.chess960)
         position.ep_square = board.passed_square  # Polyglot's key counts an en passant capture even if it is illegal.
         with self._open() as reader:
-            entries = list(reader.find_all(position))
-        weights: dict[int, int] = {}
-        for entry in entries:
-            try:
-                move = board.parse_move(entry.move.uci())
-            except PositionError:
-                continue
-            if not _repeats(board, move):
-                weights[move] = weights.get(move, 0) + entry.weight
-        return self._random.choices(list(weights), list(weights.values()))[0] if weights else None
+            legal = [(board.parse_move(entry.move.uci()), entry.weight) for entry in reader.find_all(position)]
+        entries = [(move, weight) for move, weight in legal if not _repeats(board, move)]
+        return self._random.choices(entries, [weight for _, weight in entries])[0][0] if entries else None
 
 
 def _repeats(board: Board, move: int) -> bool:

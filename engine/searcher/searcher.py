@@ -1,6 +1,5 @@
 """The core with its options: all that UCI and the Python API have in common."""
 
-import os
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from engine._eval import Evaluator
 from engine.errors import InputError, quoted
 from engine.eval.nnue.loading import load_network, usable_kernel
-from engine.files import file_stamp
+from engine.files import file_stamp, split_path
 from engine.human.levels import FULL_SKILL, LimitedPlayer, elo_of_skill
 from engine.human.loading import load_model
 from engine.human.opponent import person_rating, play_against
@@ -274,7 +273,4 @@ class Searcher:
 
 def _stamps(name: str, value: Value) -> tuple[object, ...]:
     """One for each file or folder that an option's value names."""
-    if name not in FILE_OPTIONS or not value:
-        return ()
-    paths = str(value).split(os.pathsep) if name == "SyzygyPath" else [str(value)]
-    return tuple(file_stamp(os.path.expanduser(path.strip())) for path in paths)
+    return tuple(map(file_stamp, split_path(str(value)))) if name in FILE_OPTIONS and value else ()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from chess.syzygy import all_dependencies, is_tablename
 
 from engine.errors import InputError
+from engine.files import split_path
 from engine.syzygy.layout import DTZ, WDL, fault_of
 
 
@@ -23,12 +24,6 @@ class Survey(NamedTuple):
         """The files that a probe of one of those present may need, after captures and promotions."""
         needed = all_dependencies({*self.tables(WDL), *self.tables(DTZ)})
         return sorted(name + suffix for name in needed for suffix in (WDL, DTZ) if name + suffix not in self.files)
-
-
-def split_path(path: str) -> list[str]:
-    """Folders are parted by the system's separator, or by a semicolon on any system."""
-    parts = [path] if os.path.isdir(path) else path.replace(";", os.pathsep).split(os.pathsep)
-    return [os.path.expanduser(folder) for part in parts if (folder := part.strip().strip('"'))]
 
 
 def survey(path: str) -> Survey:

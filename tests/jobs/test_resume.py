@@ -5,7 +5,7 @@ import pytest
 
 from engine.errors import InputError
 from zermelo.jobs import dependencies, journal
-from zermelo.jobs.dependencies import check_same, contents_of, of_options, this_build, this_source
+from zermelo.jobs.dependencies import check_same, contents_of, of_options, this_build, this_source, without_path
 from zermelo.jobs.journal import Journal
 
 RUN = {"--nodes": 100, "--sprt": (0, 5)}
@@ -90,6 +90,7 @@ def test_files_are_known_by_their_contents_and_not_by_their_paths(tmp_path):
     record = of_options({"EvalFile": first, "SyzygyPath": tmp_path, "BookFile": tmp_path / "gone", "Hash": 16})
     assert str(tmp_path) not in json.dumps(record)
     assert record["option evalfile"] == contents_of(moved)
+    assert without_path(f"{tmp_path / 'gone'};{tmp_path}") == record["option syzygypath"]
     first.write_text("Weights")
     assert record["option evalfile"] != contents_of(first)
 

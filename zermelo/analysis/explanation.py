@@ -1,6 +1,5 @@
 """Why a position scores as it does: the hand-crafted terms, each piece's worth to the network, and the threat."""
 
-import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +9,13 @@ from chess.engine import Cp, Limit, PovScore
 
 from engine._eval import Evaluator
 from engine.board import PositionError
-from engine.eval.nnue.loading import load_network, usable_kernel
+from engine.eval.nnue.loading import load_network
 from engine.searcher.explain import Term, explain
 from engine.threads.scores import centipawns
 from zermelo.analysis.lines import BestLine
 from zermelo.api import Engine
-from zermelo.api.translation import board_by_fen
+from zermelo.api._convert import core_board
+from zermelo.api.functions import kernel
 
 THREAT_LIMIT = Limit(nodes=300_000)
 # What a free move must gain on the static score to count as a threat.
@@ -55,18 +55,15 @@ class Explanation:
 
 
 def explain_position(engine: Engine, board: chess.Board) -> Explanation:
-    kernel = usable_kernel(logging.getLogger(__name__).warning)
-    network = Evaluator(load_network(str(engine.protocol.config["EvalFile"] or ""), kernel))
+    network = Evaluator(load_network(str(engine.protocol.config["EvalFile"] or ""), kernel()))
     by_terms, by_network = (PovScore(Cp(_static_score(each, board)), board.turn) for each in (Evaluator(), network))
     worths = {square: _worth(network, board, square) for square in chess.SquareSet(board.occupied & ~board.kings)}
-    return Explanation(
-        board, explain(board_by_fen(board)), by_terms, by_network, worths, _null_move_line(engine, board)
-    )
+    return Explanation(board, explain(core_board(board)), by_terms, by_network, worths, _null_move_line(engine, board))
 
 
 def _static_score(evaluator: Evaluator, board: chess.Board) -> int:
     """In centipawns, for the side to move."""
-    return centipawns(evaluator.score(board_by_fen(board)))
+    return centipawns(evaluator.score(core_board(board)))
 
 
 def _worth(evaluator: Evaluator, board: chess.Board, square: chess.Square) -> int | None:

@@ -14,11 +14,6 @@ from zermelo.api._convert import chess_moves, core_moves
 _SCORE, _PV = int(INFO_SCORE), int(INFO_PV)
 
 
-def board_by_fen(board: chess.Board) -> Board:
-    """The position alone. A FEN drops the castling right of a rook that has been taken off the board."""
-    return Board(board.fen(en_passant="fen", shredder=board.chess960), chess960=board.chess960)
-
-
 def search_request(
     board: Board,
     limit: Limit | None,

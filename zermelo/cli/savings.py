@@ -6,7 +6,7 @@ import chess
 
 from engine.errors import InputError
 from engine.searcher import Searcher
-from zermelo.api.translation import board_by_fen
+from zermelo.api._convert import core_board
 from zermelo.cli.output import print_json, print_table, progress, say
 from zermelo.suites.savings import COLUMNS, DEFAULT_MAX_NODES, Cost, savings
 
@@ -30,7 +30,7 @@ def show_savings(board: chess.Board, depth: int | None, max_nodes: int | None, a
         raise InputError(f"--savings goes to depth {MAX_DEPTH} at most")
     columns: dict[str, list[Cost]] = {}
     with progress("Searching", len(COLUMNS)) as advance:
-        for name, costs in savings(Searcher().pool, board_by_fen(board), depth, max_nodes):
+        for name, costs in savings(Searcher().pool, core_board(board.copy(stack=False)), depth, max_nodes):
             columns[name] = costs
             advance()
     if as_json:

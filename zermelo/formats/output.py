@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
-import filelock
-
 from engine.errors import InputError
 from zermelo.formats.text import STDIN, FilePath
 
@@ -99,6 +97,8 @@ def _replace(target: Path, draft: Path, name: FilePath) -> None:
 @contextlib.contextmanager
 def locked(path: FilePath) -> Iterator[None]:
     """For a file that is written bit by bit: another run that asks for it meanwhile is refused."""
+    import filelock  # Every command imports this module, and few need that one.
+
     lock = filelock.FileLock(f"{os.path.realpath(path)}.lock", blocking=False)
     try:
         with write_errors(path):

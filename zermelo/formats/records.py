@@ -40,7 +40,7 @@ class Skipped:
         return f"{self.place}: {self.cause}"
 
     def as_json(self) -> dict[str, object]:
-        return {"file": self.place.file, "line": self.place.line, "cause": self.cause}
+        return {**vars(self.place), "cause": self.cause}
 
 
 def usable(records: Iterable[Record | Skipped], on_skipped: Callable[[Skipped], object] = bool) -> Iterator[Record]:

@@ -14,6 +14,7 @@ from typing import Any
 
 import engine
 from engine.errors import InputError
+from engine.files import split_path
 
 Dependencies = Mapping[str, Any]
 
@@ -69,10 +70,9 @@ def without_path(value: object) -> str:
     path = os.path.expanduser(text.strip().strip('"'))
     if os.path.isfile(path) and not path.isdigit():
         return contents_of(path)
-    folders = [os.path.expanduser(part) for part in path.split(os.pathsep)]
-    if not path.isdigit() and any(map(os.path.isdir, folders)):
+    if not path.isdigit() and (folders := list(filter(os.path.isdir, split_path(path)))):
         # Tablebases are too large to read, and their names say what they hold.
-        names = {name for folder in filter(os.path.isdir, folders) for name in os.listdir(folder)}
+        names = {name for folder in folders for name in os.listdir(folder)}
         return f"listing {digest_of(sorted(names))}"
     return f"missing {os.path.basename(path)}" if os.path.dirname(path) else text
 

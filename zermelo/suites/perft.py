@@ -9,7 +9,7 @@ from typing import NamedTuple
 import chess
 
 from engine.board import MAX_PERFT_DEPTH, Board, divide, perft
-from zermelo.api.translation import board_by_fen
+from zermelo.api._convert import core_board
 from zermelo.formats.epd.perft import PerftCase
 from zermelo.jobs import stream
 from zermelo.suites.perft_reference import count_paths, divide_paths
@@ -72,8 +72,7 @@ class Checked(NamedTuple):
             yield "  python-chess agrees with Zermelo, so the file's count is wrong"
 
     def as_json(self) -> dict[str, object]:
-        case = self.case
-        where = {"file": case.place.file, "line": case.place.line, "id": case.name, "fen": case.board.fen()}
+        where = {**vars(self.case.place), "id": self.case.name, "fen": self.case.board.fen()}
         faults = {"mismatch": self.mismatch, "difference": self.difference}
         return where | {"counts": self.counts} | {name: fault and fault._asdict() for name, fault in faults.items()}
 
@@ -84,7 +83,7 @@ def check(case: PerftCase, max_depth: int | None = None, max_nodes: int | None =
     wanted = {
         depth: nodes for depth, nodes in case.counts.items() if depth <= deepest and nodes <= (max_nodes or nodes)
     }
-    ours = board_by_fen(case.board)
+    ours = core_board(case.board)
     counts, mismatch, difference = {}, None, None
     for depth, expected in wanted.items():
         counts[depth] = perft(ours, depth)
@@ -111,7 +110,7 @@ def count_position(
     executor: Executor, board: chess.Board, depth: int, verify: bool = False, on_move: Callable[[], object] = object
 ) -> Count:
     """Each first move is a job. `on_move` is called as each ends."""
-    moves = sorted(divide(board_by_fen(board), 1)) if depth else []
+    moves = sorted(divide(core_board(board), 1)) if depth else []
     branches, difference, started = {}, None, time.perf_counter()
     for move, counts in zip(moves, stream(executor, partial(_count_branch, board, depth, verify), moves), strict=True):
         branches[move] = counts
@@ -124,7 +123,7 @@ def count_position(
 
 
 def _count_branch(board: chess.Board, depth: int, verify: bool, move: str) -> tuple[int, int | None]:
-    ours = board_by_fen(board)
+    ours = core_board(board)
     ours.push(ours.parse_move(move))
     reference = None
     if verify and move in divide_paths(board, 1):
@@ -137,7 +136,7 @@ def _count_branch(board: chess.Board, depth: int, verify: bool, move: str) -> tu
 def first_difference(board: chess.Board, depth: int) -> Difference | None:
     """The nearest position, within `depth` plies, whose moves we and python-chess count differently."""
     for plies in range(1, depth + 1):
-        if difference := _walk_down(board_by_fen(board), board.copy(stack=False), plies):
+        if difference := _walk_down(core_board(board), board.copy(stack=False), plies):
             return difference
     return None
 

@@ -64,7 +64,7 @@ class Attempt:
 
     def as_json(self) -> dict[str, object]:
         problem = self.problem
-        where = {"file": problem.place.file, "line": problem.place.line, "id": problem.name, "fen": problem.board.fen()}
+        where = {**vars(problem.place), "id": problem.name, "fen": problem.board.fen()}
         marks = {name: getattr(self, name) for name in ("solved", "played", "expected", "mate", "false_mate", "error")}
         return where | marks | {"points": self.points if problem.points else None}
 
