@@ -11,6 +11,7 @@ from zermelo.app.workspace import Workspace
 from zermelo.cli import options as flags
 from zermelo.cli.output import note, stderr
 from zermelo.cli.own_engine import checked_options
+from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.game_review.reviewer import DEFAULT_LIMIT
 from zermelo.library.games import Library
 
@@ -18,21 +19,16 @@ app = typer.Typer()
 
 
 @app.command("app")
+@with_search_flags
 def open_app(
+    searching: Searching,
     port: Annotated[int | None, flags.count_option("--port", 65535, "By default any free one.")] = None,
     library: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the games here, not in your data folder.")
     ] = None,
-    depth: flags.Depth = None,
-    nodes: flags.Nodes = None,
-    time: flags.Time = None,
-    threads: flags.Threads = None,
-    hash_mb: flags.Hash = None,
-    option: flags.Options = None,
 ) -> None:
     """Play, analyse, keep your games and practise, in your browser. A search limit is that of the reviews."""
-    limit = flags.search_limit(depth, nodes, time, DEFAULT_LIMIT)
-    options = checked_options(flags.engine_options(threads, hash_mb, option))
+    limit, options = searching.limit(DEFAULT_LIMIT), checked_options(searching.options())
     server = Server(port or 0)
     with Library(library) as games:
         print(server.address)

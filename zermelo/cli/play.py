@@ -11,6 +11,7 @@ from engine.human.levels import DEFAULT_ELO
 from zermelo.cli import options as flags
 from zermelo.cli.output import stdout
 from zermelo.cli.own_engine import Chess960, Plain, open_engine
+from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.display.board_view import Look
 from zermelo.play import saved_game
 from zermelo.play.opponent import DEFAULT_OPTIONS, Opponent, default_limit
@@ -24,7 +25,9 @@ app = typer.Typer()
 
 
 @app.command()
+@with_search_flags
 def play(
+    searching: Searching,
     position: Annotated[
         list[str] | None, typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both.")
     ] = None,
@@ -40,12 +43,6 @@ def play(
     encoding: flags.Encoding = None,
     chess960: Chess960 = False,
     plain: Plain = False,
-    depth: flags.Depth = None,
-    nodes: flags.Nodes = None,
-    time: flags.Time = None,
-    threads: flags.Threads = None,
-    hash_mb: flags.Hash = None,
-    option: flags.Options = None,
 ) -> None:
     """Play a game against Zermelo. It is saved after every move; type `help` at the prompt."""
     if resume and position:
@@ -58,7 +55,7 @@ def play(
     game = saved_game.load(resume, encoding) if resume else new_game(" ".join(position or ()), person, odds, chess960)
     change_setup(game, person=person, elo=elo, rating=rating, clock=clock)
     path = saved_game.path_for(game, pgn, resume)
-    limit = flags.search_limit(depth, nodes, time, default_limit(game))
-    options = DEFAULT_OPTIONS | flags.engine_options(threads, hash_mb, option) | game.setup.engine_options
+    limit = searching.limit(default_limit(game))
+    options = DEFAULT_OPTIONS | searching.options() | game.setup.engine_options
     with open_engine(options) as engine:
         Session(Opponent(engine, game, limit), path, stdout, Look.of(stdout, plain)).run()

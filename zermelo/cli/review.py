@@ -10,23 +10,10 @@ import typer
 from engine.errors import InputError
 from engine.human.file import HIGHEST_RATING
 from zermelo.app.workspace import ServedFile, Workspace
-from zermelo.cli.options import (
-    Cluster,
-    Depth,
-    Encoding,
-    Hash,
-    Jobs,
-    Json,
-    Nodes,
-    Options,
-    Threads,
-    Time,
-    count_option,
-    engine_options,
-    search_limit,
-)
+from zermelo.cli.options import Cluster, Encoding, Jobs, Json, count_option
 from zermelo.cli.output import note, progress, say, show, stderr, stdout, warn
 from zermelo.cli.own_engine import checked_options
+from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.display.board_view import Look
 from zermelo.display.notation import counted
 from zermelo.formats.records import Skipped
@@ -43,7 +30,9 @@ app = typer.Typer()
 
 
 @app.command()
+@with_search_flags
 def review(
+    searching: Searching,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A PGN file of one game or many.")],
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write a web page of the games.")] = None,
     pgn: Annotated[Path | None, typer.Option("--pgn", metavar="OUT", help="Write the games with annotations.")] = None,
@@ -68,20 +57,13 @@ def review(
         count_option("--rating", HIGHEST_RATING, "The peers' rating, in place of the tags'."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a review that was stopped.")] = False,
-    depth: Depth = None,
-    nodes: Nodes = None,
-    time: Time = None,
-    threads: Threads = None,
-    hash_mb: Hash = None,
-    option: Options = None,
     jobs: Jobs = 1,
     cluster: Cluster = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Judge each move of each game, and say why a fault was one. A move is searched again before it is blamed."""
-    limit = search_limit(depth, nodes, time, DEFAULT_LIMIT)
-    options = checked_options(engine_options(threads, hash_mb, option))
+    limit, options = searching.limit(DEFAULT_LIMIT), checked_options(searching.options())
     if player is not None and not player.strip():
         raise InputError("--player needs a name")
     if port and not serve:
