@@ -63,6 +63,22 @@ def test_a_slower_mate_is_good(colour, fen, move):
 
 @both_colours
 @pytest.mark.parametrize(
+    ("fen", "move", "is_mate"),
+    [
+        ("2kr3r/1p4p1/p2bp3/3p2Bp/PP1Pq3/7K/8/8 b - - 3 33", "Qe3+", True),
+        ("1nb4k/r2p1Q2/p1p3pB/2b1p3/4P3/3B4/PP3PPP/R4RK1 w - - 1 23", "Qf8+", False),
+    ],
+)
+def test_a_mate_that_is_too_long_for_the_solver_is_found_by_playing_on(colour, fen, move, is_mate, monkeypatch):
+    """Stockfish mates in 8 after the first move, and finds only seven pawns after the second."""
+    monkeypatch.setattr("zermelo.game_review.reviewer.SLOWER_MATE_LIMIT", Limit(mate=20, nodes=100))
+    board = played(colour, move, fen)
+    with Engine() as engine:
+        assert try_move(engine, board.root(), board.peek()).verdict.is_fault != is_mate
+
+
+@both_colours
+@pytest.mark.parametrize(
     ("fen", "movetext", "ply", "reason"),
     [
         (chess.STARTING_FEN, f"{QUEEN_UP} Nc6 Nf3 Nb8 Nh4 Nc6 Nf3 Nb8 Nh4", 12, "Draws by threefold repetition."),

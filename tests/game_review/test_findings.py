@@ -78,6 +78,23 @@ def test_a_clear_answer_is_played_out_to_its_point(colour):
 
 
 @both_colours
+def test_a_line_goes_on_to_its_point_past_a_second_good_move(colour):
+    """Only b6 wins, and then White may as well prepare the pawn's run as make it."""
+    game = game_of("bxa6", "8/7p/p2B4/1P4K1/k7/5P2/2b5/8 w", colour)
+    (fault,) = review_game(game, Limit(nodes=20_000)).report.moves
+    assert fault.solution[0].uci() == for_colour(colour, "b5b6")
+    assert any(move.promotion for move in fault.solution[::2])
+
+
+@both_colours
+def test_a_piece_that_the_better_move_loses_too_is_not_the_reason(colour):
+    game = game_of("Bb7", "8/R7/3k2p1/3Bpb1p/7P/5P1r/8/2K5 w", colour)
+    (move,) = zermelo.review(game, Limit(nodes=20_000)).moves
+    assert move.verdict in ("mistake", "blunder")
+    assert not move.reason or for_colour(colour, "h4") not in move.reason.text
+
+
+@both_colours
 def test_a_fault_with_many_good_alternatives_has_no_solution(colour):
     (fault,) = review_game(game_of("Ra6", "4k3/1p3ppp/8/8/8/8/5PPP/R3K3 w", colour), QUICK).report.moves
     assert (fault.verdict, fault.solution) == ("blunder", ())

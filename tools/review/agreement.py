@@ -1,6 +1,6 @@
 """How the verdicts of `zermelo review` agree with the judgements that Lichess wrote into games as ?!, ? and ??.
 
-    python -m tools.review.agreement GAMES.pgn [--games N] [--every N] [--nodes N] [--jobs N] [--stockfish COMMAND]
+    python -m tools.review.agreement GAMES.pgn [--games N] [--every N] [--skip N] [--nodes N] [--stockfish COMMAND]
 
 It passes over games without judgements, and those rated highly enough for the curve to have been fitted to them. The
 review never sees the judgements. It also counts the faults that get a reason. With --stockfish, a random 100 of the
@@ -104,10 +104,16 @@ def print_truth(games: list[Comparison], command: str) -> None:
 
 
 def main(
-    file: str, games: int = 100, every: int = 500, nodes: int = DEFAULT_NODES, jobs: int = 1, stockfish: str = ""
+    file: str,
+    games: int = 100,
+    every: int = 500,
+    skip: int = 0,
+    nodes: int = DEFAULT_NODES,
+    jobs: int = 1,
+    stockfish: str = "",
 ) -> None:
-    """Takes one game in EVERY, since neighbours in a file are often one player's games."""
-    texts = islice(filter(is_wanted, islice(read_game_texts(file), 0, None, every)), games)
+    """Takes one game in EVERY, since neighbours in a file are often one player's games. SKIP shifts the sample."""
+    texts = islice(filter(is_wanted, islice(read_game_texts(file), skip, None, every)), games)
     with open_executor(jobs) as executor:
         compared = list(stream(executor, partial(compare, limit=Limit(nodes=nodes)), texts))
     if not compared:

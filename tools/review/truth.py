@@ -88,7 +88,9 @@ class Trial:
     def _search(self, board: chess.Board, first: chess.Move | None = None) -> InfoDict:
         if (ending := outcome(board)) and ending.winner is None:
             return {"score": PovScore(Cp(0), board.turn)}
-        return self._stockfish.analyse(board, LIMIT, root_moves=[first] if first else None)
+        with self._stockfish.analysis(board, LIMIT, root_moves=[first] if first else None) as search:
+            # Where the limit cuts an iteration, the last score is only a bound, and its line has a move or two.
+            return [info for info in search if "score" in info and not {"lowerbound", "upperbound"} & info.keys()][-1]
 
     def _score(self, info: InfoDict) -> Score:
         return info["score"].pov(self._board.turn)

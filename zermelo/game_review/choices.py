@@ -7,7 +7,7 @@ from zermelo.game_review.fault import Fault, after_pass
 from zermelo.game_review.findings import Reason
 from zermelo.game_review.material import LATEST_PIECE, capture_gain, piece_name, takes_back
 
-SHOWN_PLIES = 4
+SHOWN_PLIES = 3
 
 
 def wrong_capturer(fault: Fault) -> Reason | None:

@@ -60,6 +60,16 @@ class Fault:
             return Continuation(board, moves, Capture(self.move.to_square, taken))
         return line
 
+    def is_taken_anyway(self) -> bool:
+        """Whether the reply takes the same piece after the better move too, and is not taken in turn."""
+        reply = self.reply.pv[0]
+        return (
+            self.best.pv[1:2] == (reply,)
+            and reply.to_square not in (self.move.to_square, self.best.pv[0].to_square)
+            and self.missed.capture_of(reply.to_square, 2, TRADE_PLIES) is None
+            and self.next_board.is_capture(reply)
+        )
+
     def share(self, better: Evaluation, worse: Evaluation) -> float:
         """How much of the move's loss the difference between two evaluations makes up: 1 for all of it."""
         best, reply, high, low = (

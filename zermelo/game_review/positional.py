@@ -6,15 +6,23 @@ One thing on the board is changed, and the score of a search must then change by
 import chess
 
 from zermelo.api.history import outcome
+from zermelo.display.chances import chance_lost
 from zermelo.display.notation import side_name
-from zermelo.game_review.evaluation import Search
+from zermelo.game_review.evaluation import Evaluation, Search
 from zermelo.game_review.fault import Fault, after_pass
 from zermelo.game_review.findings import Reason
 from zermelo.game_review.material import Continuation, piece_name, value_at
+from zermelo.game_review.verdicts import INACCURACY_LOSS
 
 LEAST_SHARE = 0.4  # of the fault's loss
 SHOWN_PLIES = 4
 LATEST_TRADE = 1  # the ply of its first capture
+
+
+def _explains(fault: Fault, better: Evaluation, worse: Evaluation) -> bool:
+    """A change that would not even be an inaccuracy is within the noise of two searches."""
+    change = chance_lost(better.score.pov(fault.mover), worse.score.pov(fault.mover))
+    return change >= INACCURACY_LOSS and fault.share(better, worse) >= LEAST_SHARE
 
 
 def trade(fault: Fault, search: Search) -> Reason | None:
@@ -24,10 +32,10 @@ def trade(fault: Fault, search: Search) -> Reason | None:
             continue
         plies, squares = found
         evaluation, pieces = search(board), _traded(fault.board, squares)
-        if line is fault.played and fault.share(fault.best, evaluation) >= LEAST_SHARE:
+        if line is fault.played and _explains(fault, fault.best, evaluation):
             verb = "Trades" if fault.board.is_capture(fault.move) else "Allows a trade of"
             return fault.allows(f"{verb} {pieces}, which helps {side_name(not fault.mover)}.", plies - 1)
-        if line is fault.missed and fault.share(evaluation, fault.reply) >= LEAST_SHARE:
+        if line is fault.missed and _explains(fault, evaluation, fault.reply):
             words = f"{line.sans(1)}, with a trade of {pieces} that helps {side_name(fault.mover)}"
             return fault.misses(f"Misses {words}.", plies)
     return None
@@ -67,7 +75,7 @@ def misplacement(fault: Fault, search: Search) -> Reason | None:
     """The piece is put back where it stood, which is a pass."""
     board, move = fault.board, fault.move
     passed = after_pass(board)
-    if not passed or board.is_capture(move) or move.promotion or fault.share(search(passed), fault.reply) < LEAST_SHARE:
+    if not passed or board.is_capture(move) or move.promotion or not _explains(fault, search(passed), fault.reply):
         return None
     source, target = map(chess.square_name, (move.from_square, move.to_square))
     if board.is_castling(move):

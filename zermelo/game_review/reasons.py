@@ -14,11 +14,13 @@ from chess import Termination
 from chess.engine import Cp, Score
 
 from zermelo.api.history import outcome
+from zermelo.display.chances import chance_lost
 from zermelo.game_review.choices import wrong_capturer, wrong_choice
 from zermelo.game_review.evaluation import Evaluation, Search, positions_of
 from zermelo.game_review.fault import FAR_PLIES, NEAR_PLIES, Fault
 from zermelo.game_review.findings import Reason
 from zermelo.game_review.material import (
+    FOLLOWING_PLIES,
     LATEST_PIECE,
     VALUES,
     Continuation,
@@ -42,6 +44,7 @@ MOST_SWING = 300
 LARGEST_SCORE = 1000
 MATE_CENTIPAWNS = 100_000
 LARGE_SWING = 200  # centipawns, from which the lines are followed further
+CLEAR_LOSS = 7.5  # points. A smaller one that no line shows is too often the search's own error to be explained.
 PERPETUAL_CHECKS = 6  # in a row, if no position repeats among them
 WINS_ONLY_MATERIAL = ("fork", "skewer", "trappedPiece")
 ATTACK_CHECKS, ATTACK_PLIES = 3, 9
@@ -77,6 +80,8 @@ def find_reason(
         far = _Lines(fault.lengthened(search, FAR_PLIES), search)
         if reason := far.reason() or far.attack():
             return reason
+    if chance_lost(best.score.pov(board.turn), reply.score.pov(board.turn)) < CLEAR_LOSS:
+        return None
     return (
         wrong_capturer(near)
         or strong_move(near, search)
@@ -84,6 +89,7 @@ def find_reason(
         or trade(near, search)
         or misplacement(near, search)
         or wrong_choice(near)
+        or strong_move(near, search, rivals=1)
     )
 
 
@@ -188,8 +194,12 @@ class _Lines:
         fault, gain = self._fault, line.payoff()
         if not gain or (line.is_gift(gain) and gain.pawns == 1 and not patterns(line, gain.plies)):
             return None
+        if line is fault.allowed and gain.plies <= 2 and fault.is_taken_anyway():
+            return None
         plies = gain.plies + (line is fault.allowed)
-        difference = fault.missed.balance(plies) + fault.missed.owed - fault.played.balance(plies)
+        # A pawn must also stay won: often the other line wins or loses one a little later.
+        counted = (plies, plies + FOLLOWING_PLIES) if gain.pawns == 1 else (plies,)
+        difference = min(fault.missed.balance(at) + fault.missed.owed - fault.played.balance(at) for at in counted)
         swing = self._before.score(mate_score=MATE_CENTIPAWNS) - self._after.score(mate_score=MATE_CENTIPAWNS)
         return gain if difference >= min(gain.pawns / 2, 2) and swing >= LEAST_SWING * gain.pawns else None
 

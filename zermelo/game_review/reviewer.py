@@ -19,7 +19,7 @@ from zermelo.game_review.findings import Finding, Reason
 from zermelo.game_review.only_moves import is_only_move, solution
 from zermelo.game_review.reasons import find_reason
 from zermelo.game_review.report import MoveReport
-from zermelo.game_review.verdicts import OVERWHELMING, Verdict, has_short_mate, judge, with_theory
+from zermelo.game_review.verdicts import HOPELESS, OVERWHELMING, Verdict, has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000
@@ -28,7 +28,8 @@ TRY_LIMIT = Limit(nodes=12_000)  # deeper searches take up to 14 times this, and
 DEEPER_FACTOR = 4
 PLIES_FOR_TWICE_THE_EFFORT = 2
 SLOWER_MATE_LIMIT = Limit(mate=20, nodes=600_000)  # for the mate solver: about a tenth of a second
-HOPELESS = Cp(-500)  # from here on, a mate may be there that the search has not seen
+# A mate that is too long for the solver comes into sight when the engine plays on.
+PLAYED_OUT_MOVES, PLAYED_OUT_LIMIT = 10, Limit(nodes=30_000)
 
 Progress = Callable[[float], None]
 
@@ -159,14 +160,22 @@ class Reviewer:
 
     def _seek_slower_mate(self, node: _Node, child: _Node) -> None:
         """Before a move is blamed for giving up a mate, the mate solver looks for one that the search has missed."""
-        if (
-            node.played
-            and has_short_mate(node.searched.score.relative)
-            and node.as_played(child).score.relative > Cp(0)
-        ):
+        left = node.as_played(child).score.relative
+        if node.played and has_short_mate(node.searched.score.relative) and left > Cp(0):
             found = self._search(node.board, node.played, SLOWER_MATE_LIMIT, [node.played])
             if (moves := found.score.relative.mate() or 0) > 1:
                 child.backed_up = Evaluation(PovScore(Mate(1 - moves), child.board.turn), found.pv[1:])
+            elif -HOPELESS < left < OVERWHELMING and self._is_mated_in_play(child.board):
+                child.backed_up = replace(child.backed_up, score=PovScore(-OVERWHELMING, child.board.turn))
+
+    def _is_mated_in_play(self, board: chess.Board) -> bool:
+        """Whether the side to move runs into a mate when the engine plays both sides. That is no proof of one."""
+        for _ in range(PLAYED_OUT_MOVES):
+            found = self._search(board, None, PLAYED_OUT_LIMIT)
+            if found.score.is_mate() or len(found.pv) < 2:
+                break
+            board = positions_of(board, found.pv[:2])[-1]
+        return found.score.is_mate() and found.score.relative < Cp(0)
 
     def _seek_unavoidable_mate(self, node: _Node, child: _Node) -> None:
         """Likewise before a move is blamed for allowing a mate: the best defence may only put it off."""

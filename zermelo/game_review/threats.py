@@ -10,7 +10,7 @@ from zermelo.display.notation import side_name
 from zermelo.game_review.evaluation import Evaluation, Search
 from zermelo.game_review.fault import EFFORT, Fault, after_pass
 from zermelo.game_review.findings import Reason
-from zermelo.game_review.material import Continuation, capture_gain, captured
+from zermelo.game_review.material import Continuation, capture_gain, captured, is_ending, piece_name
 from zermelo.game_review.tactics import piece_on, pins
 from zermelo.game_review.verdicts import has_short_mate
 
@@ -19,21 +19,21 @@ GUARD_SHARE = 2 / 3  # that the reply would not gain if the piece had stayed
 THREAT_SHARE = 0.9  # that the reply would gain after a pass
 LEAST_THREAT = 60  # centipawns that a pass would lose
 QUICK_PLIES = 4  # in which a threat wins its material
-SHOWN_PLIES = 4
+SHOWN_PLIES = 3
 QUICK_CHECKS = 3
 OTHER_HALF = 4  # its first rank, from 0
 
 
-def strong_move(fault: Fault, search: Search) -> Reason | None:
-    """The reply or the better move, whichever stands out more from the other moves of its position."""
+def strong_move(fault: Fault, search: Search, rivals: int = 0) -> Reason | None:
+    """The reply or the better move, whichever stands out more from all but `rivals` of the moves of its position."""
     reasons = {}
     if fault.reply.pv and (words := _purpose(search, fault.allowed, fault.reply)):
-        share = fault.share(_second_best(search, fault.next_board, fault.reply), fault.reply)
+        share = fault.share(_next_best(search, fault.next_board, fault.reply, rivals), fault.reply)
         cause = lost_guard(fault, search) or standing_threat(fault, search)
         reasons[fault.allows(f"Allows {fault.allowed.sans(1)}, {words}{cause}.", SHOWN_PLIES)] = share
     if words := _purpose(search, fault.missed, fault.best):
-        share = fault.share(fault.best, _second_best(search, fault.board, fault.best))
-        reasons[fault.misses(f"Misses {fault.missed.sans(1)}, {words}.", SHOWN_PLIES + 1)] = share
+        share = fault.share(fault.best, _next_best(search, fault.board, fault.best, rivals))
+        reasons[fault.misses(f"Misses {fault.missed.sans(1)}, {words}.", SHOWN_PLIES)] = share
     return max((reason for reason in reasons if reasons[reason] >= LEAST_SHARE), key=reasons.__getitem__, default=None)
 
 
@@ -71,15 +71,18 @@ def _reply_to_pass(fault: Fault, search: Search) -> Evaluation | None:
     return search(passed, EFFORT, [reply])
 
 
-def _second_best(search: Search, board: chess.Board, best: Evaluation) -> Evaluation:
-    others = [move for move in board.legal_moves if move != best.pv[0]]
-    return search(board, 1, others) if others else best
+def _next_best(search: Search, board: chess.Board, best: Evaluation, passed_over: int) -> Evaluation:
+    others = list(board.legal_moves)
+    for _ in range(passed_over + 1):
+        others = [move for move in others if move != best.pv[0]]
+        best = search(board, 1, others) if others else best
+    return best
 
 
 def _purpose(search: Search, line: Continuation, evaluation: Evaluation) -> str | None:
     """What the line's first move does."""
     if line.boards[0].is_capture(line.moves[0]):
-        return _check(line) or _doubling(line)
+        return _check(line) or _doubling(line) or _capture_with_tempo(line)
     return (
         _threat(search, line, evaluation)
         or _check(line)
@@ -90,11 +93,17 @@ def _purpose(search: Search, line: Continuation, evaluation: Evaluation) -> str 
     )
 
 
-def _attack(line: Continuation) -> str | None:
+def _capture_with_tempo(line: Continuation) -> str | None:
+    board, square = line.boards[0], line.moves[0].to_square
+    attack = not line.capture_of(square, 1, 2) and _attack(line, ~board.pawns)
+    return f"taking a {piece_name(board, square)} and {attack}" if attack else None
+
+
+def _attack(line: Continuation, among: chess.Bitboard = chess.BB_ALL) -> str | None:
     """On the greatest piece that the moved one could now take with a gain."""
     if not (passed := after_pass(line.boards[1])):
         return None
-    captures = passed.generate_legal_captures(chess.BB_SQUARES[line.moves[0].to_square])
+    captures = passed.generate_legal_captures(chess.BB_SQUARES[line.moves[0].to_square], among)
     squares = [move.to_square for move in captures if not capture_gain(line.boards[0], move.to_square)]
     target = max(squares, key=lambda square: capture_gain(passed, square), default=None)
     return f"attacking {piece_on(passed, target)}" if target is not None and capture_gain(passed, target) else None
@@ -157,7 +166,9 @@ def _pawn_move(line: Continuation) -> str | None:
     files = [chess.square_file(square) + step for step in (-1, 0, 1)]
     stoppers = [pawn for pawn in board.pieces(chess.PAWN, board.turn) if chess.square_file(pawn) in files]
     is_passed = all(_advance(pawn, line.side) <= _advance(square, line.side) for pawn in stoppers)
-    return "advancing a passed pawn" if is_passed else None
+    if is_passed:
+        return "advancing a passed pawn"
+    return "gaining ground in the centre" if square in chess.SquareSet(chess.BB_CENTER) else None
 
 
 def _piece_move(line: Continuation) -> str | None:
@@ -171,6 +182,9 @@ def _piece_move(line: Continuation) -> str | None:
     if piece_type == chess.ROOK and is_new_file and not board.pieces_mask(chess.PAWN, line.side) & chess.BB_FILES[file]:
         kind = "half-open" if board.pawns & chess.BB_FILES[file] else "open"
         return f"taking the {kind} {chess.FILE_NAMES[file]}-file"
+    is_at_home = chess.BaseBoard().piece_at(move.from_square) == board.piece_at(move.to_square)
+    if piece_type in (chess.KNIGHT, chess.BISHOP) and is_at_home and not is_ending(board):
+        return f"developing the {chess.piece_name(piece_type)}"
     if _advance(move.from_square, line.side) < _advance(move.to_square, line.side) >= OTHER_HALF:
         return f"bringing the {chess.piece_name(piece_type)} forward into {side_name(board.turn)}'s half"
     return None

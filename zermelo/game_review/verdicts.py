@@ -19,6 +19,7 @@ SHORT_MATE = 5  # moves
 # To allow or to miss a mate matters less where the game is decided without it. Lichess draws the line at seven pawns,
 # which is given here as the chance that its curve makes of it, since our pawns are worth more.
 DECIDED_CHANCE = 92.9
+HOPELESS = Cp(-500)  # from here on, a mate may be there that the search has not seen
 # Such a lead is a forced mate that lies beyond the search's horizon.
 OVERWHELMING = Cp(1000)
 # From here on a score is a forced mate whose length is unknown: the engine's rule for a bare king, or a tablebase win.
