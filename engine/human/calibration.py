@@ -17,8 +17,8 @@ from engine.threads.scores import PEOPLE
 if TYPE_CHECKING:
     from engine.human._model import Model
 
-DEPTH = 6
-MOST_NODES = 100_000  # ordinary positions need a twentieth of this
+DEPTH = 8
+MOST_NODES = 100_000  # ordinary positions need a tenth of this
 LEAST_CHANCE = 0.02  # less likely moves are not searched, unless they are best
 FULL_LOSS = 0.2  # a loss of winning chances counts in proportion up to this
 

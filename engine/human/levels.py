@@ -103,7 +103,7 @@ class LimitedPlayer:
         if technique := technique_for(board):
             if rng.random() < technique.known.win(elo):
                 return series.search(board, request.root_moves, nodes=technique.nodes)[0]
-            chances, level = without_technique(board, chances), level._replace(loss_weight=0)
+            chances, level = without_technique(board, chances, elo), level._replace(loss_weight=0)
         best = series.search(board, request.root_moves, nodes=round(level.nodes))[0]
         if len(chances) < 2:
             return best

@@ -19,8 +19,8 @@ class Technique(NamedTuple):
 BASIC_MATES = Technique(Curve(1650, 220), 2000)
 ROOK_MATE = Technique(Curve(1420, 140), 2000)  # against a good defence it needs the method on most moves
 BISHOP_AND_KNIGHT = Technique(Curve(2100, 200), 20_000)
-# Beginners give stalemate this many times as often as the model says.
-STALEMATE_FACTOR = 3
+# Stalemate is likelier than the model says: one time more for each step by which the rating is under the first.
+STALEMATE_FREE_ELO, ELO_PER_STALEMATE = 2000, 200
 
 
 def technique_for(board: Board) -> Technique | None:
@@ -33,9 +33,10 @@ def technique_for(board: Board) -> Technique | None:
     return ROOK_MATE if rooks else BISHOP_AND_KNIGHT if knights else BASIC_MATES
 
 
-def without_technique(board: Board, chances: dict[int, float]) -> dict[int, float]:
+def without_technique(board: Board, chances: dict[int, float], elo: int) -> dict[int, float]:
     """The chances of the moves for a player who does not know the method."""
-    odds = {move: chance * (STALEMATE_FACTOR if _stalemates(board, move) else 1) for move, chance in chances.items()}
+    factor = 1 + max(0, STALEMATE_FREE_ELO - elo) / ELO_PER_STALEMATE
+    odds = {move: chance * (factor if _stalemates(board, move) else 1) for move, chance in chances.items()}
     total = sum(odds.values())
     return {move: share / total for move, share in odds.items()}
 

@@ -1,11 +1,10 @@
 """Fit a model's calibration to the moves of its training games, and write it into its file.
 
-Maximum likelihood calibrates the blunders that the short search sees. Stockfish sees more, and so do people. So one
-weight is then set again, to make the model expect as many blunders as Stockfish finds among people's moves.
+Maximum likelihood calibrates the blunders that the short search sees. Stockfish sees more, and so do people. So two
+weights are then fitted again, to foresee the blunders that Stockfish finds among people's moves.
 """
 
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 
@@ -18,7 +17,8 @@ from zermelo.formats.output import write_whole
 from zermelo.game_review.verdicts import BLUNDER_LOSS
 
 NEWTON_STEPS = 6
-WEIGHTS_TRIED = np.arange(0, -4, -0.05).round(2).tolist()
+REFITTED = ("loss", "loss_by_mean_loss")
+LEAST_MEAN_LOSS = 0.1  # Stockfish is not asked where the likely moves lose less: it would seldom find a blunder
 # The model's chances, the terms of each move, and the move that was played.
 Observation = tuple[dict[int, float], dict[int, Terms], int]
 
@@ -38,30 +38,30 @@ def fit(observed: list[Observation]) -> Terms:
     return Terms(*weights.round(3).tolist())
 
 
-def match_blunders(weights: Terms, observed: list[Observation], blunders: list[dict[int, bool]]) -> Terms:
-    """`blunders` has the verdicts on the likely moves of the first positions. Other moves count on neither side."""
-
-    def excess(tried: Terms) -> float:
-        total = 0.0
-        for (chances, terms, played), verdicts in zip(observed, blunders, strict=False):
-            if played in verdicts:
-                odds = [chances[move] * np.exp(np.dot(tried, terms[move])) for move in verdicts]
-                total += fmean(verdicts.values(), odds) - verdicts[played]
-        return abs(total)
-
-    return min((weights._replace(loss_by_mean_loss=weight) for weight in WEIGHTS_TRIED), key=excess)
+def fit_blunders(weights: Terms, judged: list[tuple[Observation, dict[int, bool]]]) -> Terms:
+    """Fisher scoring for whether a likely move was a blunder, given the verdicts on all of the position's."""
+    vector, free = np.array(weights), [Terms._fields.index(name) for name in REFITTED]
+    for _ in range(NEWTON_STEPS):
+        rows = []
+        for (chances, of_moves, played), verdicts in judged:
+            terms, is_blunder = np.array([of_moves[move] for move in verdicts]), np.array([*verdicts.values()])
+            odds = np.array([chances[move] for move in verdicts]) * np.exp(terms @ vector)
+            bad, good = (np.average(terms[:, free], 0, odds * kind) for kind in (is_blunder, ~is_blunder))
+            rows.append((bad - good, odds @ is_blunder / odds.sum(), verdicts[played]))
+        gradients, foreseen, blundered = map(np.array, zip(*rows, strict=True))
+        information = gradients.T * foreseen * (1 - foreseen) @ gradients
+        vector[free] += np.linalg.solve(information, gradients.T @ (blundered - foreseen))
+    return Terms(*vector.round(3).tolist())
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("model", type=Path, help="the file, which is written again")
-    parser.add_argument("--positions", type=int, default=10_000)
-    parser.add_argument("--judged", type=int, default=1500, help="how many of those Stockfish judges")
+    parser.add_argument("--positions", type=int, default=6000)
     parser.add_argument("--cache", help=CACHE_HELP)
     parser.set_defaults(learnt=True)
     arguments = parser.parse_args()
-    searcher, observed = Searcher(), []
-    blunders: list[dict[int, bool]] = []
+    searcher, observed, judged = Searcher(), [], []
     searcher.set_option("Hash", 1)
     searcher.set_option("HumanFile", str(arguments.model))
     with open_judge(arguments.cache) as loss_of:
@@ -69,11 +69,14 @@ def main() -> None:
             board = decision.board()
             chances = searcher.people.chances(board, decision.rating)
             winning = winning_chances(board, chances, searcher.pool)
-            observed.append((chances, terms_of(chances, winning, decision.rating), decision.played))
-            if len(blunders) < arguments.judged:
-                likely = [move for move, chance in chances.items() if chance >= LEAST_CHANCE]
-                blunders.append({move: loss_of(board, move) >= BLUNDER_LOSS for move in likely})
-    weights = match_blunders(fit(observed), observed, blunders)
+            terms = terms_of(chances, winning, decision.rating)
+            observed.append((chances, terms, decision.played))
+            likely = [move for move, chance in chances.items() if chance >= LEAST_CHANCE]
+            if decision.played in likely and sum(chances[m] * terms[m].loss for m in likely) >= LEAST_MEAN_LOSS:
+                verdicts = {move: loss_of(board, move) >= BLUNDER_LOSS for move in likely}
+                if len(set(verdicts.values())) > 1:
+                    judged.append((observed[-1], verdicts))
+    weights = fit_blunders(fit(observed), judged)
     write_whole(arguments.model, read_model(arguments.model)._replace(calibration=weights).encode())
     print(weights)
 

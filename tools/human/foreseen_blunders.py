@@ -46,6 +46,7 @@ def report(label: str, outcomes: list[Outcome]) -> None:
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--positions", type=int, default=2000)
+    parser.add_argument("--skip", type=int, default=0, help="leave out the games of an earlier run on so many")
     parser.add_argument("--uncalibrated", action="store_true", help="leave the calibration out")
     parser.add_argument("--cache", help=CACHE_HELP)
     arguments = parser.parse_args()
@@ -54,8 +55,10 @@ def main() -> None:
     searcher.set_option("Hash", 1)
     model = searcher.people
     chances_of = model.chances if arguments.uncalibrated else partial(calibrated_chances, model, pool=searcher.pool)
+    games, ratings = games_of(arguments), range(HIGHEST_RATING)
+    seen = {id(decision.game) for decision in decisions(games, ratings, arguments.skip)}
     with open_judge(arguments.cache) as loss_of:
-        for decision in decisions(games_of(arguments), range(HIGHEST_RATING), arguments.positions):
+        for decision in decisions([game for game in games if id(game) not in seen], ratings, arguments.positions):
             board, rng = decision.board(), random.Random(len(outcomes))
             foreseen = foresee(chances_of(board, decision.rating), partial(loss_of, board), rng)
             outcomes.append(Outcome(decision.rating, *foreseen, loss_of(board, decision.played) >= BLUNDER_LOSS))

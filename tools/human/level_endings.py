@@ -4,10 +4,8 @@ Each is played on from the person's position, against the level of the defender'
 Games that the person neither won nor finished on the board are left out: most of them ran out of time.
 """
 
-import argparse
 import itertools
 import random
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
@@ -15,9 +13,9 @@ from statistics import fmean
 from engine.board import Board
 from engine.human.resignation import resignation_chance
 from engine.searcher import Control, Request, Searcher
-from tools.human.sample import Z_95, Decision, level
+from tools.human.sample import Z_95, Decision, half_of, level, parser_for
 from zermelo.game_review.verdicts import SOLVED_PIECES, SOLVED_WIN
-from zermelo.training.human.games import RatedGame, load_games
+from zermelo.training.human.games import RatedGame
 
 ENDINGS = ["KQK", "KRK", "KPK", "KQKP", "KRKP", "KBNK"]
 BANDS = [range(1, 1000), range(1000, 1200), range(1200, 1600), range(1600, 2000), range(2000, 4000)]
@@ -67,18 +65,15 @@ def share(wins: list[bool]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pgn", help="rated games")
-    parser.add_argument("--fit", action="store_true", help="use the half of the games that the levels are fitted to")
+    parser = parser_for(__doc__)
     parser.add_argument("--endings", nargs="+", default=ENDINGS)
     parser.add_argument("--games", type=int, default=50, help="that the level plays, for each ending and band")
     arguments = parser.parse_args()
     levels, judge, rng, reached = level(1500), Searcher(), random.Random(0), defaultdict(list)
     judge.set_option("Hash", 1)
-    for game in load_games([arguments.pgn])[0]:
-        if zlib.crc32(game.moves) % 2 == arguments.fit:  # too few of the model's held-out games reach these endings
-            for name, decision, won in endings_of(game, judge):
-                reached[name].append((decision, won))
+    for game in half_of(arguments):
+        for name, decision, won in endings_of(game, judge):
+            reached[name].append((decision, won))
     for name, band in itertools.product(arguments.endings, BANDS):
         if inside := [(decision, won) for decision, won in reached[name] if decision.rating in band]:
             starts = itertools.islice(itertools.cycle(inside), arguments.games)

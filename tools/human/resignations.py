@@ -14,7 +14,7 @@ import numpy as np
 from engine.human.resignation import WEIGHTS, Terms, chance_of, terms_of
 from engine.searcher import Searcher
 from engine.threads.pool import ThreadPool
-from tools.human.sample import BANDS, Z_95, games_of, parser_for
+from tools.human.sample import BANDS, Z_95, half_of, parser_for
 from zermelo.training.human.games import RatedGame
 
 PLY_STEP = 11  # of the turns on which a move was made, one in this many is looked at
@@ -55,13 +55,16 @@ def fit(turns: list[Turn]) -> Terms:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--games", type=int, default=7000)
+    parser.add_argument("--games", type=int, default=1000, help="the most for each band of ratings")
     arguments = parser.parse_args()
     searcher, rng = Searcher(), random.Random(1)
     searcher.set_option("Hash", 1)
-    turns = [turn for game in games_of(arguments)[: arguments.games] for turn in turns_of(game, searcher.pool, rng)]
+    games, turns = half_of(arguments), []
+    rng.shuffle(games)  # Neighbours in a file are often one player's games.
     for band in BANDS:
-        inside = [turn for turn in turns if turn.rating in band]
+        sample = [game for game in games if any(rating in band for rating in game.ratings)][: arguments.games]
+        inside = [turn for game in sample for turn in turns_of(game, searcher.pool, rng) if turn.rating in band]
+        turns += inside
         if resigned := sum(turn.resigned for turn in inside):
             counts = [turn.weight for turn in inside]
             ours, theirs = fmean([chance_of(turn.terms, WEIGHTS) for turn in inside], counts), resigned / sum(counts)

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import zlib
 from typing import NamedTuple
 
 from engine.board import Board
@@ -34,12 +35,17 @@ class Decision(NamedTuple):
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("pgn", help="the rated games that the model was trained on")
-    parser.add_argument("--learnt", action="store_true", help="use the games that were not held out, to calibrate")
+    parser.add_argument("--learnt", action="store_true", help="use the games that are fitted to, not the others")
     return parser
 
 
 def games_of(arguments: argparse.Namespace) -> list[RatedGame]:
     return [game for game in load_games([arguments.pgn])[0] if game.held_out != arguments.learnt]
+
+
+def half_of(arguments: argparse.Namespace) -> list[RatedGame]:
+    """For what is too rare in the held-out games, and is fitted apart from the model. --learnt is the fitted half."""
+    return [game for game in load_games([arguments.pgn])[0] if zlib.crc32(game.moves) % 2 == arguments.learnt]
 
 
 def decisions(games: list[RatedGame], ratings: range, most: int) -> list[Decision]:
