@@ -1,10 +1,17 @@
-"""Real Chromium for the tests of HTML pages. The tests skip where it is not installed."""
+"""A real browser for the tests of HTML pages: Chromium, or the one named in ZERMELO_TEST_BROWSER."""
 
+import os
 import shutil
 
 import pytest
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The names of each one's program, and how it is launched. "moz-firefox" is Firefox as Mozilla ships it.
+BROWSERS = {
+    "chromium": (("chromium", "chromium-browser", "google-chrome", "chrome"), {"args": ["--disable-gpu"]}),
+    "firefox": (("firefox", "firefox-esr"), {"channel": "moz-firefox"}),
+}
+BROWSER = os.environ.get("ZERMELO_TEST_BROWSER", "chromium")
+CAN_EMULATE = BROWSER == "chromium"  # a finger, or a dark screen. In Firefox a phone is a small window with a mouse.
 PATIENCE_MS = 60_000  # generous, so that a loaded machine does not fail a test
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
@@ -15,13 +22,14 @@ on_both_screens = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desk
 def browser():
     """Lasts one module: playwright keeps an event loop running, which would upset later tests that start their own."""
     sync_api = pytest.importorskip("playwright.sync_api")
-    program = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    names, settings = BROWSERS[BROWSER]
+    program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        pytest.skip("Chromium is not on PATH")
+        pytest.skip(f"{BROWSER} is not on PATH")
     with sync_api.sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"], timeout=2 * PATIENCE_MS)
-        yield chromium
-        chromium.close()
+        launched = playwright[BROWSER].launch(executable_path=program, timeout=2 * PATIENCE_MS, **settings)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
@@ -103,6 +111,8 @@ def is_on_screen(page, selector, within="html"):
 
 def touch(page, *moments):
     """Real touches. Each moment is the (x, y) of every finger: they come down at the first and lift after the last."""
+    if not CAN_EMULATE:
+        pytest.skip(f"{BROWSER} cannot be touched")
     session = page.context.new_cdp_session(page)
     for index, fingers in enumerate(moments):
         points = [{"x": x, "y": y} for x, y in fingers]

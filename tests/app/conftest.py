@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from tests.app.running import GAMES, lichess_stand_in, running_app, served
-from tests.browser import PHONE, touch
+from tests.browser import CAN_EMULATE, PHONE, touch
 from tests.library.stand_in import StandIn
 
 
@@ -36,6 +36,8 @@ def origin(server):
 def move(page, device):
     """Moves a piece by mouse, or on a phone by finger."""
 
+    by_finger = device is PHONE and CAN_EMULATE
+
     def centre(name):
         box, square = page.locator("#board").bounding_box(), chess.parse_square(name)
         column, row = chess.square_file(square), 7 - chess.square_rank(square)
@@ -48,8 +50,8 @@ def move(page, device):
         points = list(map(centre, squares))
         if not drags:
             for point in points:
-                (page.touchscreen.tap if device is PHONE else page.mouse.click)(*point)
-        elif device is PHONE:
+                (page.touchscreen.tap if by_finger else page.mouse.click)(*point)
+        elif by_finger:
             touch(page, *([point] for point in points))
         else:
             page.mouse.move(*points[0])

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.display.games import SCHOLARS_MATE
+from tests.library.games import read_back
 from tests.processes import PATIENCE_SECONDS, ZERMELO
 
 GAMES = f"""[White "Scholar"]
@@ -29,13 +30,14 @@ LICHESS_GAME = '[White "carla"]\n[Black "Online"]\n[Date "2021.05.06"]\n[Result 
 
 @contextmanager
 def _running(arguments, folder, stream, **environment):
-    """The process, with the `address`, `port` and `token` that it printed on `stream`."""
+    """The process, with the `address`, `port` and `token` that it printed on `stream`, and its `library`."""
     command = [*ZERMELO, *arguments, "--library", folder / "library.sqlite"]
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, stream: subprocess.PIPE}
     with subprocess.Popen(command, env=os.environ | environment, text=True, **pipes) as run:
         try:
             found = re.search(r"http://127.0.0.1:(\d+)/\?token=(\w{32,})", getattr(run, stream).readline())
             run.address, run.port, run.token = found[0], int(found[1]), found[2]
+            run.library = command[-1]
             yield run
             if run.poll() is None:
                 run.send_signal(signal.SIGINT)
@@ -51,8 +53,10 @@ def served(games, folder, *flags):
     return _running(["review", folder / "games.pgn", "--serve", *flags], folder, "stderr")
 
 
-def running_app(folder, *flags, **environment):
-    return _running(["app", "--nodes", "3000", "--option", "Human Pace=false", *flags], folder, "stdout", **environment)
+def running_app(folder, *flags, waits=False, **environment):
+    """Unless a level `waits`, it moves at once."""
+    pace = [] if waits else ["--option", "Human Pace=false"]
+    return _running(["app", "--nodes", "3000", *pace, *flags], folder, "stdout", **environment)
 
 
 class _Lichess(BaseHTTPRequestHandler):
@@ -108,6 +112,20 @@ def tab_to(page, selector):
 def press(page, selector):
     tab_to(page, selector)
     page.keyboard.press("Enter")
+
+
+def type_in(page, selector, text):
+    """By keyboard alone, in place of what the field holds."""
+    tab_to(page, selector)
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
+def downloaded(page, selector):
+    """The games of the file that Enter on this control saves."""
+    with page.expect_download() as download:
+        press(page, selector)
+    return read_back(download.value.path().read_text("utf-8"))
 
 
 def paste_games(page, server, pgn):

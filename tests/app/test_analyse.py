@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from tests.app.running import arrived, press, visit, wait_for
-from tests.browser import on_both_screens, texts
+from tests.browser import DESKTOP, PHONE, on_both_screens, texts
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
 from zermelo import human_moves
 
@@ -20,7 +20,9 @@ def paste(page, server, text):
     arrived(page)
 
 
-@pytest.mark.parametrize(("board", "line"), [(BACK_RANK, "#11. Ra8#"), (BACK_RANK.mirror(), "#-11... Ra1#")])
+@pytest.mark.parametrize(
+    ("device", "board", "line"), [(DESKTOP, BACK_RANK, "#11. Ra8#"), (PHONE, BACK_RANK.mirror(), "#-11... Ra1#")]
+)
 def test_a_pasted_fen_gets_the_engines_lines_and_peoples_moves_by_keyboard_alone(page, server, board, line):
     paste(page, server, board.fen())
     wait_for(page, "#lines .line:first-of-type", line)

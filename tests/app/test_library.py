@@ -1,16 +1,31 @@
 """The library, the report and the practice, on the page."""
 
 import re
+from itertools import islice, product
 
 import chess
 import chess.pgn
 import pytest
+from chess.engine import Cp, PovScore
 
-from tests.app.running import LICHESS_USER, arrived, paste_games, press, tab_to, type_move, visit, wait_for
+from tests.app.running import (
+    LICHESS_USER,
+    arrived,
+    downloaded,
+    paste_games,
+    press,
+    tab_to,
+    type_in,
+    type_move,
+    visit,
+    wait_for,
+)
 from tests.browser import PHONE, on_both_screens, texts
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
-from tests.library.games import read_back
-from zermelo.library.games import PAGE
+from zermelo.game_review.evaluation import Evaluation, GameAnalysis
+from zermelo.game_review.findings import Finding
+from zermelo.library.export import PART
+from zermelo.library.games import PAGE, Library
 
 # Rd8+ mates in two, and any other move leaves the queen to decide.
 MATE_IN_TWO = chess.Board("r5k1/5ppp/8/8/8/2q5/3R1PPP/3R2K1 w - - 0 30")
@@ -48,24 +63,31 @@ def test_a_file_is_added_once_reviewed_searched_exported_and_deleted(page, serve
     assert [text.split(" · ")[0] for text in texts(page, ".who > small")] == ["2020.02.03", "1997"]
     assert not faint_text(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"]
-    with page.expect_download() as download:
-        page.click("#export")
-    with download.value.path().open(encoding="utf-8") as exported:
-        game = chess.pgn.read_game(exported)
+    game, _ = downloaded(page, "#export")
     assert (game.headers["White"], chess.pgn.NAG_BLUNDER in game.end().parent.nags) == (name, True)
-    page.locator(".remove").first.click()
-    page.click("#agree")
+    for button in "li:first-child > .remove", "#agree":
+        press(page, button)
     wait_for(page, "#count", re.compile("^1 (of|game)"))
     assert "Early" in page.inner_text("#list")
 
 
+def test_a_file_is_read_in_the_encoding_that_was_chosen(page, server, tmp_path):
+    (tmp_path / "old.pgn").write_text(game_text("Таль", "Ботвинник", "1960.03.15", "*"), encoding="windows-1251")
+    visit(page, server, "view=games")
+    for encoding, outcome in ("gb18030", "not gb18030; choose another encoding"), ("windows-1251", "1 game added."):
+        page.select_option("#encoding", encoding)
+        page.set_input_files("#file", tmp_path / "old.pgn")
+        wait_for(page, "#imported", outcome)
+    wait_for(page, "#list a", "Таль - Ботвинник")
+
+
+@pytest.mark.parametrize("device", [PHONE])
 def test_a_user_name_fetches_games_and_a_second_search_replaces_the_first_by_keyboard_alone(page, server):
     visit(page, server, "view=new")
     page.keyboard.press("3")
     for user, outcome in ("nobody", re.compile("nobody.*Lichess", re.S)), (LICHESS_USER, "1 game added."):
-        tab_to(page, "#user")
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.type(f"{user}\n")
+        type_in(page, "#user", user)
+        page.keyboard.press("Enter")
         wait_for(page, "#imported", outcome)
     for words in "2021-05 carla", "online":
         tab_to(page, "#export")
@@ -164,10 +186,37 @@ def test_a_hint_counts_as_a_miss_and_the_position_is_exported(page, server):
     wait_for(page, "#verdict h2", "The answer")
     page.click("#next")
     wait_for(page, "#outcome", "You solved 0 of 1 without help")
-    with page.expect_download() as download:
-        page.click("text=All as PGN")
-    (puzzle,) = (game for game in read_back(download.value.path().read_text("utf-8")) if game.board() == board)
+    (puzzle,) = (game for game in downloaded(page, "text=All as PGN") if game.board() == board)
     assert [node.san() for node in puzzle.mainline()] == ["Rd8+", "Rxd8", "Rxd8#"]
+
+
+@pytest.mark.parametrize("device", [PHONE])
+def test_a_round_is_started_and_ended_early_and_puzzles_are_exported_in_parts_by_keyboard_alone(page, server):
+    # The positions differ in where White's king and pawn stand.
+    with Library(server.library) as library:
+        for king, pawn in islice(product(["a1", "b1", "h1", "g1", "f1", "e1", "h2", "g2", "f2"], "abcdefgh"), PART + 1):
+            board = chess.Board("k7/8/8/3r4/8/2N5/8/8 w - - 0 30")
+            board.set_piece_at(chess.parse_square(king), chess.Piece.from_symbol("K"))
+            board.set_piece_at(chess.parse_square(f"{pawn}6"), chess.Piece.from_symbol("P"))
+            capture, game = board.parse_san("Nxd5"), chess.pgn.Game.from_board(board)
+            game.add_variation(board.parse_san("Na4"))
+            scores = Evaluation(PovScore(Cp(500), chess.WHITE), (capture,)), Evaluation(PovScore(Cp(0), chess.BLACK))
+            game_id = library.add_game(game, "file", side=chess.WHITE, needs_review=False)
+            library.store_review(game_id, game, GameAnalysis(scores, 0, {0: Finding(solution=(capture,))}))
+    visit(page, server, "view=new")
+    page.keyboard.press("4")
+    first, second = (downloaded(page, f"text=Part {part}") for part in (1, 2))
+    assert len(first) == PART
+    assert len({game.board().fen() for game in first + second}) == int(texts(page, "#counts b")[-1])
+    press(page, "#start-round")
+    wait_for(page, "#verdict", "Position 1 of 10")
+    page.keyboard.press("a")
+    wait_for(page, "#verdict h2", "The answer")
+    press(page, "#end-round")
+    wait_for(page, "#outcome", "You solved 0 of 1 without help")
+    assert not page.is_visible("#go-on")
+    with Library(server.library) as library:
+        library.delete(range(game_id - PART, game_id + 1))
 
 
 def test_games_come_from_chess_com_and_a_long_list_shows_more(page, server):

@@ -4,14 +4,15 @@ import socket
 
 import chess
 
-from tests.app.running import arrived, press, running_app, tab_to, type_move, visit, wait_for
+from engine.human.levels import HIGHEST_ELO
+from tests.app.running import arrived, downloaded, press, running_app, tab_to, type_in, type_move, visit, wait_for
 from tests.browser import DESKTOP, is_on_screen, on_both_screens, texts
 from tests.display.games import board_after
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
-from tests.library.games import read_back
 from zermelo.api.people import level_resigns
 
 PROMOTION = "7k/P5pp/8/8/8/8/8/K7 w - - 0 1"
+MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 20"
 
 
 def start(page, server, *, side="white", clock="", start="", position=None, level="800"):
@@ -69,10 +70,12 @@ def test_a_promotion_mates_and_one_click_reviews_the_game(page, server, move):
     assert played(page, 1).startswith("a8=R#")
 
 
-def test_odds_and_black_by_keyboard_alone(page, server):
+@on_both_screens
+def test_odds_black_a_hint_a_take_back_resigning_and_the_review_by_keyboard_alone(page, server):
     visit(page, server, "view=new")
     tab_to(page, "#new-game [name=side]:checked")
-    page.keyboard.press("ArrowLeft")
+    for _ in "random", "black":
+        page.keyboard.press("ArrowRight")
     tab_to(page, "[name=start]")
     page.keyboard.press("ArrowDown")
     press(page, "#begin")
@@ -82,17 +85,33 @@ def test_odds_and_black_by_keyboard_alone(page, server):
     wait_for(page, "#status", "Ke7 is illegal")
     page.keyboard.type("Nf6\n")
     assert played(page, 3).split()[1] == "Nf6"
-    page.keyboard.press("Escape")
-    page.keyboard.press("u")
+    for key in "Escape", "u":
+        page.keyboard.press(key)
     wait_for(page, ".advice", "Took back 1... Nf6")
+    page.keyboard.press("h")
+    wait_for(page, ".advice", "Hint: ")
+    for button in "#resign", "#agree":
+        press(page, button)
+    wait_for(page, ".advice", "Black resigns")
+    press(page, "#review-game")
+    wait_for(page, "#top-player", "accuracy")
 
 
-def test_a_level_resigns_a_lost_game_and_a_take_back_undoes_the_move_before(page, server):
+@on_both_screens
+def test_a_level_resigns_a_lost_game_and_a_take_back_undoes_the_move_before_by_keyboard_alone(page, server):
     moves = "e4 e5 Nf3 Qh4 Nxh4"
-    level = next(elo for elo in range(2400, 400, -50) if level_resigns(board_after(moves), elo))
-    start(page, server, position=moves, level=str(level))
-    wait_for(page, ".advice", "Black resigns: you win, 1-0.")
-    page.click("#undo")
+    steps = next(count for count in range(8, 48) if level_resigns(board_after(moves), HIGHEST_ELO - 50 * count))
+    visit(page, server, "view=new")
+    tab_to(page, "#level")
+    for key in "End", *["ArrowLeft"] * (steps + 1):
+        page.keyboard.press(key)
+    tab_to(page, "[name=start]")
+    page.keyboard.press("End")
+    type_in(page, "[name=position]", moves)
+    page.keyboard.press("Enter")
+    wait_for(page, "#verdict", "Black resigns: you win, 1-0.")
+    assert is_on_screen(page, ".advice")
+    press(page, "#undo")
     wait_for(page, ".advice", "Took back 3. Nxh4.")
 
 
@@ -110,7 +129,7 @@ def test_a_position_that_cannot_arise_is_refused_in_the_form(page, server):
     wait_for(page, "#new-game .problem", "a king is missing")
 
 
-def test_a_game_survives_a_reload_and_a_kill(browser, tmp_path):
+def test_a_game_survives_a_reload_and_a_kill_and_a_level_on_a_clock_takes_its_time(browser, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     with browser.new_context(**DESKTOP) as context:
@@ -127,11 +146,15 @@ def test_a_game_survives_a_reload_and_a_kill(browser, tmp_path):
             assert played(page, 3) == moves
             first.kill()
             first.wait()
-        with running_app(tmp_path) as second:
+        with running_app(tmp_path, waits=True) as second:
             visit(page, second)
             assert played(page, 3) == moves
             assert texts(page, ".player .name") == ["Zermelo 800", "You"]
             assert page.inner_text("#black-clock").startswith("2")
+            start(page, second, side="black", clock="1", position=MIDDLEGAME)
+            played(page, 1)
+            # The level's own search takes milliseconds, and a busy machine can only make the wait longer.
+            assert page.inner_text("#white-clock") < "0:59"
 
 
 def test_a_game_of_chess960_starts_from_the_form_and_is_answered(page, server):
@@ -147,7 +170,5 @@ def test_a_game_of_chess960_starts_from_the_form_and_is_answered(page, server):
     page.click("#agree")
     wait_for(page, ".advice", "White resigns")
     visit(page, server, "view=games")
-    with page.expect_download() as download:
-        page.click("#export")
-    games = read_back(download.value.path().read_text("utf-8"))
+    games = downloaded(page, "#export")
     assert any(game.headers.get("Variant") == "Chess960" and game.end().board() == board for game in games)

@@ -79,8 +79,9 @@ def test_a_stopped_server_is_named(page, server):
 
 
 @on_both_screens
-def test_a_fault_is_measured_against_peers_and_a_click_plays_its_reason(page, server):
-    visit(page, server, "game=1&ply=6")
+def test_a_fault_is_measured_against_peers_and_its_reason_is_played_by_keyboard_alone(page, server):
+    visit(page, server, "game=1&ply=5")
+    page.keyboard.press("w")
     board = board_after(BEFORE_THE_BLUNDER)
     sentence = r"Of 100 players rated (\d+), (\d+) would find (\S+) and (\d+) would play Nf6\."
     found = re.fullmatch(sentence, page.inner_text(".peers"))
@@ -92,9 +93,11 @@ def test_a_fault_is_measured_against_peers_and_a_click_plays_its_reason(page, se
     assert [line for line in page.inner_text("#game").splitlines() if "%" in line] == texts(page, ".expected")
     assert "expected score" in page.inner_text("#meaning")
     assert not faint_text(page)
-    page.click("#why")
-    wait_for(page, "#verdict h2", "4. Qxf7#What Nf6?? allows")
-    assert pieces_on(page) == pieces_of(board_after(f"{BEFORE_THE_BLUNDER} Nf6 Qxf7#"))
+    for show in lambda: page.keyboard.press("s"), lambda: page.click("#why"):
+        show()
+        wait_for(page, "#verdict h2", "4. Qxf7#What Nf6?? allows")
+        assert pieces_on(page) == pieces_of(board_after(f"{BEFORE_THE_BLUNDER} Nf6 Qxf7#"))
+        page.keyboard.press("Escape")
 
 
 def spoiled(people):

@@ -5,7 +5,7 @@ from urllib.request import url2pathname
 import chess
 import pytest
 
-from tests.browser import PHONE, is_on_screen, on_both_screens, texts, touch
+from tests.browser import CAN_EMULATE, PHONE, is_on_screen, on_both_screens, texts, touch
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
 from zermelo.cli.main import invoke
@@ -318,7 +318,7 @@ def test_a_phone_scrolls_over_the_graph_has_large_targets_and_fits_on_its_side(r
     assert review.locator("#board").bounding_box()["height"] > 350
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("scheme", ["light", "dark"] if CAN_EMULATE else ["light"])
 def test_all_text_has_enough_contrast(review, address, scheme):
     review.emulate_media(color_scheme=scheme)
     for place in "#game=1&ply=18", "#game=6&ply=1", "#game=2&ply=6":

@@ -46,14 +46,15 @@ class Importer:
             file.write(piece)
         return key
 
-    def from_upload(self, key: str, name: str) -> None:
+    def from_upload(self, key: str, name: str, encoding: str | None) -> None:
         path = self._uploaded(key)
 
         def read(imported: Imported) -> None:
             try:
-                self._library.add_games(read_games(path), "file", imported, self._go_on)
+                self._library.add_games(read_games(path, encoding=encoding), "file", imported, self._go_on)
             except InputError as error:
-                raise InputError(str(error).replace(str(path), name)) from None
+                words = str(error).replace(str(path), name).replace("give its --encoding", "choose another encoding")
+                raise InputError(words) from None
             finally:
                 self._uploads.pop(key).unlink()
 
@@ -110,10 +111,11 @@ def routes(importer: Importer) -> flask.Blueprint:
 
     @blueprint.post("/import")
     def start() -> Data:
+        name = guards.field("name", str)
         if site := guards.field("site", str, None):
-            importer.from_site(site, guards.field("name", str).strip())
+            importer.from_site(site, name.strip())
         else:
-            importer.from_upload(guards.field("upload", str), guards.field("name", str))
+            importer.from_upload(guards.field("upload", str), name, guards.field("encoding", str, "") or None)
         return {}
 
     return blueprint

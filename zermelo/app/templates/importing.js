@@ -5,13 +5,13 @@ const BUSY_MS = 700, IDLE_MS = 5000; // between two looks at the server's work
 
 const activity = { reviews: null, importing: null, timer: null, seen: "" };
 
-async function importBlob(blob, name) {
+async function importBlob(blob, name, encoding) {
   let upload = "";
   for (let start = 0; !start || start < blob.size; start += PIECE_BYTES) {
     refill(byId("imported"), html("label", { class: "field" }, `Reading ${isolated(name)}…`, html("progress", { value: start, max: blob.size })));
     ({ upload } = await ask("upload", blob.slice(start, start + PIECE_BYTES), { query: { upload } }));
   }
-  await startImport({ upload, name });
+  await startImport({ upload, name, encoding });
 }
 
 async function startImport(source) {
@@ -68,7 +68,7 @@ onSubmit(byId("from-paste"), async () => {
 });
 byId("file").addEventListener("change", telling(async ({ target }) => {
   const [file] = target.files;
-  if (file) await importBlob(file, file.name).finally(() => (target.value = ""));
+  if (file) await importBlob(file, file.name, byId("encoding").value).finally(() => (target.value = ""));
 }));
 byId("to-adding").addEventListener("click", () => {
   byId("adding").scrollIntoView();
