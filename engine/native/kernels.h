@@ -45,8 +45,7 @@ static inline int32_t clamp(int32_t x, int32_t low, int32_t high) { return x < l
 /* Append `first + i` for each bit i of the mask, with no branch: all eight cells are written. Returns the new count. */
 static inline int list_bits(uint16_t *list, int count, unsigned mask, uint16_t first) {
     static const uint64_t places[256] = {PLACES7((uint64_t)0)};
-    uint8_t eight[8];
-    memcpy(eight, &places[mask], sizeof eight);
+    const uint8_t *eight = (const uint8_t *)&places[mask]; /* Clang would take a copy apart byte by byte. */
     for (int at = 0; at < 8; at++) list[count + at] = first + eight[at];
     return count + popcount(mask);
 }
