@@ -31,6 +31,7 @@ static inline uint64_t shared_load(const uint64_t *cell) { return __atomic_load_
 static inline void shared_store(uint64_t *cell, uint64_t value) { __atomic_store_n(cell, value, __ATOMIC_RELAXED); }
 #endif
 
+/* Large blocks ask for huge pages: the table and the network are read at random, which thrashes the TLB otherwise. */
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 #if defined(_WIN32)
@@ -40,11 +41,31 @@ enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 #ifndef NOMINMAX
 #define NOMINMAX
 #endif
-#include <malloc.h>
 #include <windows.h>
+#if defined(_MSC_VER)
+#pragma comment(lib, "advapi32")
+#endif
 
-static inline void *allocate_aligned(size_t size) { return _aligned_malloc(size, CACHE_LINE); }
-static inline void free_aligned(void *memory) { _aligned_free(memory); }
+/* Windows gives large pages only to a user who has the right "Lock pages in memory", once the process has claimed it. */
+static inline int may_have_large_pages(void) {
+    HANDLE token;
+    TOKEN_PRIVILEGES wanted = {1, {{{0, 0}, SE_PRIVILEGE_ENABLED}}};
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_ADJUST_PRIVILEGES, &token)) return 0;
+    int granted = LookupPrivilegeValueW(NULL, L"SeLockMemoryPrivilege", &wanted.Privileges[0].Luid) &&
+                  AdjustTokenPrivileges(token, FALSE, &wanted, 0, NULL, NULL) && GetLastError() == ERROR_SUCCESS;
+    CloseHandle(token);
+    return granted;
+}
+
+static inline void *allocate_aligned(size_t size) {
+    size_t page = size >= HUGE_PAGE / 2 && may_have_large_pages() ? GetLargePageMinimum() : 0;
+    DWORD kind = MEM_RESERVE | MEM_COMMIT;
+    void *memory = page ? VirtualAlloc(NULL, (size + page - 1) / page * page, kind | MEM_LARGE_PAGES, PAGE_READWRITE) : NULL;
+    return memory ? memory : VirtualAlloc(NULL, size, kind, PAGE_READWRITE);
+}
+static inline void free_aligned(void *memory) {
+    if (memory) VirtualFree(memory, 0, MEM_RELEASE);
+}
 
 static inline uint64_t microseconds(void) {
     LARGE_INTEGER ticks, rate;
@@ -56,7 +77,6 @@ static inline uint64_t microseconds(void) {
 #include <sys/mman.h>
 #include <time.h>
 
-/* Large blocks ask for huge pages: the table and the network are read at random, which thrashes the TLB otherwise. */
 static inline void *allocate_aligned(size_t size) {
     size_t alignment = size >= HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINE;
     size_t rounded = (size + alignment - 1) / alignment * alignment;
