@@ -1,11 +1,13 @@
 import json
+import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from zermelo.cli.main import invoke
-from zermelo.formats.shell import STOP_PARSING, command_line, shell_words, windows_words
+from zermelo.formats.shell import command_line, shell_words, unescaped, windows_words
 
 WORDS = ["my games.pgn", "O'Kelly", 'say "no" & go', "%PATH%", "$HOME", "a`b", "a,b;c", "@home", "C:\\a b\\", "", "(1)"]
 
@@ -14,7 +16,7 @@ WORDS = ["my games.pgn", "O'Kelly", 'say "no" & go', "%PATH%", "$HOME", "a`b", "
 def test_the_systems_shell_hands_the_words_to_a_program(words, tmp_path):
     (tmp_path / "show.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
     shown = subprocess.check_output(f'"{sys.executable}" -S show.py {shell_words(words)}', shell=True, cwd=tmp_path)
-    assert [word for word in json.loads(shown) if word != STOP_PARSING] == words
+    assert unescaped(json.loads(shown)) == words
 
 
 @pytest.mark.parametrize(
@@ -23,18 +25,32 @@ def test_the_systems_shell_hands_the_words_to_a_program(words, tmp_path):
         (["review", "C:\\games\\a.pgn", "--serve"], "review C:\\games\\a.pgn --serve"),
         (["--player", "O'Kelly, A."], '--player "O\'Kelly, A."'),
         (["-1.5", "a&b"], '"-1.5" "a&b"'),
-        (["review", "$1.pgn"], '--% review "$1.pgn"'),
-        (["a\u201cb"], '--% "a\u201cb"'),
-        (["a%PATH%b"], '--% "a"%"PATH"%"b"'),
-        (['a\\"b\\'], '--% "a\\\\""b\\\\"'),
+        (["C:\\PROGRA~1"], '"C:\\PROGRA~1"'),
+        (["review", "$1~0024.pgn"], '--escaped review "~00241~007e0024.pgn"'),
+        (["a\u201cb", ""], '--escaped "a~201cb" "~"'),
+        (["a%PATH%b"], '--escaped "a~0025PATH~0025b"'),
+        (['a\\"b\\'], '--escaped "a\\~0022b~005c"'),
     ],
 )
-def test_windows_gets_double_quotes_and_powershell_is_stopped_from_expanding(words, line):
+def test_windows_gets_double_quotes_and_numbers_for_what_cannot_be_quoted(words, line):
     assert windows_words(words) == line
+    assert unescaped([word.strip('"') for word in shlex.split(line, posix=False)]) == words
 
 
-def test_the_command_passes_over_the_word_that_is_for_powershell(capsys):
-    assert invoke([STOP_PARSING, "perft", "--depth", "1", "--json"]) == 0
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not on PATH")
+@pytest.mark.parametrize("passing", ["Legacy", "Standard"])
+def test_powershell_hands_the_words_to_a_program(passing, tmp_path):
+    lines = [*([word] for word in [*WORDS, "1kb", "007", "-x", "a|b", "\u201ca\u201d", "#1", "{a}", "\u0424"]), WORDS]
+    (tmp_path / "show.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
+    script = [f"$PSNativeCommandArgumentPassing = '{passing}'"]
+    script += [f"& '{sys.executable}' -S show.py {windows_words(words)}" for words in lines]
+    (tmp_path / "script.ps1").write_text("\n".join(script), encoding="utf-8")
+    shown = subprocess.check_output(["pwsh", "-NoProfile", "-File", "script.ps1"], cwd=tmp_path)
+    assert [unescaped(json.loads(line)) for line in shown.splitlines()] == lines
+
+
+def test_the_command_reads_escaped_words(capsys):
+    assert invoke(["--escaped", "perft", "--depth", "~0031", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["nodes"] == 20
 
 

@@ -17,7 +17,7 @@ from engine.interrupts import safe_interrupts
 from zermelo.cli.output import complain
 from zermelo.cli.streams import prepare_streams
 from zermelo.formats.session import reading_session
-from zermelo.formats.shell import STOP_PARSING
+from zermelo.formats.shell import unescaped
 
 CHECK_FAILED = 1
 # What a shell reports for a program that SIGPIPE ended.
@@ -73,7 +73,7 @@ def _status_of(arguments: Sequence[str]) -> int:
     try:
         try:
             with safe_interrupts(on_kill=True):
-                _dispatch(*arguments)
+                _dispatch(*unescaped(arguments))
             return 0
         finally:
             sys.stdout.flush()
@@ -101,8 +101,6 @@ def _dispatch(word: str = "help", *rest: str) -> None:
     name = word.lower().replace("analyze", "analyse")
     if word in ("--version", "-V"):
         print(f"Zermelo {__version__}")
-    elif word == STOP_PARSING:
-        _dispatch(*rest)
     elif word == "help" and rest:
         _dispatch(*rest, "--help")
     elif word in ("help", *HELP_FLAGS):

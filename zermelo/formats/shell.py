@@ -1,4 +1,8 @@
-"""Commands for the user to paste: into a POSIX shell, or on Windows into both cmd and PowerShell."""
+"""Commands for the user to paste: into a POSIX shell, or on Windows into both cmd and PowerShell.
+
+Those two share no way to quote some characters. A command that has one says `--escaped`, and gives it as a tilde and
+its number: `~0024` is `$`. PowerShell's own `--%` will not do, since from version 7.3 it splits quoted words.
+"""
 
 import os
 import re
@@ -7,11 +11,11 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-# PowerShell takes this word away, and passes the rest of the line on as it stands. cmd passes the word to us.
-STOP_PARSING = "--%"
+ESCAPED = "--escaped"
 _PLAIN_ON_WINDOWS = re.compile(r"--?[\w-]+|[\w.\\/][\w.:\\/+-]*", re.ASCII)
-# PowerShell reads these even between double quotes, and typographic quotes too.
-_READ_BY_POWERSHELL = re.compile('[$`"%\u201c-\u201e]')
+# One of the shells reads each of these even between double quotes. PowerShell takes typographic quotes for real ones.
+_UNQUOTABLE = re.compile(r'[$`"%\u201c-\u201e\x00-\x1f]|\\\Z')
+_ESCAPE = re.compile("~([0-9a-f]{4})?")  # Alone it stands for nothing, since PowerShell 5 drops an empty word.
 
 
 def command_line(*arguments: str) -> str:
@@ -25,11 +29,17 @@ def shell_words(words: Sequence[str]) -> str:
 
 
 def windows_words(words: Sequence[str]) -> str:
-    # A percent sign stands outside the quotes, so that the text between two of them is no variable's name.
-    quoted = [word if _PLAIN_ON_WINDOWS.fullmatch(word) else "%".join(map(_quote, word.split("%"))) for word in words]
-    return " ".join([STOP_PARSING, *quoted] if any(map(_READ_BY_POWERSHELL.search, words)) else quoted)
+    if not all(words) or any(map(_UNQUOTABLE.search, words)):
+        words = [ESCAPED, *map(_escape, words)]
+    return " ".join(word if _PLAIN_ON_WINDOWS.fullmatch(word) else f'"{word}"' for word in words)
 
 
-def _quote(text: str) -> str:
-    """Windows programs read backslashes in pairs before a quote. Doubling a quote keeps cmd inside the quotation."""
-    return '"' + re.sub(r'\\+(?="|\Z)', r"\g<0>\g<0>", text).replace('"', '""') + '"'
+def _escape(word: str) -> str:
+    return re.sub(f"~|{_UNQUOTABLE.pattern}", lambda found: f"~{ord(found[0]):04x}", word) or "~"
+
+
+def unescaped(words: Sequence[str]) -> list[str]:
+    """The words that a pasted command stands for."""
+    at = words.index(ESCAPED) if ESCAPED in words else len(words)
+    rest = (_ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else "", word) for word in words[at + 1 :])
+    return [*words[:at], *rest]
