@@ -9,7 +9,13 @@ import sys
 import time
 import zlib
 
-FAKE = f'"{sys.executable}" "{__file__}"' if sys.platform == "win32" else shlex.join([sys.executable, __file__])
+
+def command_of(*words):
+    """As a user of this system would type it."""
+    return " ".join(f'"{word}"' for word in words) if sys.platform == "win32" else shlex.join(words)
+
+
+FAKE = command_of(sys.executable, __file__)
 
 FAULTS = "none crash hang late illegal resign null"
 OPTIONS = {

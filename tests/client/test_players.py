@@ -1,5 +1,4 @@
 import pickle
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -8,10 +7,11 @@ import pytest
 
 from engine.errors import InputError
 from tests import fake_engine
-from tests.fake_engine import FAKE
-from tests.processes import PATIENCE_SECONDS, heard
+from tests.fake_engine import FAKE, command_of
+from tests.processes import PATIENCE_SECONDS, eventually, has_ended, heard
 from zermelo.client import players
 from zermelo.client.players import Player
+from zermelo.client.uci import UciClient
 
 
 def test_options_reach_the_engine_in_its_own_spelling(tmp_path):
@@ -30,7 +30,7 @@ def test_options_reach_the_engine_in_its_own_spelling(tmp_path):
         ("./no/such/engine", {}, "no such file"),
         (str(Path(__file__).parent), {}, "folder"),
         ("engine 'unclosed", {}, "quotation"),
-        (shlex.join([sys.executable, "-c", "pass"]), {}, "is it a UCI engine"),
+        (command_of(sys.executable, "-c", "pass"), {}, "is it a UCI engine"),
         (FAKE, {"Hsh": 1}, "did you mean 'Hash'"),
         (FAKE, {"Hash": 65}, "at most 64"),
         (FAKE, {"Hash": "big"}, "expected integer"),
@@ -48,7 +48,7 @@ def test_an_engine_that_cannot_be_used_is_named_with_the_cause(command, options,
 def test_a_program_that_stays_silent_is_given_up(monkeypatch):
     monkeypatch.setattr(players, "START_SECONDS", 0.2)
     with pytest.raises(InputError, match="no answer"):
-        Player(shlex.join([sys.executable, "-c", "import sys; sys.stdin.read()"])).open()
+        Player(command_of(sys.executable, "-c", "import sys; sys.stdin.read()")).open()
 
 
 def test_an_engine_left_open_does_not_keep_the_program_from_ending():
@@ -73,3 +73,16 @@ def test_a_python_script_whose_path_has_spaces_needs_no_quotes(tmp_path):
     script.write_text(Path(fake_engine.__file__).read_text())
     with Player(str(script)).open() as engine:
         assert engine.id["name"] == "Fake"
+
+
+def test_killing_an_engine_ends_what_its_wrapper_started():
+    wrapper = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])"]
+    deaf = "import os, time; print('id name', os.getpid(), flush=True); print('uciok', flush=True); time.sleep(600)"
+    with UciClient([*wrapper, sys.executable, "-S", "-c", deaf]) as engine:
+        engine.expect(b"uciok", PATIENCE_SECONDS)
+        engine.kill()
+        eventually(lambda: has_ended(int(engine.id["name"])))
+
+
+def test_a_programs_path_needs_no_exe():
+    assert Player(sys.executable.removesuffix(".exe")).launch()[0] == [sys.executable]

@@ -19,7 +19,7 @@ from zermelo.match import run
 
 BOOK = "1. e4 *\n1. d4 *\n1. c4 *\n"
 SOURCE = Path(fake_engine.__file__).read_text()
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
 
 @pytest.fixture
@@ -105,7 +105,7 @@ def test_an_engine_that_was_built_again_is_refused_whatever_launches_it(match, c
         "parent.sh": f"#!/bin/sh\n{script}\nexit\n",
     }
     for name, text in files.items():
-        Path(name).write_text(text)
+        Path(name).write_text(text, encoding="utf-8")
         Path(name).chmod(0o755 if name.endswith(".sh") else 0o644)
     flags, engines = ["--depth=1", *A_WINS, "--resume", "--option-b=Log=heard"], (FAKE, command)
     match("--games=1", *flags, engines=engines)

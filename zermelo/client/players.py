@@ -119,8 +119,12 @@ class Player:
 
     def _locate(self, program: str) -> list[str]:
         path = os.path.expanduser(program)
+        if sys.platform == "win32" and os.path.isfile(f"{path}.exe"):
+            path += ".exe"
         if found := shutil.which(path, path=os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES, os.curdir])):
-            return [os.path.abspath(found)]
+            # To Windows every file is executable, but it reads no script's first line.
+            needs_python = sys.platform == "win32" and found.lower().endswith(".py")
+            return [sys.executable, found] if needs_python else [os.path.abspath(found)]
         if os.path.isdir(path):
             raise self.error("it is a folder, not a program")
         if not os.path.exists(path):

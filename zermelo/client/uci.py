@@ -19,6 +19,7 @@ from collections.abc import Iterator, Mapping
 from typing import IO, NamedTuple, Self
 
 import chess
+import psutil
 from chess.engine import ConfigValue, Cp, EngineError, EngineTerminatedError, Limit, Mate, Option, Score
 
 QUIT_SECONDS = 2.0
@@ -80,15 +81,19 @@ class UciClient:
         self.options: dict[str, Option] = {}
         self._chess960 = False
         self._answers: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
-        # In a process group of its own, an engine does not die of a Ctrl-C that is meant for us.
+        # Set apart, an engine does not die of a Ctrl-C that is meant for us. Ctrl-Break reaches all of a console.
+        if sys.platform == "win32":
+            group, flags = None, subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        else:
+            group, flags = 0, 0
         process = self._process = subprocess.Popen(
             arguments,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr or subprocess.DEVNULL,
             env=environment,
-            process_group=None if sys.platform == "win32" else 0,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            process_group=group,
+            creationflags=flags,
         )
         self.pid = process.pid
         self.kill = weakref.finalize(self, _kill, process)
@@ -198,8 +203,15 @@ def _read(output: IO[bytes], answers: queue.SimpleQueue[Message | None]) -> None
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
     """End the process, and those that it started, as a wrapper script does."""
-    with contextlib.suppress(OSError):
-        process.kill() if sys.platform == "win32" else os.killpg(process.pid, signal.SIGKILL)
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    elif process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    child.kill()
+        process.kill()
     process.wait()
     with contextlib.suppress(OSError):
         assert process.stdin is not None

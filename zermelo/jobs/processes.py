@@ -68,6 +68,8 @@ def _serve(calls: Connection, outcomes: Connection) -> None:
             os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":  # Ctrl-Break, too, comes to every process of the console.
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     threading.Thread(target=receive).start()
     with contextlib.suppress(OSError):  # The parent has been killed.
         while True:
