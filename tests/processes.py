@@ -1,5 +1,9 @@
 """Helpers for tests that start real processes."""
 
+import contextlib
+import ctypes
+import os
+import signal
 import sys
 import time
 
@@ -16,6 +20,29 @@ def eventually(condition):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def press_ctrl_c(process):
+    """As a terminal does: for the process and its children, except those that have left its group."""
+    for each in [process, *psutil.Process(process.pid).children(recursive=True)]:
+        if sys.platform == "win32":
+            _run_console_handlers(each.pid)
+            continue
+        with contextlib.suppress(ProcessLookupError):
+            if os.getpgid(each.pid) == os.getpgid(process.pid):
+                os.kill(each.pid, signal.SIGINT)
+
+
+def _run_console_handlers(pid):
+    """A console starts this thread in each of its processes. Asking the console for that would stop the tests too."""
+    import _winapi
+
+    kernel, pointer = ctypes.WinDLL("kernel32"), ctypes.c_void_p
+    kernel.CreateRemoteThread.argtypes = [pointer, pointer, ctypes.c_size_t, pointer, pointer, ctypes.c_ulong, pointer]
+    with contextlib.suppress(OSError):  # It has ended.
+        handle = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, pid)
+        kernel.CreateRemoteThread(handle, None, 0, kernel.CtrlRoutine, signal.CTRL_C_EVENT, 0, None)
+        _winapi.CloseHandle(handle)
 
 
 def has_ended(pid):

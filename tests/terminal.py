@@ -3,16 +3,12 @@
 import contextlib
 import os
 import select
-import struct
 import subprocess
 import sys
 import time
 
 import pyte
 import pytest
-
-fcntl = pytest.importorskip("fcntl", reason="this system has no pseudo-terminals")
-termios = pytest.importorskip("termios")
 
 PATIENCE = 120  # seconds
 POLL = 0.05
@@ -23,8 +19,9 @@ INHERITED_LOOKS = ("NO_COLOR", "FORCE_COLOR", "COLORTERM", "COLUMNS", "LINES", "
 
 class Terminal:
     def __init__(self, arguments, folder, columns=80, rows=24, **variables):
+        termios = pytest.importorskip("termios", reason="this system has no pseudo-terminals")
         self._master, slave = os.openpty()
-        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        termios.tcsetwinsize(slave, (rows, columns))
         self.screen = pyte.Screen(columns, rows)
         self.screen.write_process_input = self.type
         self._stream = pyte.ByteStream(self.screen)

@@ -1,6 +1,5 @@
 import itertools
 import random
-import signal
 import subprocess
 import sys
 import threading
@@ -12,7 +11,7 @@ import pytest
 from chess.engine import INFO_SCORE, EngineError, Limit, Mate
 
 import zermelo
-from tests.processes import PATIENCE_SECONDS, eventually
+from tests.processes import PATIENCE_SECONDS, eventually, press_ctrl_c
 from zermelo.jobs.batches import LARGEST_BATCH
 
 QUICK = Limit(nodes=500)
@@ -144,10 +143,9 @@ def test_a_script_needs_no_main_guard_and_may_end_with_results_unread(tmp_path):
     assert (ended.returncode, ended.stdout.strip(), ended.stderr) == (0, b"0", b"")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_reaches_the_caller():
     command = [sys.executable, "-c", f"{SCRIPT}next(results)"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as script:
         script.stdout.readline()
-        script.send_signal(signal.SIGINT)
+        press_ctrl_c(script)
         assert script.communicate(timeout=PATIENCE_SECONDS)[1].endswith("KeyboardInterrupt\n")

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.display.games import SCHOLARS_MATE
 from tests.library.games import read_back
-from tests.processes import PATIENCE_SECONDS, ZERMELO
+from tests.processes import PATIENCE_SECONDS, ZERMELO, press_ctrl_c
 
 GAMES = f"""[White "Scholar"]
 [Black "Ann <b>"]
@@ -40,7 +39,7 @@ def _running(arguments, folder, stream, **environment):
             run.library = command[-1]
             yield run
             if run.poll() is None:
-                run.send_signal(signal.SIGINT)
+                press_ctrl_c(run)
                 errors = run.communicate(timeout=PATIENCE_SECONDS)[1]
                 assert "Traceback" not in errors, errors
                 assert run.returncode == 0

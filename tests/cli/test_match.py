@@ -1,7 +1,6 @@
 import gc
 import itertools
 import json
-import os
 import re
 import signal
 import subprocess
@@ -9,16 +8,17 @@ import sys
 
 import pytest
 
+from engine.interrupts import KILL
 from tests.fake_engine import FAKE
 from tests.matches import A_WINS, games_in, moves_in
-from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard
+from tests.processes import PATIENCE_SECONDS, ZERMELO, eventually, has_ended, heard, press_ctrl_c
 from zermelo.cli.main import invoke
 from zermelo.client.uci import Message, UciClient
 from zermelo.formats.pgn import GameLog
 from zermelo.formats.pgn.comments import comments_of
 from zermelo.match import competitor
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+can_be_terminated = pytest.mark.skipif(sys.platform == "win32", reason="on Windows, to terminate is to kill")
 
 
 @pytest.fixture
@@ -153,8 +153,9 @@ def test_a_match_cut_off_in_mid_game_resumes_to_the_same_result(match, tmp_path)
     assert (tmp_path / "cut.pgn").read_text() == finished
 
 
-@posix_only
-@pytest.mark.parametrize(("jobs", "how"), [(1, "SIGINT"), (2, "SIGINT"), (1, "SIGTERM"), (2, "SIGKILL")])
+@pytest.mark.parametrize(
+    ("jobs", "how"), [(1, "Ctrl-C"), (2, "Ctrl-C"), pytest.param(1, "terminate", marks=can_be_terminated), (2, "kill")]
+)
 def test_a_stopped_match_keeps_its_games_and_leaves_no_engine_behind(tmp_path, jobs, how):
     pgn, log = tmp_path / "out.pgn", tmp_path / "log"
     flags = ["--games=100000", f"--jobs={jobs}", f"--pgn={pgn}", f"--option=Log={log}", "--json", *A_WINS]
@@ -163,26 +164,24 @@ def test_a_stopped_match_keeps_its_games_and_leaves_no_engine_behind(tmp_path, j
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        start_new_session=True,
     ) as process:
         try:
             eventually(lambda: pgn.exists() and '[Round "3"]' in pgn.read_text())
-            (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
+            press_ctrl_c(process) if how == "Ctrl-C" else getattr(process, how)()
             out, err = process.communicate(timeout=PATIENCE_SECONDS)
         finally:
             process.kill()
     eventually(lambda: all(has_ended(pid) for pid, _ in heard(log)))
     games = games_in(pgn)
     assert {game.headers["Ending"] for game in games} == {"adjudicated_win"}
-    if how != "SIGKILL":
+    if how != "kill":
         result = json.loads(out)
         assert (process.returncode, result["interrupted"]) == (130, True)
         assert result["games"] == len(games)
         assert err == "The same command with --resume plays the rest.\n"
 
 
-@posix_only
-@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("how", [signal.SIGINT, KILL])
 @pytest.mark.parametrize(
     ("owner", "step", "call", "games"),
     [
@@ -201,7 +200,7 @@ def test_a_match_stops_cleanly_wherever_the_signal_falls(
     def then_signal(*args, **kwargs):
         result = original(*args, **kwargs)
         if next(calls) == call:
-            signal.raise_signal(getattr(signal, how))
+            signal.raise_signal(how)
         return result
 
     monkeypatch.setattr(owner, step, then_signal)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import engine
+from engine.interrupts import KILL
 from engine.search.tunables import DEFAULTS
 from zermelo.cli.main import invoke
 from zermelo.tune import spsa
@@ -49,7 +50,7 @@ def test_a_run_that_is_killed_goes_on_to_the_same_file_with_no_settings_typed_ag
 
     def then_kill(run, *rest):
         if run.played == 4:
-            signal.raise_signal(signal.SIGTERM)
+            signal.raise_signal(KILL)
         learn(run, *rest)
 
     with monkeypatch.context() as patch:

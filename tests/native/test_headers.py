@@ -1,4 +1,4 @@
-"""The C headers on this machine. tools/packaging/check_platforms.sh runs the same program as other machines."""
+"""The C headers on this machine."""
 
 import platform
 import shutil

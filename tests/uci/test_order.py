@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 import time
@@ -7,7 +6,7 @@ import chess
 import pytest
 
 from engine.uci.channel import MAX_LINE_BYTES
-from tests.processes import PATIENCE_SECONDS, ZERMELO
+from tests.processes import PATIENCE_SECONDS, ZERMELO, press_ctrl_c
 from tests.uci.client import Answer, notices, played
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
@@ -169,10 +168,9 @@ def test_it_ends_quietly_when_the_client_stops_listening():
         assert (process.wait(PATIENCE_SECONDS), process.stderr.read()) == (0, b"")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_ends_it_without_a_traceback():
     with started(b"go infinite\n") as process:
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert (process.wait(PATIENCE_SECONDS), process.stderr.read()) == (130, b"")
 
 
