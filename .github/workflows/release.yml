@@ -18,7 +18,7 @@ jobs:
         with:
           fetch-depth: 0 # the version comes from the history
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
           micromamba-binary-path: /usr/local/bin/micromamba
@@ -63,7 +63,7 @@ jobs:
         run: |
           python -c 'import shutil, sys; shutil.unpack_archive(sys.argv[1], "my games")' dist/*${{ matrix.download }}
           cd "my games"
-          python -P ../tools/packaging/check_run.py "$PWD/zermelo/zermelo"
+          python -P ../tools/packaging/check_run.py --download "$PWD/zermelo/zermelo"
 
   attach:
     if: github.ref_type == 'tag'

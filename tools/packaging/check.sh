@@ -48,7 +48,7 @@ check_files() {
 check_wine() {
     start_wine
     # Wine gives a program no usable stderr if that is a file.
-    check_run "$@" wine "$WINDOWS/zermelo.exe" 2>&1 | cat
+    check_run --download "$@" wine "$WINDOWS/zermelo.exe" 2>&1 | cat
 }
 
 # The Windows download against itself. The arguments go to cutechess-cli, as in `-rounds 50 -each tc=1+0.01`.
@@ -63,10 +63,15 @@ check_games() {
 # The tests, with the Windows download's Python and compiled modules. The arguments go to pytest.
 check_tests() {
     start_wine
-    local packages=$WINDOWS/runtime/packages
-    rm -r "$packages"/pygments* # pytest needs the whole of it
-    install_for windows-x64 hypothesis playwright pyte pytest pytest-timeout pytest-xdist stockfish "$packages"
-    cp -r "$ROOT"/{tests,tools,docs,.ci,.github,pyproject.toml,uci_main.py,*.md} "$packages"
+    local packages=$WINDOWS/runtime/packages extras
+    rm -r "$packages"/{pygments,psutil}* # pytest needs the whole of the one, and the other is changed below
+    mapfile -t extras < <(in_root -c 'from tools.packaging.sources import SETTINGS
+extras = SETTINGS["project"]["optional-dependencies"]
+print(*(each for each in extras["test"] + extras["cluster"] if not each.startswith("zermelo")), sep="\n")')
+    install_for windows-x64 "${extras[@]}" "$packages"
+    # Wine 8 lacks the system call with which psutil finds a process's program.
+    echo 'Process.exe = lambda self: self.cmdline()[0]' >>"$packages/psutil/_pswindows.py"
+    cp -r "$ROOT"/{tests,tools,docs,.ci,.github,pyproject.toml,setup.py,uci_main.py,*.md} "$packages"
     # The tests set variables that a download's Python is made to ignore, so it becomes an ordinary one.
     rm "$WINDOWS"/runtime/*._pth
     mv "$WINDOWS"/runtime/{standard-library,python311}.zip
@@ -89,7 +94,8 @@ check_bare() {
     cd "$root/tmp/work"
     umask 0
     # shellcheck disable=SC2016 # The inner shell expands these.
-    check_run "$@" unshare --mount sh -c 'mount --bind /proc "$0/proc" && exec chroot --userspec=1000:1000 "$0" "$@"' \
+    check_run --download "$@" unshare --mount \
+        sh -c 'mount --bind /proc "$0/proc" && exec chroot --userspec=1000:1000 "$0" "$@"' \
         "$root" env -u LANG -C /tmp/work HOME=/tmp/work "/opt/$PLACE/zermelo/zermelo"
 }
 

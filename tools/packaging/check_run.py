@@ -50,15 +50,20 @@ def tell(engine: "subprocess.Popen[str]", commands: str, last: str) -> list[str]
 
 
 class Checks:
-    def __init__(self, command: list[str], expects_vectors: bool) -> None:
+    def __init__(self, command: list[str], *, is_download: bool, expects_vectors: bool) -> None:
         self._expects_vectors = expects_vectors
         self._command = command
+        program = Path(command[-1])
+        launcher = [*command[:-1], str(program.with_stem("zermelo-app"))]
+        self._app_command = launcher if is_download else [*command, "app"]
         self._mark = secrets.token_hex()
 
     @contextlib.contextmanager
-    def _started(self, *arguments: str, stderr: int | None = None) -> Iterator["subprocess.Popen[str]"]:
+    def _started(
+        self, *arguments: str, command: list[str] | None = None, stderr: int | None = None
+    ) -> Iterator["subprocess.Popen[str]"]:
         with subprocess.Popen(
-            [*self._command, *arguments],
+            [*(command or self._command), *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
@@ -137,13 +142,14 @@ class Checks:
         return "a closed pipe ends it quietly"
 
     def app(self) -> str:
-        with self._started("app", "--library", "библиотека.sqlite") as process:
+        with self._started("--library", "библиотека.sqlite", command=self._app_command) as process:
             assert process.stdout
             address = next(word for line in process.stdout for word in line.split() if word.startswith("http://"))
             handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(CookieJar())
             with urllib.request.build_opener(*handlers).open(address, timeout=PATIENCE_SECONDS) as response:
                 expect(b"Zermelo" in response.read(), "the app's page is not Zermelo's")
-        return "its page is served"
+        wait_for(lambda: not self._our_processes(), "a process outlived the app")
+        return f"{Path(self._app_command[-1]).name} serves its page, and killing it leaves no process"
 
     def interrupt(self) -> str:
         with self._started(*ENDLESS_MATCH, stderr=subprocess.PIPE) as process:
@@ -165,11 +171,13 @@ def main() -> None:
     names = [name for name in vars(Checks) if not name.startswith("_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=names)
+    parser.add_argument("--download", action="store_true", help="the command's last word has zermelo-app beside it")
     parser.add_argument("--old-processor", action="store_true", help="accept the baseline kernels")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="what starts Zermelo")
     arguments = parser.parse_args()
     signal.signal(signal.SIGINT, signal.default_int_handler)  # In the background it is ignored, also by children.
-    checks = Checks(arguments.command or ["zermelo"], not arguments.old_processor)
+    command = arguments.command or ["zermelo"]
+    checks = Checks(command, is_download=arguments.download, expects_vectors=not arguments.old_processor)
     for name in arguments.only or names:
         print(f"{name}: {getattr(checks, name)()}", flush=True)
 

@@ -17,11 +17,12 @@ from tools.packaging.targets import PYTHON_VERSION, Target
 NATIVE = Path("tools/packaging/native")
 # With the limited API, one wheel serves every later Python.
 LIMITED_API = "-DPy_LIMITED_API=0x{:02X}{:02X}0000".format(*map(int, PYTHON_VERSION.split(".")))
+ZIG_CC = [sys.executable, "-m", "ziglang", "cc"]
 FLAGS = ["-O3", "-s", "-DNDEBUG", "-fno-math-errno", "-fno-stack-protector", "-fomit-frame-pointer"]
 
 
 def compile_c(target: Target, product: Path, *arguments: str | Path) -> None:
-    command = [sys.executable, "-m", "ziglang", "cc", "-target", target.zig, f"-mcpu={target.processor}", *FLAGS]
+    command = [*ZIG_CC, "-target", target.zig, f"-mcpu={target.processor}", *FLAGS]
     caches = {"ZIG_GLOBAL_CACHE_DIR": str(CACHE / "zig"), "ZIG_LOCAL_CACHE_DIR": str(CACHE / "zig")}
     # The linker leaves import libraries beside what it makes, so it does not write into the package.
     linked = CACHE / "linked" / target.name / product.name
@@ -35,20 +36,19 @@ def python_headers(target: Target) -> list[str]:
     return [f"-I{include}", "-DMS_WIN64"] if target.system == "windows" else [f"-I{include}/python{PYTHON_VERSION}"]
 
 
-def compile_modules(target: Target, folder: Path) -> None:
-    """Put each Cython module beside its source in `folder`. The C is the same for all targets."""
-    extensions = setup.all_extensions()
-    setup.translate(extensions)
+def compile_modules(target: Target, extensions: list[Extension], folder: Path, hot_flags: list[str]) -> None:
+    """Put each translated module beside its source in `folder`."""
     flags = ["-shared", "-fvisibility=hidden", "-DCYTHON_WITHOUT_ASSERTIONS=1", LIMITED_API, f"-I{setup.HEADERS}"]
     flags += python_headers(target)
     if target.system == "windows":
-        flags.append(str(conda_packages(target)["python"] / "libs/python3.lib"))
+        flags += [str(conda_packages(target)["python"] / "libs/python3.lib"), "-ladvapi32"]
     elif target.system == "macos":
         flags += ["-undefined", "dynamic_lookup"]
 
     def compile_module(extension: Extension) -> None:
         product = folder / (extension.name.replace(".", "/") + target.module_suffix)
-        compile_c(target, product, *flags, *map(str, extension.sources))
+        more = hot_flags if extension.name in setup.HOT_MODULES else []
+        compile_c(target, product, *flags, *map(str, extension.sources), *more)
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as threads:
         list(threads.map(compile_module, extensions))

@@ -49,7 +49,7 @@ def _pack(target: Target, top: Path, stem: Path) -> Path:
     if target.system == "windows":
         shutil.make_archive(os.fspath(draft.with_suffix("")), "zip", top.parent, top.name)
     else:
-        with tarfile.open(draft, "w:gz", compresslevel=6) as archive:
+        with tarfile.open(draft, "w:gz") as archive:
             archive.add(top, top.name, filter=_for_any_user)
     return Path(shutil.move(draft, path))
 

@@ -1,4 +1,4 @@
-"""What setup.py records for profile-guided optimisation: each hot path, in about the share that users give it.
+"""What builds record for profile-guided optimisation: each hot path, in about the share that users give it.
 
 It runs before the dependencies are installed, so it may import only the core. Its limits are in nodes, so that every
 build records much the same counts.

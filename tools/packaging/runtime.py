@@ -16,6 +16,7 @@ from tools.packaging.targets import PYTHON_VERSION, Target
 
 PACKAGES = "packages"
 STANDARD_LIBRARY = "standard-library.zip"
+WITHOUT_DOCSTRINGS = 2
 UNUSED = shutil.ignore_patterns(
     *("__pycache__", "site-packages", "config-*", "lib-dynload", "*.ico", "*.pdb"),
     *("curses", "distutils", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "test", "tkinter", "turtle*", "venv"),
@@ -36,6 +37,7 @@ UNUSED = shutil.ignore_patterns(
 UNUSED_OF_LIBRARIES = (
     *("bin", "**/*.pyi", "pygments/lexers/[a-z]*.py", "pygments/lexers/_*_builtins.py"),
     *("numpy/**/tests", "numpy/f2py", "numpy/_core/include", "numpy/_core/lib"),
+    *("numpy/_core/_simd.*", "numpy/_core/_operand_flag_tests.*", "numpy/_core/_[rsu]*_tests.*", "numpy/random/lib"),
 )
 # Other libraries come as bytecode alone, which halves their size. The GPL asks for this one's source.
 WITH_SOURCE = ("chess",)
@@ -97,11 +99,11 @@ def _install_python(target: Target, runtime: Path) -> list[Path]:
     return [packages[name] for name in {"python", *used}]
 
 
-def compile_bytecode(folder: Path, *, beside_source: bool = False) -> None:
+def compile_bytecode(folder: Path, *, beside_source: bool = False, optimize: int = 0) -> None:
     """Unpacking changes the sources' times. Python does not check this kind against them, so it writes none."""
     mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
     if not compileall.compile_dir(
-        folder, quiet=1, workers=0, legacy=beside_source, invalidation_mode=mode, stripdir=str(folder)
+        folder, quiet=1, legacy=beside_source, optimize=optimize, invalidation_mode=mode, stripdir=str(folder)
     ):
         raise SystemExit(f"error: a module in {folder} does not compile")
 
@@ -115,7 +117,7 @@ def _pack_standard_library(source: Path, runtime: Path) -> None:
     """As one file, since Windows takes long to unpack many. The download's own compression covers it."""
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(runtime / STANDARD_LIBRARY, "w") as archive:
         copy = shutil.copytree(source, Path(scratch, "library"), ignore=UNUSED)
-        compile_bytecode(copy, beside_source=True)
+        compile_bytecode(copy, beside_source=True, optimize=WITHOUT_DOCSTRINGS)
         for path in sorted(copy.rglob("*.pyc")):
             archive.write(path, path.relative_to(copy))
 

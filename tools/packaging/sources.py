@@ -17,6 +17,7 @@ from tools.packaging.targets import MACOS_VERSION, PYTHON_VERSION, Target
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "zermelo-packaging")
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PYTHON = (f"python={PYTHON_VERSION}", "pip")
 FATHOM_ARCHIVE = "fathom_1.0+git.20190811.97fb5c.orig.tar.gz"
 FATHOM_SHA256 = "389c12b2b2142ae38eea183dbb0ee1e9097bea2af23720d020bed23ef6e4339c"
 # The oldest systems that the fetched programs must run on.
@@ -30,7 +31,7 @@ OLDEST_SYSTEMS = {
 
 def build_python() -> Path:
     """A Python with the build's tools. It has the downloads' version, since it writes their bytecode."""
-    python = _conda_environment("build", "linux-64") / "bin/python"
+    python = conda_environment("build", "linux-64", *PYTHON) / "bin/python"
     tools = [*SETTINGS["build-system"]["requires"], *SETTINGS["dependency-groups"]["packaging"]]
     subprocess.run([python, "-I", "-m", "pip", "install", "--quiet", "--root-user-action=ignore", *tools], check=True)
     return python
@@ -41,17 +42,17 @@ def conda_packages(target: Target) -> dict[str, Path]:
 
     The installed copies will not do: micromamba writes the path of this machine's environment into them.
     """
-    records = (_conda_environment(target.name, target.conda) / "conda-meta").glob("*.json")
+    records = (conda_environment(target.name, target.conda, *PYTHON) / "conda-meta").glob("*.json")
     packages = (json.loads(record.read_bytes()) for record in sorted(records))
     return {package["name"]: Path(package["extracted_package_dir"]) for package in packages}
 
 
-def _conda_environment(name: str, platform: str) -> Path:
+def conda_environment(name: str, platform: str, *packages: str) -> Path:
     prefix = CACHE / "pythons" / name
-    if not any(prefix.glob("conda-meta/python-*.json")):
+    if not any(prefix.glob("conda-meta/*.json")):
         command = ["micromamba", "create", "--quiet", "--yes", "--no-pyc", "--root-prefix", str(CACHE / "conda")]
         command += ["--prefix", str(prefix), "--platform", platform, "--override-channels", "--channel", "conda-forge"]
-        subprocess.run([*command, f"python={PYTHON_VERSION}", "pip"], env=os.environ | OLDEST_SYSTEMS, check=True)
+        subprocess.run([*command, *packages], env=os.environ | OLDEST_SYSTEMS, check=True)
     return prefix
 
 

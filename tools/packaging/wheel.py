@@ -9,7 +9,9 @@ from pathlib import Path
 
 from wheel.wheelfile import WheelFile
 
+import setup
 from tools.packaging.compiler import compile_fathom, compile_modules, compiled_in_licenses
+from tools.packaging.profile import recorded_profile
 from tools.packaging.targets import PYTHON_VERSION, TARGETS, Target
 
 
@@ -19,7 +21,11 @@ def lay_out_zermelo(target: Target, folder: Path) -> str:
         steps = ["dist_info", "--output-dir", scratch, "build_py", "--build-lib", str(folder)]
         subprocess.run([sys.executable, "setup.py", "--quiet", *steps], stdout=sys.stderr, check=True)
         metadata = Path(shutil.move(next(Path(scratch).glob("*.dist-info")), folder))
-    compile_modules(target, folder)
+    extensions = setup.all_extensions()
+    setup.translate(extensions)  # The C is the same for all targets.
+    # A few functions of the system's and Python's headers differ by target, and so go without counts.
+    with_profile = [f"-fprofile-instr-use={recorded_profile(extensions)}", "-Wno-profile-instr-out-of-date"]
+    compile_modules(target, extensions, folder, with_profile)
     compile_fathom(target, folder)
     for name, source in compiled_in_licenses(target).items():
         shutil.copyfile(source, metadata / "licenses" / name)

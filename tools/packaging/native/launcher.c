@@ -23,10 +23,25 @@ static char *own_path(char *path) {
 #endif
 }
 
+#if defined(OPENS_APP) && !defined(__APPLE__)
+/* Linux's file managers start a program with no terminal. The app needs one: it ends when that window is closed.
+ * Desktops share no command for this. `command` has two free cells before it. Returns if none of these exists. */
+static void run_in_terminal(char **command) {
+    static char *terminals[][2] = {
+        {"xdg-terminal-exec", "--"}, {"x-terminal-emulator", "-e"}, {"ptyxis", "--"}, {"gnome-terminal", "--"},
+        {"konsole", "-e"},           {"xfce4-terminal", "-x"},      {"xterm", "-e"},
+    };
+    for (size_t index = 0; index < sizeof terminals / sizeof *terminals; index++) {
+        memcpy(command - 2, terminals[index], sizeof *terminals);
+        execvp(command[-2], command - 2);
+    }
+}
+#endif
+
 int main(int count, char **given) {
     char python[PATH_MAX + sizeof PYTHON];
-    char **arguments = calloc(count + 4, sizeof *arguments), **next = arguments;
-    if (!arguments || !own_path(python)) {
+    char *cells[count + 7], **arguments = cells + 2, **next = arguments;
+    if (!own_path(python)) {
         perror("error: Zermelo cannot find its own folder");
         return CANNOT_START;
     }
@@ -38,6 +53,10 @@ int main(int count, char **given) {
     *next++ = "app";
 #endif
     for (int index = 1; index < count; index++) *next++ = given[index];
+    *next = NULL;
+#if defined(OPENS_APP) && !defined(__APPLE__)
+    if (count == 1 && !isatty(STDERR_FILENO) && (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY"))) run_in_terminal(arguments);
+#endif
     execv(python, arguments);
     fprintf(stderr, "error: cannot start %s: %s. Keep Zermelo's folder together.\n", python, strerror(errno));
     return CANNOT_START;

@@ -7,7 +7,7 @@
 #define LIBRARY(major, minor) L"\\python" TEXT_OF(major) TEXT_OF(minor) L".dll"
 /* Python's library is not beside this program, so its functions are looked up after it has been loaded. */
 #define PYTHON(function) ((__typeof__(&function))(void *)GetProcAddress(library, #function))
-enum { CANNOT_START = 2, LONGEST_PATH = 32768 };
+enum { CANNOT_START = 2, INTERRUPTED = 130, LONGEST_PATH = 32768 };
 
 /* A double click opens a window that would close before its message could be read. */
 static int fail(int status) {
@@ -56,5 +56,5 @@ int wmain(int count, wchar_t **given) {
         return fail(CANNOT_START);
     }
     int result = PYTHON(Py_RunMain)();
-    return result == CANNOT_START ? fail(result) : result;
+    return result == 0 || result == INTERRUPTED ? result : fail(result);
 }
