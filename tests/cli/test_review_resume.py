@@ -117,6 +117,8 @@ def test_a_flipped_bit_costs_at_most_one_game(review):
     unbroken, _ = review()
     review(most=2)
     path = journal_path()
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("VACUUM")  # Only some builds of SQLite wipe the rows that they delete.
     whole = path.read_bytes()
     first, second = (found.start() for found in re.finditer(b'"evaluations"', whole))
     for place in first, first + 17, first + 40, second - 3, second + 17, second - 60:

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import sys
 from typing import Any, TextIO
 
@@ -28,7 +29,8 @@ def _prepared(stream: TextIO) -> TextIO:
     # Python writes any letter to a Windows console, whatever its code page. Files and pipes would get the code page.
     if sys.platform == "win32" and not stream.isatty():
         pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
-        stream = io.TextIOWrapper(pipe, "utf-8", line_buffering=stream.line_buffering)
+        is_chosen = os.environ.get("PYTHONIOENCODING") and not sys.flags.ignore_environment
+        stream = io.TextIOWrapper(pipe, stream.encoding if is_chosen else "utf-8", line_buffering=stream.line_buffering)
     # A player's name that the terminal's encoding lacks must not end a command.
     stream.reconfigure(errors="replace")
     return stream
