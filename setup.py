@@ -103,7 +103,8 @@ class BuildCore(build_ext):
         super().run()
         # pip does this for an ordinary install. Where Python may not write bytecode, each launch would compile it anew.
         if self.inplace:
-            compileall.compile_dir("engine", quiet=1)
+            for package in PACKAGES:
+                compileall.compile_dir(package, quiet=1)
 
     def build_extensions(self) -> None:
         translate(self.extensions)

@@ -60,7 +60,9 @@ def test_a_browser_is_opened_without_the_token_on_its_command_line(monkeypatch):
 
 
 def test_it_listens_on_loopback_only(server):
-    listening = [each for each in psutil.Process(server.pid).net_connections() if each.status == psutil.CONN_LISTEN]
+    sockets = psutil.Process(server.pid).net_connections()
+    sockets = sockets or [each for each in psutil.net_connections() if each.laddr[1:] == (server.port,)]  # Wine's way
+    listening = [each for each in sockets if each.status == psutil.CONN_LISTEN]
     assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
 
 

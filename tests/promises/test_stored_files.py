@@ -99,7 +99,8 @@ def test_a_model_of_people_gives_the_chances_that_it_gave(stored):
 
 @releases_with("reviews.sqlite.xz")
 def test_a_review_goes_on_from_its_journal(stored, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", os.getcwd())
+    for variable in "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA":
+        monkeypatch.setenv(variable, os.getcwd())
     os.renames("reviews.sqlite", "zermelo/reviews.sqlite")
     with contextlib.closing(sqlite3.connect("zermelo/reviews.sqlite", isolation_level=None)) as journal:
         journal.execute("UPDATE games SET file = ?", [ascii(os.path.abspath("games.pgn"))])

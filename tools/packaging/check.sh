@@ -70,7 +70,7 @@ extras = SETTINGS["project"]["optional-dependencies"]
 print(*(each for each in extras["test"] + extras["cluster"] if not each.startswith("zermelo")), sep="\n")')
     install_for windows-x64 "${extras[@]}" "$packages"
     # Wine 8 lacks the system call with which psutil finds a process's program.
-    echo 'Process.exe = lambda self: self.cmdline()[0]' >>"$packages/psutil/_pswindows.py"
+    echo 'cext.proc_exe = lambda pid: Process(pid).cmdline()[0]' >>"$packages/psutil/_pswindows.py"
     # On Windows, Dask waits to read the same time thrice. Wine's clock is too fine for that.
     sed -i 's/^if WINDOWS/if False/' "$packages/distributed/metrics.py"
     cp -r "$ROOT"/{tests,tools,docs,.ci,.github,pyproject.toml,setup.py,uci_main.py,*.md} "$packages"
