@@ -25,7 +25,9 @@ from zermelo.training.datagen.stockfish_file import read_stockfish_network
 
 # ZERMELO_TEST_STOCKFISH may name another release, from 15.1 to 17.1.
 STOCKFISH = (
-    os.environ.get("ZERMELO_TEST_STOCKFISH") or shutil.which("stockfish") or shutil.which("/usr/games/stockfish")
+    os.environ.get("ZERMELO_TEST_STOCKFISH")
+    or shutil.which("stockfish")
+    or shutil.which("stockfish", path="/usr/games")
 )
 BUCKET_IN_USE = re.compile(r"\| +([-+ ]) *([\d.]+) +\| +([-+ ]) *([\d.]+) +\|[^|]+\| <-- this bucket is used")
 

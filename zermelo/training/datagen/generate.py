@@ -86,7 +86,8 @@ class Generation:
         except NewerFormatError:
             raise  # a later Zermelo's work is not ours to replace
         except InputError as error:
-            logging.getLogger(__name__).warning("%s; making it again", error)
+            # The error itself keeps the file mapped, and Windows cannot replace such a file. So only its text is kept.
+            logging.getLogger(__name__).warning("%s; making it again", str(error))
             return False
         saved = shard.depends_on or self._depends_on | self._known_of_version_1(shard)
         check_same(saved, self._depends_on, path, "give another folder or --seed, or remove it")
