@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
+NO_DOWNLOAD_PANEL = {"browser.download.alwaysOpenPanel": False}  # It would take the keyboard from the page.
 # The names of each one's program, and how it is launched. "moz-firefox" is Firefox as Mozilla ships it.
 BROWSERS = {
     "chromium": (("chromium", "chromium-browser", "google-chrome", "chrome"), {"args": ["--disable-gpu"]}),
-    "firefox": (("firefox", "firefox-esr"), {"channel": "moz-firefox"}),
+    "firefox": (("firefox", "firefox-esr"), {"channel": "moz-firefox", "firefox_user_prefs": NO_DOWNLOAD_PANEL}),
 }
 BROWSER = os.environ.get("ZERMELO_TEST_BROWSER", "chromium")
 CAN_EMULATE = BROWSER == "chromium"  # a finger, or a dark screen. In Firefox a phone is a small window with a mouse.
@@ -56,6 +57,7 @@ def page(browser, tabs, device, origin):
         tabs[key] = browser.new_page(**device, offline=origin is None)
         tabs[key].set_default_timeout(PATIENCE_MS)
     tab, faults = tabs[key], []
+    tab.bring_to_front()  # Firefox gives the keyboard to one window.
 
     def note_request(request):
         is_own_page = request.is_navigation_request() and request.url.startswith("file:")

@@ -23,6 +23,7 @@ GAMES = f"""[White "Scholar"]
 
 1. h3 {{[%clk 0:00:20]}} Ra1+ 1/2-1/2
 """
+PRECEDING = 2  # the DOM's DOCUMENT_POSITION_PRECEDING
 LICHESS_USER = "carla"
 LICHESS_GAME = '[White "carla"]\n[Black "Online"]\n[Date "2021.05.06"]\n[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1'
 
@@ -98,13 +99,17 @@ def type_move(page, text):
 
 
 def tab_to(page, selector):
-    """By the Tab key alone."""
+    """By the Tab key alone. It never goes past the page's end, where Firefox would take the keyboard away."""
     target = page.locator(selector)
     target.wait_for()
+    relation_to_focus = """(element) => {
+        if (document.activeElement === document.body) tabs[0].focus();  // as a Tab from the address bar would
+        return document.activeElement.compareDocumentPosition(element);
+    }"""
     for _ in range(100):
-        if target.evaluate("element => element === document.activeElement"):
+        if not (relation := target.evaluate(relation_to_focus)):
             return
-        page.keyboard.press("Tab")
+        page.keyboard.press("Shift+Tab" if relation & PRECEDING else "Tab")
     raise AssertionError(f"Tab does not reach {selector}")
 
 

@@ -6,6 +6,7 @@ import chess.pgn
 from chess.engine import Limit
 
 from zermelo.library.background import review_stored_game
+from zermelo.library.games import games_in_text
 
 LIMIT = Limit(nodes=2000)
 MISSED_MATE = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qf3"  # by White: Qxf7#
@@ -19,8 +20,12 @@ def pgn(moves="1. e4 e5", **tags):
     return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves} {tags['Result']}\n\n"
 
 
+def add_pgn(library, text):
+    return library.add_games(games_in_text(text, "the text"))
+
+
 def add(library, *arguments, **tags):
-    (game_id,) = library.add_pgn(pgn(*arguments, **tags)).ids
+    (game_id,) = add_pgn(library, pgn(*arguments, **tags)).ids
     return game_id
 
 

@@ -8,7 +8,7 @@ import pytest
 from chess.engine import Limit
 
 from tests.display.games import OPERA
-from tests.library.games import LIMIT, add, pgn
+from tests.library.games import LIMIT, add, add_pgn, pgn
 from tests.processes import ZERMELO, eventually, has_ended
 from zermelo.library.background import BackgroundReviews, progress
 from zermelo.library.games import Library
@@ -68,7 +68,7 @@ def test_leaving_ends_the_search_and_keeps_the_game_waiting(library):
 
 def test_two_processes_review_each_game_once_and_one_goes_on_when_the_other_is_killed(library, stored_order):
     with reviewer(library) as first, reviewer(library) as second:
-        games = library.add_pgn("".join(pgn(OPERA.rpartition("\n\n")[2][:-3], Round=n) for n in range(12))).ids
+        games = add_pgn(library, "".join(pgn(OPERA.rpartition("\n\n")[2][:-3], Round=n) for n in range(12))).ids
         eventually(stored_order)
         working = next(process for process in (first, second) if psutil.Process(process.pid).children())
         children, before = psutil.Process(working.pid).children(), stored_order()

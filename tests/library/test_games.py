@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from engine.errors import InputError
-from tests.library.games import MISSED_MATE, add, add_reviewed, line, pgn, read_back
+from tests.library.games import MISSED_MATE, add, add_pgn, add_reviewed, line, pgn, read_back
 from zermelo.cli.main import invoke
 from zermelo.library.database import LibraryError, NotFoundError, default_path
 from zermelo.library.export import games_pgn
@@ -106,7 +106,7 @@ def test_a_changed_value_is_never_misread(library):
 )
 def test_a_game_is_known_by_its_moves_players_and_occasion(library, other, is_same):
     add(library)
-    assert library.add_pgn(other).known == is_same
+    assert add_pgn(library, other).known == is_same
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_tried_lines_are_kept_and_exported_beside_the_review(library):
     assert game.next().variations[1].end().board().move_stack == line("e4 c5 Nf3")
     assert [each.end().san() for each in game.end().parent.variations] == ["Qf3", "Nd4", "Qxf7#"]
     assert "Blunder" in str(game.end())
-    assert library.add_pgn(text).known == 1
+    assert add_pgn(library, text).known == 1
 
 
 def test_a_failed_transaction_stores_nothing(library):

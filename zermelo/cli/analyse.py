@@ -19,6 +19,7 @@ from zermelo.cli import options as flags
 from zermelo.cli.options import count_option
 from zermelo.cli.output import note, print_json, progress, say, show, stderr, stdout
 from zermelo.cli.own_engine import Chess960, Plain, checked_options, open_engine
+from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.display.board_view import Look
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn import game_text
@@ -26,7 +27,9 @@ from zermelo.formats.positions import parse_position
 from zermelo.formats.text import STDIN
 
 
+@with_search_flags
 def command(
+    searching: Searching,
     position: Annotated[
         list[str] | None,
         typer.Argument(metavar="[POSITION | FILE]", help="A FEN, moves from the start, or both. With --csv, a file."),
@@ -48,31 +51,25 @@ def command(
     encoding: flags.Encoding = None,
     chess960: Chess960 = False,
     plain: Plain = False,
-    depth: flags.Depth = None,
-    nodes: flags.Nodes = None,
-    time: flags.Time = None,
     infinite: Annotated[bool, typer.Option("--infinite", help="Search until Ctrl-C.")] = False,
-    threads: flags.Threads = None,
-    hash_mb: flags.Hash = None,
-    option: flags.Options = None,
     jobs: Annotated[int | None, count_option("--jobs", flags.MAX_JOBS, "With --csv: searches to run at once.")] = None,
     cluster: flags.Cluster = None,
     as_json: flags.Json = False,
 ) -> None:
     """Show the best lines as the search deepens, for three seconds unless told otherwise. Ctrl-C ends it early."""
-    options = flags.engine_options(threads, hash_mb, option)
+    options = searching.options()
     if csv is not None:
         single = "is for one position, not for --csv"
         _refuse(single, searchmoves=searchmoves, mate=mate, explain=explain, elo=elo, pgn=pgn, infinite=infinite)
         if not position or len(position) > 1:
             raise InputError("--csv needs one file of positions or games to read: zermelo analyse FILE --csv OUT")
-        each = flags.search_limit(depth, nodes, time, table.DEFAULT_LIMIT)
+        each = searching.limit(table.DEFAULT_LIMIT)
         run = table.TableRun(position[0], csv, each, checked_options(options), multipv, chess960, encoding)
         _write_table(run, resume, jobs, cluster, as_json)
         return
     _refuse("is for a file of positions, with --csv OUT", jobs=jobs, cluster=cluster, resume=resume, encoding=encoding)
     if infinite:
-        _refuse("cannot limit an --infinite search", depth=depth, nodes=nodes, time=time)
+        _refuse("cannot limit an --infinite search", depth=searching.depth, nodes=searching.nodes, time=searching.time)
     text = " ".join(position or ())
     try:
         board = parse_position(text, chess960=chess960)
@@ -81,7 +78,7 @@ def command(
             raise InputError(f"{text} is a file: add --csv OUT to analyse each of its positions") from None
         raise
     among = None if searchmoves is None else parse_root_moves(board, searchmoves)
-    limit = None if infinite else flags.search_limit(depth, nodes, time, Limit() if mate else DEFAULT_LIMIT)
+    limit = None if infinite else searching.limit(Limit() if mate else DEFAULT_LIMIT)
     if pgn:
         check_output(pgn)
     look = Look.of(stdout, plain)

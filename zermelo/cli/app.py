@@ -1,10 +1,7 @@
 """`zermelo app`: the player's page."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
-
-import typer
 
 from zermelo.app.server import Server
 from zermelo.app.workspace import Workspace
@@ -15,17 +12,12 @@ from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.game_review.reviewer import DEFAULT_LIMIT
 from zermelo.library.games import Library
 
-app = typer.Typer()
 
-
-@app.command("app")
 @with_search_flags
-def open_app(
+def command(
     searching: Searching,
     port: Annotated[int | None, flags.count_option("--port", 65535, "By default any free one.")] = None,
-    library: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the games here, not in your data folder.")
-    ] = None,
+    library: flags.LibraryFile = None,
 ) -> None:
     """Play, analyse, keep your games and practise, in your browser. A search limit is that of the reviews."""
     limit, options = searching.limit(DEFAULT_LIMIT), checked_options(searching.options())

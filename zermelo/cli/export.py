@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import InputError
-from zermelo.cli.options import Json
+from zermelo.cli.options import Json, LibraryFile
 from zermelo.cli.output import print_json, say
 from zermelo.display.notation import counted
 from zermelo.library.database import default_path
@@ -22,7 +22,7 @@ def command(
     puzzles: Annotated[
         bool, typer.Option("--puzzles", help=f"Write your puzzles instead, {PART} to a file, as a Lichess study takes.")
     ] = False,
-    path: Annotated[Path | None, typer.Option("--library", metavar="FILE", help="Use this library file.")] = None,
+    path: LibraryFile = None,
     as_json: Json = False,
 ) -> None:
     """Write your library's games as PGN, with their reviews and the variations that you tried."""

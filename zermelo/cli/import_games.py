@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import BAD_INPUT, InputError
-from zermelo.cli.options import Encoding, Json
+from zermelo.cli.options import Encoding, Json, LibraryFile
 from zermelo.cli.output import complain, print_json, progress, say, warn
 from zermelo.display.notation import counted
 from zermelo.formats.pgn import read_games
@@ -27,7 +27,7 @@ def command(
         str | None,
         typer.Option("--player", metavar="NAME", help="Your own name, as the files spell it."),
     ] = None,
-    path: Annotated[Path | None, typer.Option("--library", metavar="FILE", help="Use this library file.")] = None,
+    path: LibraryFile = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:

@@ -1,14 +1,12 @@
 """The flags that commands share, as annotations: `def command(depth: Depth = None, jobs: Jobs = 1) -> None`."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from engine.errors import InputError
-
-if TYPE_CHECKING:
-    import chess.engine
 
 MAX_DEPTH = 1000
 MAX_NODES = 2**63 - 1
@@ -59,6 +57,9 @@ Cluster = Annotated[
 Encoding = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help="The input's encoding, such as windows-1251.")
 ]
+LibraryFile = Annotated[
+    Path | None, typer.Option("--library", metavar="FILE", help="A library other than that in your data folder.")
+]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, metavar="N", help="Where the random choices start.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
@@ -73,14 +74,3 @@ def engine_options(threads: int | None, hash_mb: int | None, assignments: Iterab
         pairs.append((" ".join(name.split()), value.strip()))
     # UCI ignores the case of names.
     return dict({name.lower(): (name, value) for name, value in pairs}.values())
-
-
-def search_limit(
-    depth: int | None, nodes: int | None, seconds: float | None, default: "chess.engine.Limit"
-) -> "chess.engine.Limit":
-    """The limit that `--depth`, `--nodes` and `--time` ask for, or `default` when none of them was given."""
-    import chess.engine  # Commands that do not search start faster without it.
-
-    if depth is None and nodes is None and seconds is None:
-        return default
-    return chess.engine.Limit(depth=depth, nodes=nodes, time=seconds)

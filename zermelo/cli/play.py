@@ -21,12 +21,9 @@ from zermelo.play.terminal.session import Session
 RATING_HELP = f"Your rating: the engine at full strength then sets traps for you. {DEFAULT_ELO} with --odds."
 COLOUR_HELP = "Your side: white, black or random. The side to move without it."
 
-app = typer.Typer()
 
-
-@app.command()
 @with_search_flags
-def play(
+def command(
     searching: Searching,
     position: Annotated[
         list[str] | None, typer.Argument(metavar="[POSITION]", help="A FEN, moves from the start, or both.")

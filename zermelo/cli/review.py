@@ -10,7 +10,7 @@ import typer
 from engine.errors import InputError
 from engine.human.file import HIGHEST_RATING
 from zermelo.app.workspace import ServedFile, Workspace
-from zermelo.cli.options import Cluster, Encoding, Jobs, Json, count_option
+from zermelo.cli.options import Cluster, Encoding, Jobs, Json, LibraryFile, count_option
 from zermelo.cli.output import note, progress, say, show, stderr, stdout, warn
 from zermelo.cli.own_engine import checked_options
 from zermelo.cli.searching import Searching, with_search_flags
@@ -26,12 +26,9 @@ from zermelo.game_review.summary import summary
 from zermelo.library.games import Library
 from zermelo.library.journal import ReviewJournal
 
-app = typer.Typer()
 
-
-@app.command()
 @with_search_flags
-def review(
+def command(
     searching: Searching,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A PGN file of one game or many.")],
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write a web page of the games.")] = None,
@@ -48,10 +45,7 @@ def review(
     port: Annotated[
         int | None, typer.Option("--port", metavar="N", min=1, max=65535, help="For --serve. By default any free one.")
     ] = None,
-    library: Annotated[
-        Path | None,
-        typer.Option("--library", metavar="FILE", help="A library other than that in your data folder."),
-    ] = None,
+    library: LibraryFile = None,
     rating: Annotated[
         int | None,
         count_option("--rating", HIGHEST_RATING, "The peers' rating, in place of the tags'."),

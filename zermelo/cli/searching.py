@@ -21,7 +21,8 @@ class Searching:
     option: flags.Options = None
 
     def limit(self, default: Limit) -> Limit:
-        return flags.search_limit(self.depth, self.nodes, self.time, default)
+        given = Limit(depth=self.depth, nodes=self.nodes, time=self.time)
+        return default if given == Limit() else given
 
     def options(self) -> dict[str, str]:
         return flags.engine_options(self.threads, self.hash_mb, self.option)

@@ -10,6 +10,7 @@ import typer
 from zermelo.cli import options, output
 from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import MAX_SPIN, count_option
+from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.client.players import OURSELVES, Player
 from zermelo.formats.epd.tactics import read_problems
 from zermelo.formats.text import name_of
@@ -20,18 +21,14 @@ from zermelo.suites.tactics import BUILT_IN, Attempt, attempt_problem
 DEFAULT_LIMIT = chess.engine.Limit(time=0.1)
 
 
+@with_search_flags
 def command(
+    searching: Searching,
     files: Annotated[
         list[str] | None,
         typer.Argument(metavar="FILE", help="EPD, the Lichess puzzle CSV, or PGN puzzles. Default: our own suite."),
     ] = None,
     engine: Annotated[str, typer.Option("--engine", metavar="CMD", help="The UCI engine to test.")] = OURSELVES,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    seconds: options.Time = None,
-    threads: options.Threads = None,
-    hash_mb: options.Hash = None,
-    option: options.Options = None,
     first: Annotated[int | None, count_option("--first", MAX_SPIN, "Take the first N of each file.")] = None,
     at_least: Annotated[int, typer.Option(min=0, metavar="N", help="Exit with status 1 if fewer are solved.")] = 0,
     chess960: Annotated[bool, typer.Option("--chess960", help="Read EPD positions as Chess960.")] = False,
@@ -41,8 +38,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run tactical suites, at 0.1 seconds a move unless a limit is given."""
-    player = Player.of(engine, options.engine_options(threads, hash_mb, option))
-    job = partial(attempt_problem, player, options.search_limit(depth, nodes, seconds, DEFAULT_LIMIT))
+    player = Player.of(engine, searching.options())
+    job = partial(attempt_problem, player, searching.limit(DEFAULT_LIMIT))
     read = partial(read_problems, chess960=chess960, encoding=encoding)
     paths = [(name_of(file), file) for file in files or ()] or [("built-in", str(BUILT_IN))]
     problems, positions = Suite(((name, read(path)) for name, path in paths), first), []

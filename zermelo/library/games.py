@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypedDict, cast
 
 import chess
@@ -17,16 +18,17 @@ from zermelo.formats.limits import MAX_GAME_PLIES
 from zermelo.formats.pgn import GameRecord, game_text
 from zermelo.formats.pgn.games import read_game
 from zermelo.formats.pgn.splitter import split_text
-from zermelo.formats.records import Skipped, at_least_one
+from zermelo.formats.records import Skipped
 from zermelo.game_review.evaluation import GameAnalysis
 from zermelo.game_review.player import folded
 from zermelo.game_review.player_game import summary_of
-from zermelo.game_review.report import ReviewedGame
+from zermelo.game_review.report import GameReport, ReviewedGame
 from zermelo.library.database import Database, NotFoundError, checksum, encoded
 from zermelo.library.rows import columns_of, date_of, identity_of, puzzle_rows, searchable
 
 GAMES_IN_A_TRANSACTION = 100
 MOST_SEARCH_WORDS = 50
+REPORTS_KEPT = 4
 PAGE = 50  # games
 SIDES = ("white", "black")
 _OUTCOMES = {
@@ -158,9 +160,6 @@ class Library(Database):
             store()
         return imported
 
-    def add_pgn(self, text: str, name: str = "the pasted text") -> Imported:
-        return self.add_games(at_least_one(games_in_text(text, name), name, "games"), "paste")
-
     def add_game(
         self, game: chess.pgn.Game, source: str, *, side: chess.Color | None = None, needs_review: bool = True
     ) -> int:
@@ -223,8 +222,9 @@ class Library(Database):
             self.entry(game_id)
             return None
         game = self.game(game_id)
-        if analysis := stored_analysis(rows[0]["analysis"], rows[0]["checksum"], game):
-            return self._reviewed(game_id, game, analysis)
+        start, moves = game.board(), tuple(game.mainline_moves())
+        if report := _stored_report(rows[0]["analysis"], rows[0]["checksum"], start.fen(), start.chess960, moves):
+            return ReviewedGame(game, report, game_id, self._untagged_rating(game_id))
         _log.warning("the review of game %d cannot be read, so the game will be reviewed again", game_id)
         with self.transaction():
             self.query("DELETE FROM reviews WHERE game = ?", [game_id])
@@ -235,7 +235,8 @@ class Library(Database):
         self, game_id: int, game: chess.pgn.Game, analysis: GameAnalysis, rating: int | None = None
     ) -> None:
         """Replaces an earlier one, with all that follows from it. `rating` is the peers', in place of the tags'."""
-        reviewed, text = self._reviewed(game_id, game, analysis, rating), encoded(analysis.as_json())
+        reviewed = ReviewedGame.of(game, analysis, game_id, rating or self._untagged_rating(game_id))
+        text = encoded(analysis.as_json())
         summaries = [summary_of(reviewed, colour) for colour in (chess.WHITE, chess.BLACK)]
         puzzles = list(puzzle_rows(reviewed))
         with self.transaction():
@@ -347,12 +348,9 @@ class Library(Database):
                 self.set_setting("rating", rating)
                 self.query(f"UPDATE games SET review = 'waiting' WHERE review = 'done' AND {_UNRATED}")
 
-    def _reviewed(
-        self, game_id: int, game: chess.pgn.Game, analysis: GameAnalysis, rating: int | None = None
-    ) -> ReviewedGame:
-        if rating is None and self.value(f"SELECT {_UNRATED} FROM games WHERE id = ?", [game_id]):
-            rating = self.rating()
-        return ReviewedGame.of(game, analysis, game_id, rating)
+    def _untagged_rating(self, game_id: int) -> int | None:
+        """The player's rating, if the game's tags give none."""
+        return self.rating() if self.value(f"SELECT {_UNRATED} FROM games WHERE id = ?", [game_id]) else None
 
     def _set_puzzles(self, game_id: int, rows: Iterable[dict[str, Any]]) -> None:
         """A puzzle whose solution is the same keeps its id, so that a round with it goes on."""
@@ -395,11 +393,17 @@ def games_in_text(text: str, name: str) -> Iterator[GameRecord | Skipped]:
     return map(read_game, split_text(text.encode(errors="replace").decode(), name))
 
 
-def stored_analysis(text: str, stored_checksum: int, game: chess.pgn.Game) -> GameAnalysis | None:
+def stored_analysis(text: str, crc: int, start: chess.Board, moves: Sequence[chess.Move]) -> GameAnalysis | None:
     """None if it is damaged, or in a form that this release does not read."""
-    if checksum(text) != stored_checksum:
-        return None
-    return GameAnalysis.from_json(json.loads(text), game.board(), list(game.mainline_moves()))
+    return GameAnalysis.from_json(json.loads(text), start, moves) if checksum(text) == crc else None
+
+
+@lru_cache(REPORTS_KEPT)
+def _stored_report(text: str, crc: int, fen: str, chess960: bool, moves: tuple[chess.Move, ...]) -> GameReport | None:
+    """Kept, since the app reads a game's review twice for every move that is tried in it."""
+    start = chess.Board(fen, chess960=chess960)
+    analysis = stored_analysis(text, crc, start, moves)
+    return analysis and GameReport.of(start, moves, analysis)
 
 
 def _no_game(game_id: int) -> NotFoundError:

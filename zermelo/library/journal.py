@@ -95,7 +95,8 @@ class ReviewJournal:
     def find(self, text: GameText, game: chess.pgn.Game) -> GameAnalysis | None:
         query = f"SELECT analysis, checksum FROM run_games WHERE run = {_THIS_RUN} AND game = :game"
         rows = self._query(query, game=_game_key(text)) if self._resume else []
-        return stored_analysis(rows[0]["analysis"], rows[0]["checksum"], game) if rows else None
+        moves = list(game.mainline_moves())
+        return stored_analysis(rows[0]["analysis"], rows[0]["checksum"], game.board(), moves) if rows else None
 
     def add(self, text: GameText, analysis: GameAnalysis) -> None:
         self._add(_game_key(text), analysis.as_json())

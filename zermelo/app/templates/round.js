@@ -22,7 +22,7 @@ function showRound({ round, game }, remark = null, from = Infinity) {
 async function attempt(move) {
   const from = lastPly() + 1, answer = await askRound("attempt", { move });
   const wrong = { isWrong: true, words: `${answer.san} is not it. ${answer.drawback ?? "There is a better move."}` };
-  showRound(answer, answer.isCorrect ? { words: "✓ Right. Now play the line on to its point." } : wrong, from);
+  showRound(answer, answer.isCorrect ? { words: "✓ Right. Now find the next move." } : wrong, from);
   revealCard();
 }
 
