@@ -2,6 +2,7 @@
 
 import re
 
+import chess
 import pytest
 
 from tests.app.running import type_move, visit, wait_for
@@ -109,7 +110,8 @@ def test_peoples_moves_give_the_games_move_the_reviews_score_and_mark(page, serv
     visit(page, server, "game=1&ply=1")
     shown = page.inner_text("#verdict h2 .score")
     page.click("#back")
-    page.route("**/people?*", lambda route: route.fulfill(json=spoiled(route.fetch().json())))
+    asked = {"fen": chess.STARTING_FEN, "moves": ""}  # Firefox does not pass on the request's own body.
+    page.route("**/people?*", lambda route: route.fulfill(json=spoiled(route.fetch(post_data=asked).json())))
     page.click("#engine-switch")
     wait_for(page, ".choice", "e4")
     choices = dict(zip(texts(page, ".choice button"), texts(page, ".choice .score"), strict=True))
