@@ -150,7 +150,7 @@ def test_a_tablet_has_room_for_six_rows_of_moves_beside_a_fault(page, server, wi
     page.set_viewport_size({"width": width, "height": height})
     visit(page, server, "game=1&ply=6")
     moves = page.locator("#moves").bounding_box()
-    assert min(moves["height"], height - moves["y"]) >= 6 * 44
+    assert min(moves["height"], height - moves["y"]) >= 6 * page.locator("[data-ply='1']").bounding_box()["height"]
     assert is_on_screen(page, ".advice")
 
 

@@ -19,7 +19,7 @@ from zermelo.game_review.findings import Finding, Reason
 from zermelo.game_review.only_moves import is_only_move, solution
 from zermelo.game_review.reasons import find_reason
 from zermelo.game_review.report import MoveReport
-from zermelo.game_review.verdicts import HOPELESS, OVERWHELMING, Verdict, has_short_mate, judge, with_theory
+from zermelo.game_review.verdicts import HOPELESS, OVERWHELMING, SHORT_MATE, Verdict, has_short_mate, judge, with_theory
 
 # Nodes rather than time, so that a review is the same on every machine.
 DEFAULT_NODES = 75_000
@@ -175,7 +175,8 @@ class Reviewer:
             if found.score.is_mate() or len(found.pv) < 2:
                 break
             board = positions_of(board, found.pv[:2])[-1]
-        return found.score.is_mate() and found.score.relative < Cp(0)
+        # A short mate that comes so suddenly is an error of the defence.
+        return (found.score.relative.mate() or 0) < -SHORT_MATE
 
     def _seek_unavoidable_mate(self, node: _Node, child: _Node) -> None:
         """Likewise before a move is blamed for allowing a mate: the best defence may only put it off."""
