@@ -104,7 +104,7 @@ class Player:
 
     def _words(self) -> list[str]:
         # A path with spaces in it needs no second pair of quotes.
-        if os.path.exists(os.path.expanduser(self.command)):
+        if os.path.exists(_file_meant(self.command)):
             return [self.command]
         try:
             if sys.platform == "win32":
@@ -118,9 +118,7 @@ class Player:
         return words
 
     def _locate(self, program: str) -> list[str]:
-        path = os.path.expanduser(program)
-        if sys.platform == "win32" and os.path.isfile(f"{path}.exe"):
-            path += ".exe"
+        path = _file_meant(program)
         if found := shutil.which(path, path=os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES, os.curdir])):
             # To Windows every file is executable, but it reads no script's first line.
             needs_python = sys.platform == "win32" and found.lower().endswith(".py")
@@ -143,6 +141,11 @@ class Player:
             return TRUTHS[text.lower()]
         choices = {choice.lower(): choice for choice in option.var or ()}
         return option.parse(choices.get(text.lower(), text))
+
+
+def _file_meant(program: str) -> str:
+    path = os.path.expanduser(program)
+    return f"{path}.exe" if sys.platform == "win32" and os.path.isfile(f"{path}.exe") else path
 
 
 def _environment_of_this_package() -> dict[str, str]:
