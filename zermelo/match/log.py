@@ -18,9 +18,10 @@ import chess
 
 from engine.errors import InputError, quoted
 from zermelo.formats.pgn import GameText, TokenType, read_game_texts
+from zermelo.formats.pgn.tags import RESULTS
 from zermelo.jobs.dependencies import digest_of
 from zermelo.match.openings import Start
-from zermelo.match.results import DRAW, FORFEITS, WIN_FOR, Ending, GameResult, Verdict
+from zermelo.match.results import FORFEITS, Ending, GameResult, Verdict
 from zermelo.match.settings import Match
 
 MATCH_TAG, FLAGS_TAG, DEPENDENCIES_TAG = "ZermeloMatch", "ZermeloSettings", "ZermeloDependsOn"
@@ -116,7 +117,7 @@ def _read_game(text: GameText, version: str) -> tuple[GameResult, object]:
     try:
         number, result, ending = int(text.tags["Round"]), text.tags["Result"], Ending(text.tags["Ending"])
         offender = {"white": chess.WHITE, "black": chess.BLACK}[text.tags["Forfeit"]] if ending in FORFEITS else None
-        if result not in (DRAW, *WIN_FOR.values()):
+        if result not in RESULTS:
             raise ValueError(result)
         dependencies = dict(json.loads(_words(text, DEPENDENCIES_TAG)[0])) if version == "3" else None
     except (KeyError, ValueError, TypeError, RecursionError):

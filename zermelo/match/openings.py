@@ -16,7 +16,8 @@ from typing import Self
 import chess
 
 from zermelo.formats.openings import Opening, read_openings
-from zermelo.formats.records import Record, Skipped, at_least_one
+from zermelo.formats.records import Skipped, at_least_one, usable
+from zermelo.game_review.material import VALUES
 from zermelo.jobs.dependencies import without_path
 
 logger = logging.getLogger(__name__)
@@ -29,7 +30,6 @@ STANDARD_PLIES = 8
 # Its 960 start positions bring most of the variety.
 CHESS960_PLIES = 4
 CHESS960_POSITIONS = 960
-PIECE_VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 100}
 # How readily each kind of move is chosen. Pawns go by file, for one step from home and for two.
 SINGLE_STEP_WEIGHTS = (1, 2, 3, 4, 6, 0, 3, 1)
 DOUBLE_STEP_WEIGHTS = (0, 0, 8, 14, 12, 0, 0, 0)
@@ -84,11 +84,11 @@ class Openings:
         self.skipped.clear()
         rng = random.Random(self.seed)
         checked = math.inf if check_all else CHECKED
-        records = self._usable(read_openings(self.path, checked, chess960=self.chess960, encoding=self.encoding))
+        records = read_openings(self.path, checked, chess960=self.chess960, encoding=self.encoding)
         # The file is read at once, but only these are held, and most are parsed only when their turn comes.
-        drawn = heapq.nsmallest(2 * count + SPARES, records, key=lambda _: rng.random())
+        drawn = heapq.nsmallest(2 * count + SPARES, usable(records, self.skipped.append), key=lambda _: rng.random())
         parsed = (record for each in drawn for record in ([each] if isinstance(each, Opening) else each()))
-        return self._in_turn(self._usable(at_least_one(parsed, str(self.path), "openings")), distinct)
+        return self._in_turn(usable(at_least_one(parsed, str(self.path), "openings"), self.skipped.append), distinct)
 
     def _in_turn(self, openings: Iterable[Opening], distinct: bool) -> Iterator[Start]:
         starts: dict[object, Start] = {}
@@ -98,14 +98,6 @@ class Openings:
         if not distinct:
             logger.warning(f"{self.path} has openings for {2 * len(starts)} games; later games repeat them")
         yield from itertools.cycle(starts.values())
-
-    def _usable(self, records: Iterable[Record | Skipped]) -> Iterator[Record]:
-        for record in records:
-            if isinstance(record, Skipped):
-                self.skipped.append(record)
-                logger.warning(f"skipped {record}")
-            else:
-                yield record
 
 
 def random_openings(seed: int | str, chess960: bool) -> Iterator[Start]:
@@ -163,4 +155,4 @@ def _leaves_material(board: chess.Board) -> bool:
 
 
 def _value(board: chess.Board, square: chess.Square) -> int:
-    return PIECE_VALUES[board.piece_type_at(square) or chess.PAWN]
+    return VALUES[board.piece_type_at(square) or chess.PAWN]

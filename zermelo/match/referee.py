@@ -9,8 +9,9 @@ from chess.engine import Limit, PovScore
 
 from zermelo.api.history import outcome
 from zermelo.clock import Clock
+from zermelo.formats.pgn.tags import DRAW, RESULT_BY_WINNER
 from zermelo.match.competitor import Reply
-from zermelo.match.results import DRAW, WIN_FOR, Ending, Forfeit, Verdict
+from zermelo.match.results import Ending, Forfeit, Verdict
 from zermelo.match.settings import Limits, Rules
 
 # Beyond any threshold for resigning.
@@ -50,7 +51,7 @@ class Referee:
             offender = self.board.turn
             # A fallen flag is only a draw for a side that could never mate.
             drawn = forfeit.ending is Ending.TIME and self.board.has_insufficient_material(not offender)
-            return Verdict(DRAW if drawn else WIN_FOR[not offender], forfeit.ending, offender, str(forfeit))
+            return Verdict(DRAW if drawn else RESULT_BY_WINNER[not offender], forfeit.ending, offender, str(forfeit))
         return Verdict(ending.result(), Ending[ending.termination.name])
 
     def _take_turn(self) -> None:
@@ -84,9 +85,9 @@ class Referee:
     def _adjudication(self) -> Verdict | None:
         resign, draw = self._rules.resign, self._rules.draw
         if resign and self._both_scored(resign.centipawns, math.inf, resign.moves):
-            return Verdict(WIN_FOR[chess.WHITE], Ending.ADJUDICATED_WIN)
+            return Verdict(RESULT_BY_WINNER[chess.WHITE], Ending.ADJUDICATED_WIN)
         if resign and self._both_scored(-math.inf, -resign.centipawns, resign.moves):
-            return Verdict(WIN_FOR[chess.BLACK], Ending.ADJUDICATED_WIN)
+            return Verdict(RESULT_BY_WINNER[chess.BLACK], Ending.ADJUDICATED_WIN)
         is_level = draw and self._both_scored(-draw.centipawns, draw.centipawns, draw.moves)
         if draw and is_level and self.board.fullmove_number >= draw.from_move:
             return Verdict(DRAW, Ending.ADJUDICATED_DRAW)

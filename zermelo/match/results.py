@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import chess
 
+from zermelo.formats.pgn.tags import DRAW, RESULT_BY_WINNER
 from zermelo.match.settings import side_of
 from zermelo.match.statistics import Estimate, Sprt, estimate
 
-WIN_FOR, DRAW = {chess.WHITE: "1-0", chess.BLACK: "0-1"}, "1/2-1/2"
 PAIR_RESULTS = ("0-2", "0.5-1.5", "1-1", "1.5-0.5", "2-0")
 
 
@@ -54,7 +54,7 @@ class Verdict(NamedTuple):
     detail: str = ""
 
     def half_points(self, colour: chess.Color) -> int:
-        return (WIN_FOR[not colour], DRAW, WIN_FOR[colour]).index(self.result)
+        return (RESULT_BY_WINNER[not colour], DRAW, RESULT_BY_WINNER[colour]).index(self.result)
 
 
 class GameResult(NamedTuple):

@@ -24,7 +24,8 @@ _USUAL_NAMES = {
 }
 
 DRAW = "1/2-1/2"
-RESULTS = ("1-0", "0-1", DRAW)
+RESULT_BY_WINNER = {chess.WHITE: "1-0", chess.BLACK: "0-1", None: DRAW}
+RESULTS = tuple(RESULT_BY_WINNER.values())
 # Crosstables write a game that was won by forfeit as +/- or +:-.
 _TYPED_RESULTS = {
     "1-0": r"1f?[-:/][0o]f?|\+[-:/]?-",
