@@ -20,7 +20,6 @@ from chess.engine import ConfigMapping, Limit
 from engine.errors import InputError
 from zermelo.analysis.rows import RowMaker, Rows, Task, tasks_of
 from zermelo.api.many import CLUSTER_BATCH_SECONDS, Analyser
-from zermelo.display.notation import counted
 from zermelo.formats.kinds import Kind
 from zermelo.formats.output import check_output, is_stream, locked, write_errors
 from zermelo.formats.position_lists import PositionText, open_positions, records_in
@@ -30,6 +29,7 @@ from zermelo.jobs import open_executor
 from zermelo.jobs.batches import stream_in_batches
 from zermelo.jobs.dependencies import Dependencies, contents_of, of_options, this_build
 from zermelo.jobs.journal import Journal
+from zermelo.words import counted
 
 DEFAULT_LIMIT = Limit(nodes=20_000)
 PROCESS_BATCH_SECONDS = 0.05

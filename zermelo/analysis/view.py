@@ -17,7 +17,8 @@ from zermelo.analysis.people import Choices
 from zermelo.analysis.position import Finding
 from zermelo.display.board_view import BoardView, Look
 from zermelo.display.chances import win_chance
-from zermelo.display.notation import CENTIPAWNS, counted, numbered_line, pawns, score_text, side_name
+from zermelo.display.notation import CENTIPAWNS, numbered_line, pawns, score_text
+from zermelo.words import counted, side_name
 
 SHOWN_PLIES, CHOICE_PLIES, THREAT_PLIES = 10, 6, 5
 TERM_ROW = "{:<16}{:>8}{:>8}{:>8}"

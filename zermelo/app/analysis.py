@@ -19,8 +19,9 @@ from zermelo.app.workspace import Workspace
 from zermelo.display.board_view import moved_squares
 from zermelo.formats.moves import parse_move
 from zermelo.game_review.page_data import Data, evaluation, judged_move, line_data, tree_data
-from zermelo.game_review.peers import Peers, tagged_rating
+from zermelo.game_review.peers import Peers
 from zermelo.game_review.reviewer import try_move
+from zermelo.ratings import tagged_rating
 
 LINES = 3
 SHOWN_PLIES = 10

@@ -14,10 +14,10 @@ from zermelo.formats.moves import parse_move
 from zermelo.formats.positions import parse_position
 from zermelo.formats.records import Skipped
 from zermelo.game_review.page_data import Data, game_data, tree_data
-from zermelo.game_review.peers import tagged_rating
 from zermelo.game_review.report import ReviewedGame
 from zermelo.library.export import add_variations
 from zermelo.library.games import Search, games_in_text
+from zermelo.ratings import tagged_rating
 
 ANALYSIS = "analysis"  # the source of such a game, and the setting that holds the latest one's id
 BLANK = 0  # in place of an id: the starting position, which is stored only when a move is made in it

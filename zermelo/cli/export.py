@@ -8,10 +8,10 @@ import typer
 from engine.errors import InputError
 from zermelo.cli.options import Json, LibraryFile
 from zermelo.cli.output import print_json, say
-from zermelo.display.notation import counted
 from zermelo.library.database import default_path
 from zermelo.library.export import PART, write_games, write_puzzles
 from zermelo.library.games import Library, Search
+from zermelo.words import counted
 
 
 def command(

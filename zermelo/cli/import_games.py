@@ -8,11 +8,11 @@ import typer
 from engine.errors import BAD_INPUT, InputError
 from zermelo.cli.options import Encoding, Json, LibraryFile
 from zermelo.cli.output import complain, print_json, progress, say, warn
-from zermelo.display.notation import counted
 from zermelo.formats.pgn import read_games
 from zermelo.library.database import LibraryError
 from zermelo.library.games import Imported, Library
 from zermelo.library.sites import check_user_name, import_from_site
+from zermelo.words import counted
 
 
 def command(

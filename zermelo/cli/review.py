@@ -15,7 +15,6 @@ from zermelo.cli.output import note, progress, say, show, stderr, stdout, warn
 from zermelo.cli.own_engine import checked_options
 from zermelo.cli.searching import Searching, with_search_flags
 from zermelo.display.board_view import Look
-from zermelo.display.notation import counted
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import name_of
 from zermelo.game_review.batch import FileReview
@@ -25,6 +24,7 @@ from zermelo.game_review.reviewer import DEFAULT_LIMIT
 from zermelo.game_review.summary import summary
 from zermelo.library.games import Library
 from zermelo.library.journal import ReviewJournal
+from zermelo.words import counted
 
 
 @with_search_flags

@@ -10,7 +10,7 @@ from engine.syzygy.layout import fault_of
 from zermelo.cli.main import CHECK_FAILED
 from zermelo.cli.options import Json
 from zermelo.cli.output import print_json, progress, say
-from zermelo.display.notation import counted
+from zermelo.words import counted
 
 
 def command(

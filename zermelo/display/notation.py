@@ -35,14 +35,6 @@ def score_json(score: Score) -> dict[str, int | None]:
     return {"cp": score.score(), "mate": score.mate()}
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def side_name(colour: chess.Color) -> str:
-    return chess.COLOR_NAMES[colour].capitalize()
-
-
 def move_number(board: chess.Board) -> str:
     """`15.` when White is to move, `15...` when Black is."""
     return f"{board.fullmove_number}{'.' if board.turn == chess.WHITE else '...'}"

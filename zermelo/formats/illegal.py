@@ -2,6 +2,8 @@
 
 import chess
 
+from zermelo.words import side_name
+
 _PAWN_HOME = {chess.WHITE: chess.BB_RANK_2, chess.BLACK: chess.BB_RANK_7}
 _PAWN_STEP = {chess.WHITE: 8, chess.BLACK: -8}
 _WAYS_TO_MOVE = {
@@ -27,7 +29,7 @@ def why_not(
     if target in candidates and (len(candidates) == 1 or piece_type != chess.PAWN):
         return f"{_piece(board, target)} is there already"
     if board.color_at(target) == board.turn:
-        return f"{chess.square_name(target)} is occupied by {_side(board.turn)}'s own {_name(board, target)}"
+        return f"{chess.square_name(target)} is occupied by {side_name(board.turn)}'s own {_name(board, target)}"
 
     # The piece that comes nearest to making the move is the one that was meant.
     for move in board.generate_pseudo_legal_moves(ours & origins, chess.BB_SQUARES[target]):
@@ -43,7 +45,7 @@ def why_not(
 
 def why_no_castling(board: chess.Board, *, kingside: bool) -> str:
     """Why the side to move cannot castle on that wing."""
-    refusal = f"{_side(board.turn)} cannot castle {'kingside' if kingside else 'queenside'}"
+    refusal = f"{side_name(board.turn)} cannot castle {'kingside' if kingside else 'queenside'}"
     king = board.king(board.turn)
     home = chess.BB_RANK_1 if board.turn == chess.WHITE else chess.BB_RANK_8
     rights = chess.SquareSet(board.clean_castling_rights() & home)
@@ -74,7 +76,7 @@ def _why_no_piece(board: chess.Board, piece_type: chess.PieceType | None, origin
     square = chess.lsb(origins)
     if piece_type is None:
         if board.piece_at(square):
-            return f"{_piece(board, square)} is {_side(not board.turn)}'s, and it is {_side(board.turn)}'s move"
+            return f"{_piece(board, square)} is {side_name(not board.turn)}'s, and it is {side_name(board.turn)}'s move"
         return f"there is no piece on {chess.square_name(square)}"
     file, rank = chess.FILE_NAMES[chess.square_file(square)], chess.RANK_NAMES[chess.square_rank(square)]
     places = {
@@ -82,7 +84,7 @@ def _why_no_piece(board: chess.Board, piece_type: chess.PieceType | None, origin
         chess.BB_FILES[chess.square_file(square)]: f" on the {file}-file",
         chess.BB_RANKS[chess.square_rank(square)]: f" on rank {rank}",
     }
-    return f"{_side(board.turn)} has no {chess.piece_name(piece_type)}{places.get(origins, '')}"
+    return f"{side_name(board.turn)} has no {chess.piece_name(piece_type)}{places.get(origins, '')}"
 
 
 def _why_unsafe(board: chess.Board, move: chess.Move) -> str:
@@ -126,10 +128,6 @@ def _why_no_pawn_capture(board: chess.Board, target: chess.Square) -> str:
     if passed in board.pieces(chess.PAWN, not board.turn) & passing_rank:
         return f"{_piece(board, passed)} can be taken en passant only right after it has advanced two squares"
     return f"there is nothing to capture on {chess.square_name(target)}"
-
-
-def _side(color: chess.Color) -> str:
-    return chess.COLOR_NAMES[color].capitalize()
 
 
 def _name(board: chess.Board, square: chess.Square) -> str:

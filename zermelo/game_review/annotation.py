@@ -4,11 +4,11 @@ import chess
 import chess.pgn
 
 from engine import __version__
-from zermelo.display.notation import side_name
 from zermelo.formats.pgn import game_text
 from zermelo.formats.pgn.comments import add_comment, comments_of, copy_game, eval_comment, set_comments
 from zermelo.game_review.report import MoveReport, ReviewedGame
 from zermelo.game_review.verdicts import Verdict
+from zermelo.words import side_name
 
 SIGNATURE = "Zermelo: "
 FAULT_GLYPHS = {

@@ -2,10 +2,10 @@
 
 import chess
 
-from zermelo.display.notation import side_name
 from zermelo.game_review.fault import Fault, after_pass
 from zermelo.game_review.findings import Reason
 from zermelo.game_review.material import LATEST_PIECE, capture_gain, piece_name, takes_back
+from zermelo.words import side_name
 
 SHOWN_PLIES = 3
 

@@ -11,7 +11,7 @@ from chess.engine import PovScore
 
 from zermelo.display.board_view import checked_square, moved_squares
 from zermelo.display.chances import win_chance
-from zermelo.display.notation import score_text, side_name
+from zermelo.display.notation import score_text
 from zermelo.formats.pgn.comments import comments_of, starting_comments_of
 from zermelo.game_review.annotation import MOVE_GLYPHS, is_ours
 from zermelo.game_review.openings import opening_of
@@ -19,6 +19,7 @@ from zermelo.game_review.peers import Peers
 from zermelo.game_review.report import MoveReport, ReviewedGame, known_tag
 from zermelo.game_review.tactics import THEME_NAMES
 from zermelo.game_review.verdicts import FAULT_PLURALS
+from zermelo.words import side_name
 
 Data = dict[str, Any]
 

@@ -6,9 +6,7 @@ from functools import lru_cache
 import chess
 import chess.pgn
 
-from engine.human.file import HIGHEST_RATING
 from zermelo.api.people import human_moves
-from zermelo.display.notation import side_name
 
 DIGITS = 3
 POSITIONS_KEPT = 256
@@ -44,12 +42,3 @@ def _chances(fen: str, chess960: bool, moves: tuple[chess.Move, ...], rating: in
 
 def _of_100(chance: float) -> str:
     return str(round(100 * chance) or "fewer than 1")
-
-
-def tagged_rating(tags: chess.pgn.Headers, colour: chess.Color) -> int | None:
-    """None unless the tag holds a rating. Lichess marks a provisional one with a question mark."""
-    try:
-        rating = int(tags.get(f"{side_name(colour)}Elo", "").strip().removesuffix("?"))
-    except ValueError:
-        return None
-    return rating if 0 < rating <= HIGHEST_RATING else None

@@ -12,11 +12,11 @@ import chess
 
 from engine.errors import InputError, quoted
 from zermelo.display.chances import CERTAIN
-from zermelo.display.notation import side_name
 from zermelo.formats.pgn import GameText
 from zermelo.game_review.player_game import PHASES, TIME_LEFT, Fault, GameSummary, Moment, Part, summary_of
 from zermelo.game_review.report import ReviewedGame
 from zermelo.game_review.tactics import THEME_NAMES
+from zermelo.words import side_name
 
 FEWEST_FOR_A_TREND = 5  # games
 MOST_NAMES_LISTED = 60

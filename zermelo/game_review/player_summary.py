@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from zermelo.display.chances import MEANING
-from zermelo.display.notation import counted
 from zermelo.game_review.player import FEWEST_FOR_A_TREND, Link, PlayerReport, Row
 from zermelo.game_review.player_game import WON_CHANCE
 from zermelo.game_review.summary import INDENT
+from zermelo.words import counted
 
 MOST_LINKS = 5
 LONGEST_NAME = 34

@@ -7,12 +7,12 @@ import chess
 
 from zermelo.api.history import outcome
 from zermelo.display.chances import chance_lost
-from zermelo.display.notation import side_name
 from zermelo.game_review.evaluation import Evaluation, Search
 from zermelo.game_review.fault import Fault, after_pass
 from zermelo.game_review.findings import Reason
 from zermelo.game_review.material import Continuation, piece_name, value_at
 from zermelo.game_review.verdicts import INACCURACY_LOSS
+from zermelo.words import side_name
 
 LEAST_SHARE = 0.4  # of the fault's loss
 SHOWN_PLIES = 4

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import chess
 import chess.pgn
 
-from zermelo.display.notation import side_name
 from zermelo.formats.pgn import game_text
 from zermelo.formats.pgn.comments import add_comment
 from zermelo.game_review.annotation import FAULT_GLYPHS
 from zermelo.game_review.player import colour_of
 from zermelo.game_review.report import MoveReport, ReviewedGame
+from zermelo.words import side_name
 
 SHOWN_REPLY = 3  # plies
 

@@ -11,13 +11,14 @@ from chess.engine import PovScore
 
 from zermelo.api.history import searchable
 from zermelo.display.chances import chance_lost, move_weights, player_accuracy, win_chance
-from zermelo.display.notation import side_name
 from zermelo.game_review.evaluation import Evaluation, GameAnalysis, positions_of
 from zermelo.game_review.findings import Finding, Line, Reason
 from zermelo.game_review.openings import Opening, is_in_book, opening_of
-from zermelo.game_review.peers import Peers, tagged_rating
+from zermelo.game_review.peers import Peers
 from zermelo.game_review.reasons import find_reason
 from zermelo.game_review.verdicts import BOOK_LOSS, Verdict, judge, with_theory
+from zermelo.ratings import tagged_rating
+from zermelo.words import side_name
 
 
 @dataclass(frozen=True)

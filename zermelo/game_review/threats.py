@@ -6,13 +6,13 @@ A search without that move must show that it is the point. The sentence then say
 import chess
 from chess.engine import Cp
 
-from zermelo.display.notation import side_name
 from zermelo.game_review.evaluation import Evaluation, Search
 from zermelo.game_review.fault import EFFORT, Fault, after_pass
 from zermelo.game_review.findings import Reason
 from zermelo.game_review.material import Continuation, capture_gain, captured, is_ending, piece_name
 from zermelo.game_review.tactics import piece_on, pins
 from zermelo.game_review.verdicts import has_short_mate
+from zermelo.words import side_name
 
 LEAST_SHARE = 1 / 3  # of the fault's loss, by which the strong move must be better than any other
 GUARD_SHARE = 2 / 3  # that the reply would not gain if the piece had stayed

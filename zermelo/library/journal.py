@@ -20,7 +20,6 @@ import chess.pgn
 import platformdirs
 
 from engine.errors import InputError
-from zermelo.display.notation import counted
 from zermelo.formats.pgn import GameText
 from zermelo.formats.text import name_of
 from zermelo.game_review.batch import FileReview
@@ -28,6 +27,7 @@ from zermelo.game_review.evaluation import GameAnalysis
 from zermelo.jobs.dependencies import differences, of_options, this_build
 from zermelo.library.database import Database, checksum, encoded
 from zermelo.library.games import stored_analysis
+from zermelo.words import counted
 
 SQLITE_NAME = "reviews.sqlite"  # the second release's journal, in the user's state folder
 _NEW_RUN = "INSERT OR IGNORE INTO runs (file, depends_on) VALUES (:file, :depends_on)"

@@ -12,12 +12,12 @@ import chess.pgn
 
 from zermelo.formats.pgn import tag_value
 from zermelo.game_review.openings import opening_of
-from zermelo.game_review.peers import tagged_rating
 from zermelo.game_review.player import folded
 from zermelo.game_review.player_game import NO_OPENING, own_moves
 from zermelo.game_review.puzzles import puzzle_pgn, puzzles_of
 from zermelo.game_review.report import ReviewedGame
 from zermelo.library.database import encoded
+from zermelo.ratings import tagged_rating
 
 # Two games with the same moves are one game if these tags agree. Others come and go with the program that wrote them.
 IDENTIFYING_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "UTCTime", "Time")

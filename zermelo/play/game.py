@@ -10,7 +10,9 @@ import chess.pgn
 from engine.errors import InputError
 from zermelo.api.history import outcome
 from zermelo.clock import Clock
-from zermelo.display.notation import numbered_san, side_name
+from zermelo.display.notation import numbered_san
+from zermelo.formats.pgn.tags import RESULT_BY_WINNER
+from zermelo.words import side_name
 
 DRAWS = {
     chess.Termination.STALEMATE: "Stalemate",
@@ -20,7 +22,6 @@ DRAWS = {
     chess.Termination.FIFTY_MOVES: "Fifty moves without a capture or a pawn move",
     chess.Termination.SEVENTYFIVE_MOVES: "Seventy-five moves without a capture or a pawn move",
 }
-RESULTS = {chess.WHITE: "1-0", chess.BLACK: "0-1", None: "1/2-1/2"}
 
 
 class Concession(StrEnum):
@@ -39,7 +40,7 @@ class Ending:
 
     @property
     def result(self) -> str:
-        return RESULTS[self.winner]
+        return RESULT_BY_WINNER[self.winner]
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ import chess.pgn
 
 from engine.errors import InputError, quoted
 from zermelo.clock import LONGEST_SETTING, Clock, TimeControl
-from zermelo.display.notation import side_name
 from zermelo.formats.output import check_output, whole_file
 from zermelo.formats.pgn import game_text, read_games
 from zermelo.formats.records import Skipped
 from zermelo.play.game import Concession, Game, Setup
+from zermelo.words import side_name
 
 VERSION = "2"
 VERSIONS_READ = ("1", VERSION)  # They differ only in that the engine could not resign in 1.

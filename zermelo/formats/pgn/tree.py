@@ -19,6 +19,7 @@ from zermelo.formats.pgn.comments import comments_after, comments_of, packed, se
 from zermelo.formats.pgn.splitter import KEPT, ParseFault, Token, TokenType, tokenize
 from zermelo.formats.pgn.tags import RESULTS, standard_result
 from zermelo.formats.text import plain_symbols
+from zermelo.words import side_name
 
 # The standard's numeric annotation glyphs, by the symbols that stand for them in print.
 _GLYPHS = {
@@ -205,7 +206,7 @@ class TreeBuilder:
             move = parse_move(board, word, allow_null=True)
             self._check_unambiguous(word)
         except MoveError as error:
-            which = f"{chess.COLOR_NAMES[board.turn].capitalize()}'s move {board.fullmove_number}"
+            which = f"{side_name(board.turn)}'s move {board.fullmove_number}"
             if self._in_variation:
                 self._keep_as_comment(f"{which} in a variation: {error}", self._end_of_variation(self._at))
             elif not _SQUARE_OR_CASTLING.search(word) and (brace := self._end_of_unopened_comment()):
@@ -234,7 +235,7 @@ class TreeBuilder:
                 parse_move(passed, word)
             except MoveError:
                 return  # Only the number is wrong.
-            other = chess.COLOR_NAMES[passed.turn].capitalize()
+            other = side_name(passed.turn)
             raise MoveError(f"{word} is numbered as {other}'s, who could play it too; a move may be missing before it")
 
     @cached_property

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from zermelo.clock import HOUR, MINUTE
 from zermelo.display.board_view import LARGE, SMALL, BoardView, Look, SquareSize
-from zermelo.display.notation import side_name
 from zermelo.play.game import Game
+from zermelo.words import side_name
 
 GAP = "   "
 PANEL_WIDTH = 32

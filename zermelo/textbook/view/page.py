@@ -17,7 +17,8 @@ from zermelo.textbook.games.tictactoe import TicTacToe
 from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.view.record import KEPT_NODES, Node, Trace, unwrap
 from zermelo.textbook.view.steps import finished, steps
-from zermelo.textbook.view.words import PLAYERS, Wording, plural
+from zermelo.textbook.view.words import PLAYERS, Wording
+from zermelo.words import counted
 
 COMPACT: dict[str, Any] = {"separators": (",", ":")}
 
@@ -85,7 +86,7 @@ def _node(node: Node, words: Wording) -> dict[str, Any]:
         "window": is_leaf and node.window and words.window(node.window),
         "tag": _tag(node, words),
         "given": words.is_typed_tree and is_leaf and words.number(node.value),
-        "notRecorded": node.is_folded and not node.below and plural(node.nodes - 1, "position"),
+        "notRecorded": node.is_folded and not node.below and counted(node.nodes - 1, "position"),
         "whyCut": node.moves_cut and words.why_cut(node),
         "picture": node.stands_for == 1 and _picture(node),
     }
@@ -98,7 +99,7 @@ def _tag(node: Node, words: Wording) -> str:
         return tags[0]
     if words.is_negamax and node.is_leaf and node.turn == Player.MIN and node.value:
         return f"Max: {words.number(node.value)}"
-    return plural(node.leaves, "leaf", "leaves") if node.is_folded and not node.visits else ""
+    return counted(node.leaves, "leaf", "leaves") if node.is_folded and not node.visits else ""
 
 
 def _picture(node: Node) -> dict[str, Any] | None:

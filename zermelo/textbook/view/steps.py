@@ -11,7 +11,8 @@ from zermelo.textbook.games.dice import Dice
 from zermelo.textbook.mcts import Node as SearchNode
 from zermelo.textbook.mcts import back_up, exploration_weight, most_visited, root_value, ucb1_terms
 from zermelo.textbook.view.record import Node
-from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, plural
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording
+from zermelo.words import counted
 
 Change = dict[str, Any]
 """What becomes different about a node. Its keys are `state` (open, done or cut), `value`, `note` (the small print
@@ -130,7 +131,7 @@ def _reading(words: Wording, node: Node) -> str:
     value = words.value(node)
     if node.is_folded:
         value += f" for {PLAYERS[node.turn]}" if words.is_negamax else ""
-        return f"The search below is folded: it reads {plural(node.leaves, 'leaf', 'leaves')} and finds {value}."
+        return f"The search below is folded: it reads {counted(node.leaves, 'leaf', 'leaves')} and finds {value}."
     if node.stand_pat is not None:
         return f"Standing pat gives {value}, which is enough for a cut."
     if words.is_negamax:
@@ -170,7 +171,7 @@ def _monte_carlo_steps(words: Wording) -> Iterator[TraceStep]:
 
     text, changes = "", {}
     if rest := root.visits - len(trace.playouts):
-        text = f"After {plural(rest, 'more playout')}, not stepped through, there have been {root.visits:,}. "
+        text = f"After {counted(rest, 'more playout')}, not stepped through, there have been {root.visits:,}. "
         best_line = dict(pairwise(root.follow(trace.line)))
         for node in root.walk(opens_folds=True):
             best = best_line.get(node) or max(node.opened, key=lambda child: child.visits, default=None)
@@ -183,7 +184,7 @@ def _monte_carlo_steps(words: Wording) -> Iterator[TraceStep]:
 
 
 def _visited(words: Wording, value: float, visits: int, best: Node | None) -> Change:
-    return {"state": "done", "value": words.mean(value), "note": plural(visits, "visit"), "best": best}
+    return {"state": "done", "value": words.mean(value), "note": counted(visits, "visit"), "best": best}
 
 
 def _route(words: Wording, path: list[Node], is_new: bool) -> str:

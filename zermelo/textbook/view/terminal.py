@@ -7,7 +7,8 @@ from rich.text import Text
 
 from zermelo.textbook.game import Player
 from zermelo.textbook.view.record import Node, Trace, plies_that_fit
-from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording, plural
+from zermelo.textbook.view.words import ALPHA, BETA, PLAYERS, TIMES, Wording
+from zermelo.words import counted
 
 ROWS = 70
 """The tree is folded to the plies that fit in this many rows. The best line stays open."""
@@ -44,7 +45,7 @@ def rows(trace: Trace, plies: int | None = None) -> Iterator[Text]:
     if len(trace.passes) > 1:
         for root in trace.passes:
             found = f"{words.number(root.value)} after {' '.join(root.line_names)}"
-            yield _fact(f"Depth {root.depth:g}", f"{found} ({plural(root.leaves, 'leaf', 'leaves')})")
+            yield _fact(f"Depth {root.depth:g}", f"{found} ({counted(root.leaves, 'leaf', 'leaves')})")
     yield _fact("Value", f"{words.result()} for {words.side(Player.MAX)}")
     yield _fact("Best move", words.best())
     if trace.playouts and trace.line:
@@ -77,7 +78,7 @@ def _tree(words: Wording, plies: int) -> Iterator[Text]:
             branch, below = ("└─ ", "   ") if child is shown[-1] and not hidden else ("├─ ", "│  ")
             yield from subtree(child, trunk + branch, trunk + below)
         if hidden:
-            yield Text(f"{trunk}└─ {plural(hidden, 'other move')}, not shown", "dim")
+            yield Text(f"{trunk}└─ {counted(hidden, 'other move')}, not shown", "dim")
 
     return subtree(words.trace.root, "", "")
 
@@ -104,6 +105,6 @@ def _notes(words: Wording, node: Node, is_open: bool) -> Iterator[str]:
         yield "past the horizon"
     yield from words.tags(node)
     if node.visits:
-        yield plural(node.visits, "visit")
+        yield counted(node.visits, "visit")
     elif node.is_folded or (node.children and not is_open):
-        yield f"{plural(node.leaves, 'leaf', 'leaves')} folded"
+        yield f"{counted(node.leaves, 'leaf', 'leaves')} folded"

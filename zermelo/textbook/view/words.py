@@ -16,6 +16,7 @@ from zermelo.textbook.games.tree import Tree
 from zermelo.textbook.quiescence import Quiet
 from zermelo.textbook.view.record import Node, Trace, Window, unwrap
 from zermelo.textbook.view.size import MAX_PLIES
+from zermelo.words import counted
 
 ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
 BETA = "\N{GREEK SMALL LETTER BETA}"
@@ -50,10 +51,6 @@ MCTS_RULE = (
     "Below the root, a node shows the mean result for Max of the playouts through it. "
     "The root shows the search's answer: the mean of its most visited move."
 )
-
-
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def roughly(count: int) -> str:
@@ -178,9 +175,9 @@ class Wording:
     def why_played(self) -> str:
         """For a Monte Carlo search that has a move to choose."""
         root, best, *_ = self.trace.best_nodes()
-        text = f"It is the most visited, with {best.visits:,} of {plural(root.visits, 'playout')}"
+        text = f"It is the most visited, with {best.visits:,} of {counted(root.visits, 'playout')}"
         if tied := [child for child in root.children if child.visits == best.visits and child is not best]:
-            others = self.move(tied[0]) + (f" and {plural(len(tied) - 1, 'other')} have" if tied[1:] else " has")
+            others = self.move(tied[0]) + (f" and {counted(len(tied) - 1, 'other')} have" if tied[1:] else " has")
             is_level = any(child.value == best.value for child in tied)
             text += f"; {others} as many, and the tie goes to the better mean"
             text += ", then to the move tried first" * is_level
@@ -202,7 +199,7 @@ class Wording:
         """The leaves read, beside minimax's."""
         trace = self.trace
         if trace.algorithm == "mcts":
-            return f"{plural(trace.leaves, 'playout')}; minimax reads {self.minimax_leaves()} leaves"
+            return f"{counted(trace.leaves, 'playout')}; minimax reads {self.minimax_leaves()} leaves"
         if "quiescence" in trace.refinements and trace.algorithm == "alphabeta":
             return f"{trace.leaves:,}; minimax reads {self.minimax_leaves()} without quiescence"
         if len(trace.passes) > 1:

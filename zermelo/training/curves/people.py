@@ -7,11 +7,11 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
+import chess
 import numpy as np
 from chess.engine import ConfigMapping, Limit
 
-from engine.errors import InputError, whole_number
-from engine.human.file import HIGHEST_RATING
+from engine.errors import InputError
 from engine.threads.scores import Curve
 from zermelo.api import Engine
 from zermelo.api.history import searchable
@@ -20,6 +20,7 @@ from zermelo.formats.pgn import GameText, parse_game, read_game_texts
 from zermelo.formats.records import Skipped
 from zermelo.formats.text import FilePath
 from zermelo.jobs import stream
+from zermelo.ratings import tagged_rating
 from zermelo.training.curves.fit import Floats, likeliest, log_chances, win_chances
 
 # Lichess fitted its curve, and so the thresholds of the verdicts, to rapid games of players rated this or more.
@@ -82,8 +83,7 @@ def fit_people(
 
 
 def is_rated_from(text: GameText, least_rating: int) -> bool:
-    ratings = (whole_number(text.tags.get(tag, "").strip()) or 0 for tag in ("WhiteElo", "BlackElo"))
-    return all(least_rating <= (rating if rating <= HIGHEST_RATING else 0) for rating in ratings)
+    return all(least_rating <= (tagged_rating(text.tags, colour) or 0) for colour in chess.COLORS)
 
 
 def observe(text: GameText, limit: Limit, options: ConfigMapping) -> list[Observation] | Skipped:

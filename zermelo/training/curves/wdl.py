@@ -1,6 +1,5 @@
 """Fitting `scores.SELF_PLAY` to games whose comments give the engine's scores."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -12,7 +11,7 @@ from engine.threads.scores import Curve, from_centipawns
 from zermelo.display.chances import WHITE_POINTS
 from zermelo.formats.pgn import read_games
 from zermelo.formats.pgn.comments import comments_of
-from zermelo.formats.records import Skipped
+from zermelo.formats.records import usable
 from zermelo.formats.text import FilePath
 from zermelo.training.curves.fit import Floats, likeliest, log_chances, win_chances
 
@@ -26,12 +25,7 @@ MOST_PIECES = 32
 
 def fit_self_play(path: FilePath, encoding: str | None = None) -> dict[str, float]:
     """The curve's parameters for a PGN, and the counts of games and positions."""
-    games = []
-    for record in read_games(path, encoding=encoding):
-        if isinstance(record, Skipped):
-            logging.getLogger(__name__).warning("%s", record)
-        else:
-            games.append(list(observations(record.game)))
+    games = [list(observations(record.game)) for record in usable(read_games(path, encoding=encoding))]
     curve = fit_chances(chain.from_iterable(games))
     return {**curve._asdict(), "games": len(games), "positions": sum(map(len, games))}
 

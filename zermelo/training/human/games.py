@@ -1,25 +1,28 @@
 """Rated games from PGN, reduced to what the model learns from."""
 
 import logging
-import re
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import chess
+
 from engine.board import START_FEN, Board
-from engine.errors import InputError, quoted, whole_number
+from engine.errors import InputError, quoted
 from engine.human.file import HIGHEST_RATING
+from zermelo.clock import TimeControl
 from zermelo.formats.pgn import GameText, read_game_texts
 from zermelo.formats.pgn.main_line import main_line
 from zermelo.formats.records import Skipped, at_least_one
 from zermelo.formats.text import FilePath
+from zermelo.ratings import tagged_rating
+from zermelo.words import side_name
 
 HELD_OUT_ONE_IN = 20
 # Lichess's speeds: each holds the games expected to last under so many seconds a side, over 40 moves.
 SPEEDS = {"bullet": 180, "blitz": 480, "rapid": 1500}
 EXPECTED_MOVES = 40
-_TIME_CONTROL = re.compile(r"([0-9]{1,6})(?:\+([0-9]{1,6}))?")
 MOST_SKIPS_NAMED = 20
 _log = logging.getLogger(__name__)
 
@@ -67,7 +70,7 @@ def load_games(paths: Iterable[FilePath], encoding: str | None = None) -> tuple[
 
 def _rated_game(text: GameText) -> RatedGame | Skipped:
     try:
-        ratings = _rating(text.tags, "WhiteElo"), _rating(text.tags, "BlackElo")
+        ratings = _rating(text.tags, chess.WHITE), _rating(text.tags, chess.BLACK)
     except InputError as error:
         return text.skipped(str(error))
     line = main_line(text)
@@ -76,18 +79,18 @@ def _rated_game(text: GameText) -> RatedGame | Skipped:
     return RatedGame(ratings, _speed(text.tags.get("TimeControl", "")), *line, text.tags.get("Result", "*"))
 
 
-def _rating(tags: dict[str, str], name: str) -> int:
-    if name not in tags:
+def _rating(tags: dict[str, str], colour: chess.Color) -> int:
+    if (name := f"{side_name(colour)}Elo") not in tags:
         raise InputError(f"it has no {name} tag")
-    rating = whole_number(tags[name].strip()) or 0
-    if not 0 < rating <= HIGHEST_RATING:
+    if (rating := tagged_rating(tags, colour)) is None:
         raise InputError(f"{name} is {quoted(tags[name])}, not a rating from 1 to {HIGHEST_RATING}")
     return rating
 
 
 def _speed(time_control: str) -> str:
-    found = _TIME_CONTROL.fullmatch(time_control.strip())
-    if not found:
+    try:
+        control = TimeControl.parse(time_control)
+    except InputError:
         return "unknown"
-    seconds = int(found[1]) + EXPECTED_MOVES * int(found[2] or 0)
+    seconds = control.base + EXPECTED_MOVES * control.increment
     return next((speed for speed, longest in SPEEDS.items() if seconds < longest), "classical")
