@@ -53,11 +53,12 @@ def server(folder):
 def plain_search(board):
     """The mover's chances, some moves that are surely good, and some that are surely faults."""
     with Engine() as engine:
-        lines = engine.analyse(board, Limit(depth=9), multipv=board.legal_moves.count())
+        lines = engine.analyse(board, Limit(depth=11), multipv=board.legal_moves.count())
     chances = {board.san(line["pv"][0]): win_chance(line["score"].pov(board.turn)) for line in lines}
     best = max(chances.values())
     good = [san for san, chance in chances.items() if best - chance <= SURELY_GOOD]
-    faults = [san for san, chance in chances.items() if best - chance >= SURELY_A_FAULT]
+    played = [san for start, san in ALL_GAMES.values() if start == board]  # The page does not take these as tries.
+    faults = [san for san, chance in chances.items() if best - chance >= SURELY_A_FAULT and san not in played]
     assert good
     assert faults
     return best, good[-EACH_KIND:], faults[:EACH_KIND]

@@ -138,14 +138,16 @@ class _Lines:
         return self._misses(gain) if gain else None
 
     def attack(self) -> Reason | None:
-        """Where the engine finds no end to it: a king is checked again and again, and the game is decided."""
+        """The game is decided, and no material shows why: a king is checked again and again, or is mated in the end."""
         fault = self._fault
         for line, score in ((fault.allowed, -self._after), (fault.missed, self._before)):
-            if score >= DECISIVE and line.checks(ATTACK_PLIES) >= ATTACK_CHECKS and not is_ending(fault.board):
+            mates = line.boards[-1].is_checkmate() and line.boards[-1].turn != line.side
+            plies = len(line.moves) if mates else ATTACK_PLIES
+            if score >= DECISIVE and line.checks(plies) >= ATTACK_CHECKS and not is_ending(fault.board):
                 words = f"{line.sans(1)}, with a winning attack on the king."
                 if line is fault.allowed:
-                    return fault.allows(f"Allows {words}", ATTACK_PLIES)
-                return fault.misses(f"Misses {words}", ATTACK_PLIES)
+                    return fault.allows(f"Allows {words}", plies)
+                return fault.misses(f"Misses {words}", plies)
         return None
 
     def _mate(self, longest: float) -> Reason | None:
