@@ -40,7 +40,9 @@ def test_every_legal_move_gets_a_chance_and_they_add_up(chess960):
             assert set(chances) == set(board.legal_moves)
             assert sum(chances.values()) == pytest.approx(1)
             assert list(chances.values()) == sorted(chances.values(), reverse=True)
-            board.push(rng.choice(list(chances)))
+            for _ in range(5):  # Neighbouring positions are much alike. An odd step reaches both sides.
+                if not board.is_game_over():
+                    board.push(rng.choice(list(board.legal_moves)))
 
 
 @pytest.mark.parametrize(
