@@ -23,7 +23,7 @@ GAMES = f"""[White "Scholar"]
 
 1. h3 {{[%clk 0:00:20]}} Ra1+ 1/2-1/2
 """
-PRECEDING = 2  # the DOM's DOCUMENT_POSITION_PRECEDING
+DISCONNECTED, PRECEDING = 1, 2  # the DOM's DOCUMENT_POSITION_PRECEDING
 LICHESS_USER = "carla"
 LICHESS_GAME = '[White "carla"]\n[Black "Online"]\n[Date "2021.05.06"]\n[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1'
 
@@ -109,7 +109,8 @@ def tab_to(page, selector):
     for _ in range(100):
         if not (relation := target.evaluate(relation_to_focus)):
             return
-        page.keyboard.press("Shift+Tab" if relation & PRECEDING else "Tab")
+        if not relation & DISCONNECTED:  # The engine's lines are replaced at each depth.
+            page.keyboard.press("Shift+Tab" if relation & PRECEDING else "Tab")
     raise AssertionError(f"Tab does not reach {selector}")
 
 

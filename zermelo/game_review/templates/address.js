@@ -63,6 +63,8 @@ async function arrive(place) {
   if (arrival !== address.arrivals) return;
   if (loaded?.redirect) return arrive(new URLSearchParams({ view: loaded.redirect })).then(() => notify(loaded.problem ?? ""));
   const isAnother = view !== state.view;
+  // Firefox would carry the old view's scrolling over to the new one, whatever is asked for afterwards.
+  if (isAnother) scrollTo(0, 0);
   state.view?.close?.();
   clearTimeout(playingTimer);
   state.view = view;
