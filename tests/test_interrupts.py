@@ -107,6 +107,7 @@ def test_a_lock_that_is_taken_as_the_signal_falls_is_given_back():
     assert not lock.locked()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no signal wakes a lock there, so the commands wait in short steps")
 @pytest.mark.parametrize("number", [signal.SIGINT, KILL])
 def test_a_wait_without_end_is_broken_into(number):
     with pytest.raises(KeyboardInterrupt), safe_interrupts(on_kill=True):
