@@ -154,10 +154,11 @@ def range_of(name: str) -> int:
     return TUNABLES[name][2] - TUNABLES[name][1]
 
 
-def choose_tunables(only: Iterable[str], skip: Iterable[str], *, on_clock: bool) -> list[str]:
+def choose_tunables(only: Iterable[str], skip: Iterable[str], settings: Settings) -> list[str]:
+    """A pattern leaves out the tunables that were added after the run began."""
     skipped = _tunables_named(skip)
-    wanted = [name for name in _tunables_named(only or ["*"]) if name not in skipped]
-    tuned = [name for name in wanted if on_clock or not name.startswith(CLOCK_PREFIX)]
+    wanted = [name for name in _tunables_named(only or ["*"]) if name in settings.start and name not in skipped]
+    tuned = [name for name in wanted if settings.tc or not name.startswith(CLOCK_PREFIX)]
     if not tuned:
         raise InputError(f"{wanted[0]} counts only on a clock; give --tc" if wanted else "no tunable is left to tune")
     if only and tuned != wanted:

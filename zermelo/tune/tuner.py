@@ -52,7 +52,7 @@ class Tuner:
         defaults = Settings(dict(DEFAULTS), [], {}, DEFAULT_NODES, None, None, 1, spsa.DEFAULT_STEP, 0)
         settings = _with_options(dataclasses.replace(saved.settings if saved else defaults, **asked), options or {})
         if only or skip or not saved:
-            settings = dataclasses.replace(settings, tuned=choose_tunables(only, skip, on_clock=bool(settings.tc)))
+            settings = dataclasses.replace(settings, tuned=choose_tunables(only, skip, settings))
         settings = dataclasses.replace(settings, rate=settings.rate or spsa.default_rate(len(settings.tuned)))
         dependencies = settings.dependencies()
         if saved:
