@@ -41,7 +41,10 @@ cdef inline bint must_stop(const Signals* signals, uint64_t now) noexcept nogil:
 
 
 cdef inline double time_scale(const Tunables* tunables, Progress progress) noexcept nogil:
-    """The factor on the soft limit. It is low for a move that took most nodes, stays best and holds its score."""
+    """The factor on the soft limit. It is low for a move that took most nodes, stays best and holds its score.
+
+    The share of nodes says most: what a longer search gains is about proportional to the share of the other moves.
+    """
     cdef double by_effort = tunables.clock_effort_base - tunables.clock_effort_slope * progress.best_move_node_share
     cdef double by_stability = tunables.clock_unstable_percent - tunables.clock_stability_slope * min(
         progress.stable_depths, tunables.clock_stable_depths

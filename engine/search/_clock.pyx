@@ -19,18 +19,25 @@ PRELUDE_OF_MOVE_TIME, PRELUDE_OF_CLOCK = 0.9, 0.1
 HOLD_POLL_SECONDS = 0.001
 
 
-def budget(double time_left, double increment, moves_to_go, double overhead, tunables):
+def budget(double time_left, double increment, moves_to_go, double overhead, int ply, tunables):
     """The soft and the hard limit, in seconds. The increment comes after the move, so it never raises the ceiling."""
     usable, net_increment = max(0.0, time_left - overhead), max(0.0, increment) - overhead
     # Most games are decided early. With an increment to play a long ending on, less need be saved for one.
     increment_weight = net_increment / max(net_increment, usable * LARGE_INCREMENT) if net_increment > 0 else 0
     horizon = tunables["clock_horizon"] * (1 - increment_weight * tunables["clock_increment_percent"] / 100)
+    # The opening's moves decide less than the middlegame's, and more moves are still to come.
+    horizon *= 1 + tunables["clock_opening_percent"] / 100 * max(0.0, 1 - <double>ply / tunables["clock_opening_plies"])
     moves = min(moves_to_go, horizon) if moves_to_go and moves_to_go > 0 else horizon
     planned = usable - RESERVE_SECONDS + net_increment * (moves - 1)
     share = max(planned, usable * LEAST_SHARE) / moves
     most = min(usable * tunables["clock_most_percent"] / 100, max(usable - RESERVE_SECONDS, usable * LEAST_SHARE))
     hard = min(share * tunables["clock_hard_percent"] / 100, most)
     return min(share * tunables["clock_soft_percent"] / 100, hard), hard
+
+
+cdef tuple budget_of(request, tunables):
+    ply = request.board.ply
+    return budget(request.time_left, request.increment, request.moves_to_go, request.overhead, ply, tunables)
 
 
 def pre_search_seconds(request):
@@ -44,7 +51,7 @@ def at_fixed_time(request, tunables, double time_scale):
     """The request with a fixed time in place of its clock: `time_scale` times the soft limit, at most the hard."""
     if request.time_left is None:
         return request
-    soft, hard = budget(request.time_left, request.increment, request.moves_to_go, request.overhead, tunables)
+    soft, hard = budget_of(request, tunables)
     seconds = min(soft * time_scale, hard) + request.overhead
     seconds = seconds if request.move_time is None else min(seconds, request.move_time)
     return request._replace(time_left=None, move_time=seconds)
@@ -88,7 +95,7 @@ cdef class Control:
         signals.soft = signals.hard = NEVER
         signals.on_clock = request.time_left is not None and not request.infinite
         if signals.on_clock:
-            soft, hard = budget(request.time_left, request.increment, request.moves_to_go, request.overhead, tunables)
+            soft, hard = budget_of(request, tunables)
             signals.soft, signals.hard = to_microseconds(soft), to_microseconds(hard)
         if request.move_time is not None and not request.infinite:
             signals.hard = min(signals.hard, to_microseconds(request.move_time - request.overhead))
