@@ -16,15 +16,13 @@ from engine.eval.endgames._bitbases cimport in_bitbases
 from engine.eval.endgames._endgames cimport ScoreRange, bitbase_range, is_endgame_score
 from engine.search._clock cimport Progress, soft_limit_reached
 from engine.search._tt cimport UNSEARCHED, TTEntry, tt_miss, tt_prefetch, tt_probe, tt_store
+from engine.search.correction cimport correction_history, prefetch_corrections, update_correction_history
 from engine.search.history cimport (
     butterfly_entry,
     capture_history,
-    correction_history,
     piece_to_of,
-    prefetch_corrections,
     quiet_history,
     update_continuation_history,
-    update_correction_history,
     update_history_from_eval,
     update_history_on_cutoff,
     update_history_on_fail_low,

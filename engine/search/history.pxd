@@ -1,29 +1,21 @@
-"""Statistics that the search gathers as it goes.
-
-Butterfly, capture and continuation history record which moves cause cutoffs. Correction history records the errors of
-the static evaluation.
-"""
+"""Butterfly, capture and continuation history: which moves have lately caused cutoffs."""
 
 from libc.stdint cimport int16_t
 
 from engine.board._position cimport Position, captured_kind, is_noisy, moved_piece, moves_a_piece
-from engine.board.types cimport BLACK, NO_MOVE, WHITE, Move, origin_of, path_of, target_of
-from engine.native.system cimport prefetch
-from engine.search.scores cimport LOWER_BOUND, NO_SCORE, UPPER_BOUND, is_proven
-from engine.search.state cimport CORRECTIONS, NO_PIECE_TO, Frame, Node, SearchedMoves, State, eval_gain
+from engine.board.types cimport Move, origin_of, path_of, target_of
+from engine.search.scores cimport NO_SCORE
+from engine.search.state cimport NO_PIECE_TO, Frame, Node, SearchedMoves, State, eval_gain
 
 
 cdef enum:
     HISTORY_LIMIT = 8192
-    CORRECTION_LIMIT = 1024
-    CORRECTION_WEIGHT_ONE = 512
-    CORRECTION_RATE_ONE = 256
-    PIECE_TO_HASH = 769  # a prime above the number of piece-to indices
 
 
 cdef inline void apply_gravity(int16_t* entry, int bonus, int limit) noexcept nogil:
     """History gravity: add a bonus less a share of what is there, so that old updates fade within the limit."""
-    entry[0] += <int16_t>(bonus - entry[0] * abs(bonus) // limit)
+    cdef int value = entry[0]  # read once, since another thread may be writing it
+    entry[0] = <int16_t>(value + bonus - value * abs(bonus) // limit)
 
 
 cdef inline int piece_to_of(const Position* position, Move move) noexcept nogil:
@@ -115,47 +107,3 @@ cdef inline void update_history_from_eval(State* state, const Node* node) noexce
     if last.quiet_history and last.static_eval != NO_SCORE:
         gain = -eval_gain(node.frame) * state.tunables.history_static_slope
         apply_gravity(last.quiet_history, max(-cap, min(gain, cap)) + cap // 2, HISTORY_LIMIT)
-
-
-cdef inline int16_t* pawn_correction_entry(State* state, const Position* position) noexcept nogil:
-    return &state.histories.pawn_correction[position.pawn_key % CORRECTIONS][position.turn]
-
-
-cdef inline int16_t* non_pawn_correction_entry(State* state, const Position* position, int colour) noexcept nogil:
-    return &state.histories.non_pawn_correction[colour][position.piece_keys[colour] % CORRECTIONS][position.turn]
-
-
-cdef inline int16_t* continuation_correction_entry(State* state, const Frame* frame) noexcept nogil:
-    cdef unsigned pair = (frame - 2).piece_to * PIECE_TO_HASH + (frame - 1).piece_to
-    return &state.histories.continuation_correction[pair % (CORRECTIONS * 4)]
-
-
-cdef inline void prefetch_corrections(State* state, const Position* position, const Frame* frame) noexcept nogil:
-    prefetch(pawn_correction_entry(state, position))
-    prefetch(non_pawn_correction_entry(state, position, position.turn ^ 1))
-    prefetch(continuation_correction_entry(state, frame))
-
-
-cdef inline int correction_history(State* state, const Position* position, const Frame* frame) noexcept nogil:
-    """Correction history: by how much searches have lately beaten the evaluation in positions partly like this."""
-    return (
-        state.tunables.pawn_correction * pawn_correction_entry(state, position)[0]
-        + state.tunables.piece_correction * non_pawn_correction_entry(state, position, WHITE)[0]
-        + state.tunables.piece_correction * non_pawn_correction_entry(state, position, BLACK)[0]
-        + state.tunables.move_correction * continuation_correction_entry(state, frame)[0]
-    ) // CORRECTION_WEIGHT_ONE
-
-
-cdef inline void update_correction_history(State* state, const Node* node, int bound) noexcept nogil:
-    """Only a quiet result that lies beyond the static evaluation, on the side that its bound proves, shows an error."""
-    cdef int error = node.best_score - node.frame.static_eval
-    if node.position.checkers or is_proven(node.best_score) or not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
-        return
-    if node.best_move != NO_MOVE and is_noisy(node.position, node.best_move):
-        return
-    cdef int bonus = error * node.depth * state.tunables.correction_rate // CORRECTION_RATE_ONE
-    bonus = max(-CORRECTION_LIMIT // 4, min(bonus, CORRECTION_LIMIT // 4))
-    apply_gravity(pawn_correction_entry(state, node.position), bonus, CORRECTION_LIMIT)
-    apply_gravity(non_pawn_correction_entry(state, node.position, WHITE), bonus, CORRECTION_LIMIT)
-    apply_gravity(non_pawn_correction_entry(state, node.position, BLACK), bonus, CORRECTION_LIMIT)
-    apply_gravity(continuation_correction_entry(state, node.frame), bonus, CORRECTION_LIMIT)

@@ -26,9 +26,11 @@ cdef struct Histories:
     int16_t butterfly[2][2][2][4096]  # by colour, whether origin and target are threatened, and the two squares
     int16_t capture[PIECE_TO_COUNT][8]  # by the kind captured
     int16_t continuation[PIECE_TO_COUNT + 1][PIECE_TO_COUNT]  # by an earlier move
-    int16_t pawn_correction[CORRECTIONS][2]
-    int16_t non_pawn_correction[2][CORRECTIONS][2]
-    int16_t continuation_correction[CORRECTIONS * 4]
+
+cdef struct Corrections:  # each by a hash of part of the position, and by the side to move
+    int16_t pawn[CORRECTIONS][2]
+    int16_t non_pawn[2][CORRECTIONS][2]
+    int16_t continuation[CORRECTIONS * 4]  # by the last two moves
 
 cdef struct Frame:  # one ply of the line being searched
     Move move
@@ -104,6 +106,7 @@ cdef struct State:
     PieceBonus piece_bonus
     Tunables tunables
     Accumulators* accumulators
+    Corrections* corrections  # the leading thread's, which all threads share
     Root root
     Frame frames[LOOK_BACK + MAX_PLY + 2]
     Key keys[GAME_KEYS + MAX_PLY + 1]
@@ -111,6 +114,7 @@ cdef struct State:
     Lists lists[MAX_PLY + 1]
     int16_t reductions[REDUCTION_LIMIT][REDUCTION_LIMIT]
     Histories histories
+    Corrections own_corrections
 
 cdef struct Node:  # what the steps of one call of the search share
     const Position* position

@@ -85,6 +85,7 @@ cdef class Worker:
         self.pruning = techniques[0]
         state.switches = Switches(techniques[1], techniques[2], techniques[3], techniques[4], techniques[5])
         state.tt, state.accumulators, state.signals = table.clusters, &self.evaluator.accumulators, &control.signals
+        state.corrections = &state.own_corrections
         self.set_piece_bonus(request.piece_bonus)
         address, state.tablebase_pieces, state.tablebase_depth, state.ignores_fifty_move_rule = tablebase or (0,) * 4
         state.probe_tablebase = <TablebaseProbe><uintptr_t>address
@@ -115,6 +116,11 @@ cdef class Worker:
                 other = self.others[self.other_count] = (<Worker?>helper).state
                 other.shared_nodes = other.shared_tablebase_hits = 0
                 self.other_count += 1
+
+    def follow(self, Worker leader not None):
+        """Make this a helper, which shares the leader's correction history."""
+        self.kept += (leader,)
+        self.state.corrections = &leader.state.own_corrections
 
     def run(self):
         """Search, and return the best lines as (depth, selective depth, score, bound, moves)."""

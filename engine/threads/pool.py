@@ -10,10 +10,11 @@ from engine.eval.nnue._network import Network
 from engine.search._clock import Control
 from engine.search._tt import TranspositionTable
 from engine.search.tunables import DEFAULTS
-from engine.threads._worker import MATE_SCORE, PROVEN_SCORE, Worker
+from engine.threads._worker import MATE_SCORE, Worker
 from engine.threads.lines import PvLine
 from engine.threads.request import Request, Techniques
 from engine.threads.spawn import start_thread
+from engine.threads.voting import elect
 
 if TYPE_CHECKING:
     from engine.threads._worker import _Variation
@@ -24,7 +25,7 @@ FEWEST_NODES_TO_SAMPLE = 1000
 
 
 class ThreadPool:
-    """One search at a time. The threads search the same root, and help each other only through the TT (Lazy SMP).
+    """One search at a time. The threads search the same root, share the TT and corrections, and vote (Lazy SMP).
 
     A method that raises MemoryError leaves things as they were.
     """
@@ -119,6 +120,7 @@ class ThreadPool:
             start(index + 1)
             if not helper_control.expired:
                 self._workers[index].prepare(request, helper_control, self._tt, self._techniques, self.tablebase)
+                self._workers[index].follow(self._workers[0])
                 found.append(self._workers[index].run()[0])
 
         try:
@@ -130,10 +132,7 @@ class ThreadPool:
                 threads.pop().join()
         if request.lines > 1 or request.depth is not None or not self._techniques.pruning:
             return variations
-        best = variations[0]
-        for other in found:
-            best = other if _is_better(other, best) else best
-        return [best]
+        return [elect(variations[0], found)]
 
     def _lines(self, variations: "list[_Variation]", control: Control) -> list[PvLine]:
         nodes = hits = 0
@@ -143,11 +142,3 @@ class ThreadPool:
         full = self._tt.permille_full() if nodes >= FEWEST_NODES_TO_SAMPLE else 0
         seconds = control.seconds
         return [PvLine(*variation, nodes, seconds, full, hits) for variation in variations]
-
-
-def _is_better(other: "_Variation", best: "_Variation") -> bool:
-    """A helper's line wins by proving more, or by scoring higher at no less depth."""
-    (depth, _, score, bound, _), (best_depth, _, best_score, _, _) = other, best
-    if bound or score <= best_score or best_score <= -PROVEN_SCORE:
-        return False
-    return score >= PROVEN_SCORE or depth >= best_depth
