@@ -18,7 +18,7 @@ from tools.packaging.targets import TARGETS
 def recorded_profile(extensions: list[Extension]) -> Path:
     """Named after all that it depends on, since Zig's cache knows a profile only by its name."""
     core = [extension for extension in extensions if extension.name.startswith("engine.")]
-    inputs = [__file__, setup.WORKLOAD, *Path("engine").rglob("*.nnue"), setup.TUNABLES]
+    inputs: list[str | Path] = [__file__, setup.WORKLOAD, *Path("engine").rglob("*.nnue"), setup.TUNABLES]
     inputs += sorted({str(path) for extension in core for path in (*extension.sources, *extension.depends)})
     version = subprocess.check_output([*ZIG_CC, "-dumpversion"], text=True).partition(".")[0]
     digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in inputs)).hexdigest()
