@@ -103,9 +103,9 @@ class ThreadPool:
         leader.lead(
             request, helpers, on_main_thread, on_lines and (lambda found: on_lines(self._lines(found, control)))
         )
-        return self._lines(self._run_with_helpers(request) if helpers else leader.run(), control)
+        return self._run_with_helpers(request) if helpers else self._lines(leader.run(), control)
 
-    def _run_with_helpers(self, request: Request) -> "list[_Variation]":
+    def _run_with_helpers(self, request: Request) -> list[PvLine]:
         helper_control = Control(leader=request.control)
         found: list[_Variation] = []
         threads: list[threading.Thread] = []
@@ -131,8 +131,9 @@ class ThreadPool:
             while threads:
                 threads.pop().join()
         if request.lines > 1 or request.depth is not None or not self._techniques.pruning:
-            return variations
-        return [elect(variations[0], found)]
+            return self._lines(variations, request.control)
+        leader, *helpers = self._lines([variations[0], *found], request.control)
+        return [elect(leader, helpers)]
 
     def _lines(self, variations: "list[_Variation]", control: Control) -> list[PvLine]:
         nodes = hits = 0

@@ -1,9 +1,10 @@
 from engine.threads._worker import MATE_SCORE
+from engine.threads.lines import PvLine
 from engine.threads.voting import elect
 
 
 def line(move, depth, score, bound=None):
-    return depth, depth, score, bound, [move]
+    return PvLine(depth, depth, score, bound, [move])
 
 
 def test_two_threads_outvote_one_that_scores_a_little_higher():
