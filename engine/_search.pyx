@@ -42,6 +42,7 @@ from engine.search.polling cimport ASPIRATION_FAILED, CURRENT_MOVE, ITERATION_DO
 from engine.search.pruning cimport (
     Candidate,
     base_lmr,
+    find_hunter,
     follows_proven_line,
     hindsight_adjustment,
     internal_iterative_reduction,
@@ -552,6 +553,7 @@ cdef int alpha_beta(
 
     evaluate_node(mode, state, &node)
     node.improving = is_improving(node.frame)
+    find_hunter(state, &node)
     (node.frame + 1).killer, (node.frame + 2).cutoff_count = NO_MOVE, 0
     if Mode is Selective:
         if not node.position.checkers and excluded == NO_MOVE:
@@ -643,9 +645,10 @@ cdef Progress progress(const State* state, int stable_depths, int score_drop) no
 
 cdef void iterative_deepening(State* state, int last_depth, bint pruning) noexcept nogil:
     """Search one ply deeper each time. There is always a move to give, and each depth orders the moves of the next."""
-    cdef const Root* root = &state.root
+    cdef Root* root = &state.root
     cdef Move last_best = NO_MOVE
-    cdef int stable_depths = 0, average_score = 0, score, depth
+    cdef int stable_depths = 0, first_score = 0, average_score = 0, score, depth
+    root.surprise = 0
     for depth in range(1, min(last_depth, <int>MAX_DEPTH) + 1):
         state.root_depth = depth
         if not search_iteration(state, pruning):
@@ -653,7 +656,9 @@ cdef void iterative_deepening(State* state, int last_depth, bint pruning) noexce
         report(state, ITERATION_DONE, 0, 0)
         score = root.completed[0].score
         stable_depths = stable_depths + 1 if root.completed[0].moves[0] == last_best else 0
-        average_score = score if depth == 1 else average_score
+        if depth == 1:
+            first_score = average_score = score
+        root.surprise = score - first_score
         poll(state)
         if state.stopped:
             return

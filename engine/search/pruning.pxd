@@ -46,6 +46,14 @@ cdef inline bint opponent_worsening(const Frame* frame) noexcept nogil:
     return (frame - 1).static_eval != NO_SCORE and eval_gain(frame) > 0
 
 
+cdef inline void find_hunter(const State* state, Node* node) noexcept nogil:
+    """A side hunts for a mate when it is winning, or when the search gives it far more than the evaluation does."""
+    cdef const Tunables* tunables = &state.tunables
+    cdef int surprise = -state.root.surprise if node.ply & 1 else state.root.surprise
+    node.hunts = node.alpha >= tunables.decided_score or surprise >= tunables.surprise_margin
+    node.is_hunted = node.beta <= -tunables.decided_score or surprise <= -tunables.surprise_margin
+
+
 cdef inline int hindsight_adjustment(const Tunables* tunables, const Node* node) noexcept nogil:
     """The move that led here was reduced before its effect was known. Now that it is, give or take a ply."""
     cdef const Frame* last = node.frame - 1
@@ -62,27 +70,28 @@ cdef inline bint reverse_futility_prunes(const Tunables* tunables, const Node* n
     cdef int margin = tunables.reverse_futility_margin * node.depth
     margin -= tunables.reverse_futility_improving * node.improving
     margin -= tunables.reverse_futility_worsening * opponent_worsening(node.frame)
-    cdef bint lost = node.beta <= -tunables.decided_score  # and then a mate may be near, which no margin measures
+    # A hunted side may be near a mate, which no margin measures.
     return (
         not node.tt_pv
-        and node.depth <= (tunables.reverse_futility_lost_depth if lost else tunables.reverse_futility_depth)
+        and node.depth <= (tunables.reverse_futility_lost_depth if node.is_hunted else tunables.reverse_futility_depth)
         and node.eval - margin >= node.beta
         and not is_proven(node.eval)
     )
 
 
 cdef inline bint may_try_razoring(const Tunables* tunables, const Node* node) noexcept nogil:
-    """Razoring: so far below alpha that only a capture could help. In a decided game a quiet mate could too."""
+    """Razoring: so far below alpha that only a capture could help. In a hunt a quiet mate could too."""
     cdef int futility_score = node.eval + tunables.razoring_base + tunables.razoring_margin * node.depth * node.depth
-    return futility_score < node.alpha < tunables.decided_score
+    return futility_score < node.alpha and not node.hunts
 
 
 cdef inline bint may_try_null_move(const State* state, const Node* node) noexcept nogil:
-    """For a side that is lost, or has only pawns, zugzwang is too common for a null move to prove anything."""
+    """For a side that is hunted, or has only pawns, zugzwang is too common for a null move to prove anything."""
     cdef const Tunables* tunables = &state.tunables
     return (
         node.depth >= tunables.null_move_depth
-        and node.eval >= node.beta > -tunables.decided_score
+        and node.eval >= node.beta
+        and not node.is_hunted
         and node.frame.static_eval
         >= node.beta + tunables.null_move_margin - tunables.null_move_margin_slope * node.depth
         and (node.frame - 1).piece_to != NO_PIECE_TO
@@ -101,7 +110,7 @@ cdef inline bint needs_null_move_verification(const State* state, const Node* no
 cdef inline int null_move_depth(const Tunables* tunables, const Node* node) noexcept nogil:
     cdef int reduction = (tunables.null_move_reduction + tunables.null_move_slope * node.depth) // ONE_PLY
     cdef int earned = min((node.eval - node.beta) // tunables.null_move_lead, tunables.null_move_lead_plies)
-    if node.beta >= tunables.decided_score:  # the question is then whether we mate, and a lead does not answer it
+    if node.hunts:  # the question is then whether we mate, and a lead does not answer it
         earned = 0
     return node.depth - reduction - earned
 
@@ -220,7 +229,7 @@ cdef inline int late_move_reduction(
         reduction -= tunables.reduction_deep_entry * (node.tt_entry.depth >= node.depth)
         reduction += tunables.reduction_low_entry * (node.tt_entry.score <= node.alpha)
     cdef int plies = max(-1, reduction // ONE_PLY)
-    if node.alpha >= tunables.decided_score:  # the way to mate is by moves that leave few replies
+    if node.hunts:  # the way to mate is by moves that leave few replies
         plies += 1 if count_moves(node.position + 1) > tunables.few_replies else -1
     return plies
 

@@ -63,6 +63,7 @@ cdef struct Root:
     int multipv  # the number of lines wanted
     int pv_index  # which of them is being searched
     int completed_count
+    int surprise  # how far the score has risen since depth 1
     Move moves[MAX_MOVES]
     uint64_t nodes[MAX_MOVES]  # spent on each of those moves
     RootLine* current  # this depth's lines so far
@@ -127,6 +128,8 @@ cdef struct Node:  # what the steps of one call of the search share
     bint tt_pv  # a PV node now, or in an earlier search
     bint cut_node  # expected to fail high
     bint improving  # better for the side to move than two plies ago
+    bint hunts  # the side to move may have a mate that the evaluation knows nothing of
+    bint is_hunted  # or the other side may
     Move excluded
     ScoreRange known  # the scores that agree with the bitbases
     TTEntry tt_entry
