@@ -1,30 +1,41 @@
 /* The network's loops. kernels.h includes this once for each instruction set, with that set's macros. */
 
-/* result = source + the added rows - the removed rows. It may be the source itself. */
-TARGET static void NAMED(update)(int16_t *result, const int16_t *source, const int16_t **added, int additions,
-                                 const int16_t **removed, int removals, int width) {
+/* result = source + the added rows - the removed rows. It may be the source itself. Rows are of 16 bits, or else of
+ * bytes that each stand for `step`. */
+#define ROW(row, at) (of_bytes ? LOAD_BYTES((const int8_t *)(row) + (at)) : LOAD((const int16_t *)(row) + (at)))
+#define ADD_TO_SOURCE(at, x) STORE(result + (at), ADD(LOAD(source + (at)), of_bytes ? MULTIPLY(x, ALL(step)) : (x)))
+TARGET static inline void NAMED(update)(int16_t *result, const int16_t *source, const void **added, int additions,
+                                        const void **removed, int removals, int width, int16_t step, int of_bytes) {
     enum { LANES = sizeof(SHORTS) / sizeof(int16_t), HELD = 4 };
     if (additions == 1 && removals == 1) { /* a quiet move */
-        const int16_t *to = added[0], *from = removed[0];
+        const void *to = added[0], *from = removed[0];
         for (int block = 0; block < width; block += HELD * LANES)
-            for (int at = block; at < block + HELD * LANES; at += LANES)
-                STORE(result + at, SUBTRACT(ADD(LOAD(source + at), LOAD(to + at)), LOAD(from + at)));
+            for (int at = block; at < block + HELD * LANES; at += LANES) ADD_TO_SOURCE(at, SUBTRACT(ROW(to, at), ROW(from, at)));
     } else if (additions == 1 && removals == 2) { /* a capture */
-        const int16_t *to = added[0], *from = removed[0], *victim = removed[1];
+        const void *to = added[0], *from = removed[0], *victim = removed[1];
         for (int block = 0; block < width; block += HELD * LANES)
             for (int at = block; at < block + HELD * LANES; at += LANES)
-                STORE(result + at, SUBTRACT(ADD(LOAD(source + at), LOAD(to + at)), ADD(LOAD(from + at), LOAD(victim + at))));
+                ADD_TO_SOURCE(at, SUBTRACT(ROW(to, at), ADD(ROW(from, at), ROW(victim, at))));
     } else {
         for (int block = 0; block < width; block += HELD * LANES) {
             SHORTS sums[HELD];
-            for (int part = 0; part < HELD; part++) sums[part] = LOAD(source + block + part * LANES);
+            for (int part = 0; part < HELD; part++) sums[part] = ALL(0);
             for (int row = 0; row < additions; row++)
-                for (int part = 0; part < HELD; part++) sums[part] = ADD(sums[part], LOAD(added[row] + block + part * LANES));
+                for (int part = 0; part < HELD; part++) sums[part] = ADD(sums[part], ROW(added[row], block + part * LANES));
             for (int row = 0; row < removals; row++)
-                for (int part = 0; part < HELD; part++) sums[part] = SUBTRACT(sums[part], LOAD(removed[row] + block + part * LANES));
-            for (int part = 0; part < HELD; part++) STORE(result + block + part * LANES, sums[part]);
+                for (int part = 0; part < HELD; part++) sums[part] = SUBTRACT(sums[part], ROW(removed[row], block + part * LANES));
+            for (int part = 0; part < HELD; part++) ADD_TO_SOURCE(block + part * LANES, sums[part]);
         }
     }
+}
+#undef ROW
+#undef ADD_TO_SOURCE
+
+/* A step of zero says that the rows are of 16 bits. Each call is compiled for its own kind of row. */
+TARGET static void NAMED(update_pieces)(int16_t *result, const int16_t *source, const void **added, int additions,
+                                        const void **removed, int removals, int width, int step) {
+    if (step) NAMED(update)(result, source, added, additions, removed, removals, width, (int16_t)step, 1);
+    else NAMED(update)(result, source, added, additions, removed, removals, width, 1, 0);
 }
 
 /* Add and remove rows of the threats' weights, which reach the first `pairs` sums in each half of an accumulator.
@@ -150,6 +161,7 @@ UNJAMMED TARGET static int32_t NAMED(head_output)(const Head *head, const int32_
 #undef INTS
 #undef NO_INTS
 #undef LOAD
+#undef LOAD_BYTES
 #undef STORE
 #undef ADD
 #undef SUBTRACT

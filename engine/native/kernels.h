@@ -22,7 +22,7 @@ typedef struct { /* one output bucket's layers, but for the first hidden layer's
 } Head;
 
 typedef struct {
-    void (*update)(int16_t *, const int16_t *, const int16_t **, int, const int16_t **, int, int);
+    void (*update_pieces)(int16_t *, const int16_t *, const void **, int, const void **, int, int, int);
     void (*update_threats)(int16_t *, int, const int16_t *, int, const uint16_t *, int, const uint16_t *, int);
     int32_t (*screlu_output)(const int16_t *, const int16_t *, const int16_t *, int);
     void (*first_hidden)(const int16_t *, const int16_t *, const int8_t *, int, int32_t *);
@@ -59,6 +59,7 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, uint16_t f
 #define INTS __m128i
 #define NO_INTS _mm_setzero_si128()
 #define LOAD(at) _mm_load_si128((const __m128i *)(at))
+#define LOAD_BYTES(at) _mm_cvtepi8_epi16(_mm_loadl_epi64((const __m128i *)(at)))
 #define STORE(at, x) _mm_store_si128((__m128i *)(at), x)
 #define ADD _mm_add_epi16
 #define SUBTRACT _mm_sub_epi16
@@ -83,6 +84,7 @@ static inline int list_bits(uint16_t *list, int count, unsigned mask, uint16_t f
 #define INTS __m256i
 #define NO_INTS _mm256_setzero_si256()
 #define LOAD(at) _mm256_load_si256((const __m256i *)(at))
+#define LOAD_BYTES(at) _mm256_cvtepi8_epi16(_mm_load_si128((const __m128i *)(at)))
 #define STORE(at, x) _mm256_store_si256((__m256i *)(at), x)
 #define ADD _mm256_add_epi16
 #define SUBTRACT _mm256_sub_epi16
@@ -115,6 +117,7 @@ FOR_AVX512 static inline int list_active_avx512(uint16_t *list, int count, __m51
 #define INTS __m512i
 #define NO_INTS _mm512_setzero_si512()
 #define LOAD(at) _mm512_load_si512((const __m512i *)(at))
+#define LOAD_BYTES(at) _mm512_cvtepi8_epi16(_mm256_load_si256((const __m256i *)(at)))
 #define STORE(at, x) _mm512_store_si512((__m512i *)(at), x)
 #define ADD _mm512_add_epi16
 #define SUBTRACT _mm512_sub_epi16
@@ -158,6 +161,7 @@ static void first_hidden_baseline(const int16_t *ours, const int16_t *theirs, co
 #define INTS uint32_t
 #define NO_INTS 0
 #define LOAD(at) (*(at))
+#define LOAD_BYTES LOAD
 #define STORE(at, x) (*(at) = (x))
 #define ADD(x, y) ((int16_t)((x) + (y)))
 #define SUBTRACT(x, y) ((int16_t)((x) - (y)))
@@ -193,6 +197,7 @@ static inline int32x4_t add_fours_neon(int32x4_t sum, int32_t four, const int8_t
 #define INTS int32x4_t
 #define NO_INTS vdupq_n_s32(0)
 #define LOAD vld1q_s16
+#define LOAD_BYTES(at) vmovl_s8(vld1_s8(at))
 #define STORE vst1q_s16
 #define ADD vaddq_s16
 #define SUBTRACT vsubq_s16
@@ -210,7 +215,7 @@ static inline int32x4_t add_fours_neon(int32x4_t sum, int32_t four, const int8_t
 #include "kernel_loops.h"
 #endif
 
-#define KERNELS_OF(set) (Kernels){update_##set, update_threats_##set, screlu_output_##set, first_hidden_##set, head_output_##set}
+#define KERNELS_OF(set) (Kernels){update_pieces_##set, update_threats_##set, screlu_output_##set, first_hidden_##set, head_output_##set}
 
 /* The caller has asked `processor_has(set)`. */
 static inline Kernels kernels_for(int set) {

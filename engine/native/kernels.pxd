@@ -13,7 +13,7 @@ cdef extern from "kernels.h" nogil:
         pass
 
     ctypedef struct Kernels:
-        void (*update)(int16_t*, const int16_t*, const int16_t**, int, const int16_t**, int, int) noexcept nogil
+        void (*update_pieces)(int16_t*, const int16_t*, const void**, int, const void**, int, int, int) noexcept nogil
         void (*update_threats)(
             int16_t*, int, const int16_t*, int, const uint16_t*, int, const uint16_t*, int
         ) noexcept nogil

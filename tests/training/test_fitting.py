@@ -20,6 +20,7 @@ from zermelo.training.loss import mean_loss
 from zermelo.training.nnue.head import Head
 from zermelo.training.nnue.learner import Learner, tiled_hidden, tiled_inputs
 from zermelo.training.nnue.model import Model
+from zermelo.training.nnue.sparsity import sparse_order
 from zermelo.training.nnue.trainer import Plan, Training
 
 
@@ -92,8 +93,9 @@ def test_the_gradient_is_the_slope_of_the_loss(records, kernel, monkeypatch):
         assert slope(numbers, direction) == pytest.approx(np.sum(gradient * direction), rel=0.02)
 
 
-def test_the_engines_integers_agree_with_the_trainers_floats(middlegames):
-    model = lively_model()
+@pytest.mark.parametrize("weight_step", [0, 1, 3])
+def test_the_engines_integers_agree_with_the_trainers_floats(middlegames, weight_step):
+    model = lively_model().with_weight_step(weight_step)
     file, outputs = model.to_file("a credit"), Learner(model, 100, 1).outputs(middlegames)
     assert engine_scores(file, middlegames) == pytest.approx(outputs * SCORE_SCALE, abs=2.5)
     assert Model.of_file(file).to_file(file.credit).encode() == file.encode()
@@ -116,11 +118,20 @@ def test_the_head_starts_no_threads_beyond_those_asked_for(middlegames, monkeypa
 
 def test_a_network_that_is_grown_or_reordered_gives_the_same_scores(middlegames):
     model = lively_model()
-    changed = [model.grown(384, 16, seed=0), model.by_activity(np.random.default_rng(0).random(128))]
+    changed = [model.grown(384, 16, seed=0), model.by_activity(np.random.default_rng(0).random((50, 128)) < 0.2)]
     changed.append(model.with_threats(256))
     assert (changed[0].width, max(changed[0].king_buckets)) == (384, 15)
     for other in changed:
         assert engine_scores(other.to_file(""), middlegames) == engine_scores(model.to_file(""), middlegames)
+
+
+def test_pairs_that_are_active_together_become_neighbours():
+    random = np.random.default_rng(0)
+    families = random.permutation(64) // 4
+    active = (random.random((500, 16)) < 0.3)[:, families] & (random.random((500, 64)) < 0.8)
+    order = sparse_order(active)
+    assert sorted(order) == list(range(64))
+    assert not np.ptp(families[order].reshape(-1, 4), axis=1).any()
 
 
 def test_a_network_of_version_1_is_learnt_on_from_where_it_was(middlegames):
@@ -159,7 +170,7 @@ def test_training_lowers_the_loss_and_its_network_loads(tmp_path, capsys):
     other.write_bytes(encode_shard(scattered_pieces(20_000)[::-1].tobytes(), 0, "go depth 1", "Counter"))
     assert invoke(["train", "network", str(other), "--out", str(out), *flags]) == 2
     assert "the data was 20,000 positions with checksum" in capsys.readouterr().err
-    for differing in ["--threat-width", "128"], ["--start", "default"]:
+    for differing in ["--threat-width", "128"], ["--weight-step", "2"], ["--start", "default"]:
         assert invoke(["train", "network", str(data), "--out", str(out), *flags, *differing]) == 2
         assert "the starting network was" in capsys.readouterr().err
     (tmp_path / "small.nnue.checkpoint").write_bytes(b"PK")
@@ -167,8 +178,10 @@ def test_training_lowers_the_loss_and_its_network_loads(tmp_path, capsys):
     assert "not a whole checkpoint" in capsys.readouterr().err
 
 
-def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
-    plan, model = Plan(steps=10, batch=200, rate=0.01, seed=0), Model.random(128, 1, seed=0).with_threats(128)
+@pytest.mark.parametrize("weight_step", [0, 2])
+def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path, weight_step):
+    model = Model.random(128, 1, seed=0).with_threats(128).with_weight_step(weight_step)
+    plan = Plan(steps=10, batch=200, rate=0.01, seed=0)
     unbroken, killed = (Training(model, dataset, plan, tmp_path / name, 1) for name in ("unbroken", "killed"))
     for _ in killed.run():
         if killed.step == 6:
@@ -179,6 +192,11 @@ def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path):
     assert [len(list(training.run())) for training in (unbroken, resumed)] == [10, 4]
     assert (tmp_path / "killed").read_bytes() == (tmp_path / "unbroken").read_bytes()
     assert resumed.learner.threats.any()
+    written = read_network(tmp_path / "killed")
+    assert written.weight_step == weight_step
+    assert Learner(Model.of_file(written), 200, 1).loss(dataset.held_out) == pytest.approx(
+        resumed.held_out_loss(), 1e-3
+    )
     assert np.array_equal(resumed.learner.inputs, unbroken.learner.inputs)
     assert np.array_equal(resumed.learner.heads, unbroken.learner.heads)
 

@@ -5,7 +5,7 @@ import chess
 import chess.engine
 import pytest
 
-from engine.eval.nnue.file import VERSION, NetworkFile, weights_size
+from engine.eval.nnue.file import NetworkFile
 from engine.search.tunables import TUNABLES
 from tests.processes import ZERMELO
 from tests.uci.client import Client, notices
@@ -100,7 +100,8 @@ def test_a_long_search_tells_which_move_it_is_on(zermelo):
 
 def test_a_refused_network_leaves_the_old_one(zermelo, tmp_path):
     regions = bytes(32)
-    blank = NetworkFile(128, regions, "all zeros", bytes(weights_size(VERSION, 128, regions))).encode()
+    shape = NetworkFile(128, regions, "all zeros", b"")
+    blank = shape._replace(weights=bytes(shape.weights_size())).encode()
     (tmp_path / "my  net.nnue").write_bytes(blank)
     (tmp_path / "cut.nnue").write_bytes(blank[:-1])
     shipped = final_evaluation(zermelo)

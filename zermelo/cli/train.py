@@ -99,6 +99,7 @@ def network_command(
     ] = None,
     threat_width: Annotated[int, typer.Option(metavar="N", help="How many of them see threats and pawn pairs.")] = 0,
     king_buckets: Annotated[int | None, typer.Option(metavar="N", help="Sets of input weights: 1, 4, 8 or 16.")] = None,
+    weight_step: Annotated[int | None, typer.Option(metavar="N", help="1 to 4 stores input weights in 8 bits.")] = None,
     start: Annotated[
         str | None,
         typer.Option(metavar="NETWORK", help="Go on from this network, or `default`, grown to any larger shape given."),
@@ -116,7 +117,8 @@ def network_command(
         model = Model.of_file(named_network(start)).grown(width, king_buckets, seed)
     else:
         model = Model.random(WIDTH if width is None else width, king_buckets, seed)
-    model, plan = model.with_threats(threat_width), Plan(-(-positions // batch), batch, rate, seed)
+    model = model.with_threats(threat_width).with_weight_step(weight_step)
+    plan = Plan(-(-positions // batch), batch, rate, seed)
     dataset = Dataset(data)
     check_output(out, [*dataset.paths, *filter(None, [start])])
     training = Training(model, dataset, plan, out, threads or usable_cores())

@@ -28,6 +28,7 @@ cdef struct Optimiser:
     float decay
     float pull
     float limit
+    float multiple
 
 cdef struct Update:  # all arrays are rows of TILE numbers
     Optimiser optimiser
@@ -66,7 +67,7 @@ cdef inline void step_row(const Update* update, Py_ssize_t first) noexcept nogil
     cdef float shared[TILE]
     cdef float change[TILE]
     cdef float weights[TILE]
-    cdef float share = <float>1 / update.buckets
+    cdef float share = <float>1 / update.buckets, scale = PAIRED_ONE / optimiser.multiple
     cdef Py_ssize_t bucket, column, at
     for column in range(TILE):
         total[column] = mean[column] = shared[column] = 0
@@ -94,7 +95,7 @@ cdef inline void step_row(const Update* update, Py_ssize_t first) noexcept nogil
             update.weights[at + column] = weights[column]
         if update.integers:
             for column in range(TILE):
-                update.integers[at + column] = <int16_t><int>rintf(weights[column] * PAIRED_ONE)
+                update.integers[at + column] = <int16_t><int>(rintf(weights[column] * scale) * optimiser.multiple)
 
 
 cdef void step_loops "step_loops"(void* job) noexcept nogil:

@@ -14,6 +14,7 @@ class Optimiser(NamedTuple):
     decay: float = 0.01
     pull: float = 0.1  # of each bucket's weights toward their mean
     limit: float = 1.98  # so that a hidden weight fits in 8 bits, and an accumulator in 16
+    multiple: float = 1  # what the engine's integers for the weights are multiples of
 
     def at(self, step: int, warm_up: int, decay: float) -> Self:
         """For a step counted from 0: a linear warm-up, a `decay` and Adam's bias correction, in the rate."""

@@ -8,10 +8,11 @@ cdef struct Weights:
     Kernels kernels
     int width
     int threat_width
+    int weight_step  # as `NetworkFile` has it
     int king_bucket_count
     int score_scale
     uint8_t king_buckets[KING_SQUARES]
-    const int16_t* inputs
+    const char* inputs
     const int16_t* input_biases
     const int16_t* threats
     const int8_t* first_hidden  # for each output bucket, as are the heads

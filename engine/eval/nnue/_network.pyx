@@ -4,12 +4,12 @@ from libc.string cimport memcpy
 
 from engine.native.kernels cimport FIRST_HIDDEN, INSTRUCTION_SETS, kernels_for, processor_has
 from engine.native.system cimport allocate_aligned, free_aligned
-from engine.eval.nnue.features cimport INPUTS, OUTPUT_BUCKETS
+from engine.eval.nnue.features cimport OUTPUT_BUCKETS
 
 import os
 
 from engine.errors import InputError
-from engine.eval.nnue.file import SCORE_SCALE, weights_size
+from engine.eval.nnue.file import SCORE_SCALE
 
 KERNELS = ("baseline", "avx2", "avx512", "vnni", "neon")  # in the order of processor.h
 # Asked once: in a virtual machine each question to the processor is slow.
@@ -33,7 +33,7 @@ def choose_kernel(name=None):
 cdef class Network:
     def __cinit__(self, file, kernel=None):
         cdef bytes numbers = file.weights
-        if len(numbers) != weights_size(file.version, file.width, file.king_buckets, file.threat_width):
+        if len(numbers) != file.weights_size():
             raise ValueError("the weights do not fit the width")
         self.kernel = choose_kernel(kernel)
         self.credit = file.credit
@@ -47,8 +47,8 @@ cdef class Network:
         weights.width, weights.threat_width, weights.score_scale = file.width, file.threat_width, SCORE_SCALE
         weights.king_buckets = list(file.king_buckets)
         weights.king_bucket_count = max(file.king_buckets) + 1
-        weights.inputs = <const int16_t*>self.memory
-        weights.input_biases = weights.inputs + weights.king_bucket_count * INPUTS * weights.width
+        weights.inputs, weights.weight_step = <const char*>self.memory, file.weight_step
+        weights.input_biases = <const int16_t*>(weights.inputs + <Py_ssize_t>file.inputs_size())
         if file.version == 1:
             weights.outputs = weights.input_biases + weights.width
             weights.output_biases = <const int32_t*>(weights.outputs + OUTPUT_BUCKETS * 2 * weights.width)

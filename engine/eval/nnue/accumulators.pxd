@@ -85,13 +85,13 @@ cdef inline void compare(
 
 
 cdef inline int piece_rows(
-    const Weights* weights, View view, const Position* position, Bitboard squares, const int16_t** rows
+    const Weights* weights, View view, const Position* position, Bitboard squares, const void** rows
 ) noexcept nogil:
-    cdef int count = 0, square
+    cdef int count = 0, row_bytes = weights.width << (not weights.weight_step), square
     squares &= occupancy(position)
     while squares:
         square = pop_square(&squares)
-        rows[count] = weights.inputs + input_of(view, position.squares[square], square) * weights.width
+        rows[count] = weights.inputs + input_of(view, position.squares[square], square) * row_bytes
         count += 1
     return count
 
@@ -100,13 +100,15 @@ cdef inline void update(
     const Weights* weights, View view, const Difference* difference, const int16_t* old_sums, int16_t* sums
 ) noexcept nogil:
     """Turn the old position's sums into the new one's."""
-    cdef const int16_t* added[MOST_PIECES]
-    cdef const int16_t* removed[MOST_PIECES]
+    cdef const void* added[MOST_PIECES]
+    cdef const void* removed[MOST_PIECES]
     cdef uint16_t gained[MOST_THREAT_INPUTS]
     cdef uint16_t lost[MOST_THREAT_INPUTS]
     cdef int additions = piece_rows(weights, view, difference.new, difference.squares, added)
     cdef int removals = piece_rows(weights, view, difference.old, difference.squares, removed)
-    weights.kernels.update(sums, old_sums, added, additions, removed, removals, weights.width)
+    weights.kernels.update_pieces(
+        sums, old_sums, added, additions, removed, removals, weights.width, weights.weight_step
+    )
     if weights.threat_width:
         additions = threat_inputs(view, &difference.gained, gained)
         removals = threat_inputs(view, &difference.lost, lost)

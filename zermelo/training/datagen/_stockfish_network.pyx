@@ -65,8 +65,8 @@ cdef class StockfishNetwork(Teacher):
         self.weights.kernels = kernels_for(KERNELS.index(choose_kernel(kernel)))
         self.weights.width, self.weights.king_bucket_count = <int>width, KING_SQUARES
         self.weights.king_buckets = list(range(KING_SQUARES))
-        self.weights.inputs = <const int16_t*>memcpy(self.memory, &inputs[0, 0], size)
-        self.weights.input_biases = self.weights.inputs + KING_SQUARES * INPUTS * width
+        self.weights.inputs = <const char*>memcpy(self.memory, &inputs[0, 0], size)
+        self.weights.input_biases = <const int16_t*>self.memory + KING_SQUARES * INPUTS * width
         self.weights.first_hidden = <int8_t*>memcpy(<char*>self.memory + size, &first_hidden[0], first_hidden.shape[0])
         if not start_accumulators(&self.accumulators, &self.weights):
             raise MemoryError

@@ -20,7 +20,7 @@ def learner_of(saved: Arrays, batch: int, threads: int) -> Learner:
     if saved["version"] == 1:
         return _migrated(saved, batch, threads)
     model = Model(bytes(saved["king_buckets"].tolist()), saved["inputs"], saved["hidden"], saved["heads"])
-    model.threats = saved.get("threats", model.threats)
+    model.threats, model.weight_step = saved.get("threats", model.threats), int(saved.get("weight_step", 0))
     learner = Learner(model, batch, threads)
     for moments, name in zip(learner.moments, MOMENTS, strict=True):
         if moments.size:

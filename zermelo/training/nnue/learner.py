@@ -13,7 +13,8 @@ from zermelo.training.datagen.dataset import Records, as_bytes
 from zermelo.training.loss import errors_and_gradients, mean_loss
 from zermelo.training.nnue._sparse import TILE_PAIRS, Batch, aligned_zeros
 from zermelo.training.nnue.head import SIZE, Floats, Head
-from zermelo.training.nnue.model import HIDDEN_SCALE, INPUT_SCALE, THREAT_LIMIT, Model
+from zermelo.training.nnue.model import BYTE_LIMIT, HIDDEN_SCALE, INPUT_SCALE, Model
+from zermelo.training.nnue.sparsity import Activity
 from zermelo.training.optimiser import Optimiser
 
 TILE = 2 * TILE_PAIRS
@@ -31,7 +32,7 @@ class Moments(NamedTuple):
     threats: Floats
 
 
-def tiled_inputs(inputs: Floats) -> Floats:
+def tiled_inputs(inputs: np.ndarray) -> np.ndarray:
     """From a model's order to [tile][row][column]."""
     rows, tiles = len(inputs), inputs.shape[2] // TILE_PAIRS
     return inputs.reshape(rows, 2, tiles, TILE_PAIRS).transpose(2, 0, 1, 3).reshape(tiles, rows, TILE)
@@ -49,7 +50,7 @@ def tiled_hidden(hidden: Floats) -> Floats:
 
 class Learner:
     def __init__(self, model: Model, batch: int, threads: int) -> None:
-        self.king_buckets, self.width = model.king_buckets, model.width
+        self.king_buckets, self.width, self.weight_step = model.king_buckets, model.width, model.weight_step
         self.inputs, self.hidden = _aligned(tiled_inputs(model.inputs)), _aligned(tiled_hidden(model.hidden))
         self.heads, self.threats = model.heads.copy(), _aligned(tiled_inputs(model.threats))
         tiles, rows, _ = self.inputs.shape
@@ -61,7 +62,7 @@ class Learner:
         )
         self.head_gradient = np.zeros_like(self.heads)
         self._integers = aligned_zeros(np.int16, tiles, rows + THREAT_INPUTS, TILE)
-        self._integers[:, :rows] = np.rint(self.inputs * INPUT_SCALE)
+        self._integers[:, :rows] = tiled_inputs(model.input_integers())
         self._integers[: len(self.threats), rows:] = np.rint(self.threats * INPUT_SCALE)
         self._blas = ThreadpoolController()
         self._size, self._parts = batch, min(threads, tiles)
@@ -72,7 +73,7 @@ class Learner:
     def model(self) -> Model:
         hidden = self.hidden.swapaxes(0, 1).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN).copy()
         inputs, threats = untiled_inputs(self.inputs), untiled_inputs(self.threats)
-        return Model(self.king_buckets, inputs, hidden, self.heads.copy(), threats)
+        return Model(self.king_buckets, inputs, hidden, self.heads.copy(), threats, self.weight_step)
 
     def outputs(self, records: Records) -> Floats:
         outputs = np.empty(len(records), np.float32)
@@ -84,11 +85,10 @@ class Learner:
     def loss(self, records: Records) -> float:
         return mean_loss(self.outputs(records), records)
 
-    def activity(self, records: Records) -> Floats:
-        """How often each pair's product is not zero."""
+    def activity(self, records: Records) -> Activity:
         self.outputs(records[: self._size])
         active = self._batch.activations_by_tile().reshape(len(self.inputs), -1, 2, TILE_PAIRS)
-        return np.concatenate([np.mean(tile[:, 0] * tile[:, 1].astype(np.uint16) >= 512, axis=0) for tile in active])
+        return np.hstack([tile[:, 0] * tile[:, 1].astype(np.uint16) >= 512 for tile in active])
 
     def learn(self, records: Records, use: Callable[[int, Floats, Floats], None]) -> float:
         """Return a batch's summed loss. Add the heads' gradient to `head_gradient`, and have `use` take each tile's."""
@@ -114,16 +114,20 @@ class Learner:
 
     def step(self, records: Records, optimiser: Optimiser) -> float:
         """Learn from a batch, and return its mean loss. Each tile moves while its gradient is still in cache."""
-        in_8_bits = optimiser._replace(limit=THREAT_LIMIT)
+        for_threats, step = optimiser._replace(limit=BYTE_LIMIT), self.weight_step
+        for_pieces = optimiser._replace(limit=BYTE_LIMIT * step, multiple=step) if step else optimiser
 
         def step_tile(tile: int, by_input: Floats, by_hidden: Floats) -> None:
             inputs, integers, moments = self.inputs[tile], self._integers[tile], self.moments.inputs[tile]
             biases, shared = len(inputs) - 1, moments[len(inputs) :]
-            for rows, buckets in (slice(biases), biases // INPUTS), (slice(biases, biases + 1), 1):
-                take_step(optimiser, buckets, inputs[rows], by_input[rows], moments[rows], shared, integers[rows])
+            for how, rows, buckets in (
+                (for_pieces, slice(biases), biases // INPUTS),
+                (optimiser, slice(biases, biases + 1), 1),
+            ):
+                take_step(how, buckets, inputs[rows], by_input[rows], moments[rows], shared, integers[rows])
             if tile < len(self.threats):
                 rows, weights = slice(len(inputs), None), self.threats[tile]
-                take_step(in_8_bits, 1, weights, by_input[rows], self.moments.threats[tile], shared, integers[rows])
+                take_step(for_threats, 1, weights, by_input[rows], self.moments.threats[tile], shared, integers[rows])
             _step_by_output_bucket(optimiser, self.hidden[tile], by_hidden, self.moments.hidden[tile])
 
         total = self.learn(records, step_tile)

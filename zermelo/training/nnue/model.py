@@ -1,21 +1,25 @@
 """The network as the trainer holds it, in floats: how it starts, how it grows, and the engine's integers for it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.eval.nnue.file import (
     FIRST_HIDDEN,
     INPUTS,
+    MAX_WEIGHT_STEP,
     MAX_WIDTH,
     OUTPUT_BUCKETS,
     THREAT_INPUTS,
+    VERSION,
     WIDTH_STEP,
     NetworkFile,
 )
 from zermelo.training.nnue.head import SIZE, Floats, Head, decode_heads, encode_heads, fresh_head
+from zermelo.training.nnue.sparsity import Activity, sparse_order
 
 # The bucket of each of the king's squares, from a1 to d8 with the board mirrored. Each layout refines the one before.
 KING_BUCKETS = {
@@ -28,7 +32,7 @@ KING_BUCKETS = {
 INPUT_SCALE = 254
 HIDDEN_SCALE = 64
 SCRELU_INPUT_SCALE = 255
-THREAT_LIMIT = 127 / INPUT_SCALE
+BYTE_LIMIT = 127 / INPUT_SCALE  # of an input weight that is stored in 8 bits, for each of its step
 # In the file, 128 is added to the first weight of each pair, which turns its sign bit over.
 THREAT_SIGNS = np.array([-128, 0], np.int8)
 # Spreads of random weights.
@@ -45,6 +49,7 @@ class Model:
     heads: Floats  # [output bucket][the numbers of a `Head`]
     # As `inputs`, but for the first pairs only.
     threats: Floats = field(default_factory=lambda: np.zeros((THREAT_INPUTS, 2, 0), np.float32))
+    weight_step: int = 0  # as `NetworkFile` has it
 
     @property
     def width(self) -> int:
@@ -66,9 +71,12 @@ class Model:
 
     @classmethod
     def of_file(cls, file: NetworkFile) -> "Model":
-        rows = (max(file.king_buckets) + 1) * INPUTS + 1
-        inputs = np.frombuffer(file.weights, "<i2", rows * file.width).reshape(rows, -1)
-        rest = file.weights[inputs.nbytes :]
+        size = file.inputs_size()
+        pieces = np.frombuffer(file.weights[:size], _stored_as(file.weight_step)).astype(np.int16) * (
+            file.weight_step or 1
+        )
+        inputs = np.concatenate([pieces, np.frombuffer(file.weights, "<i2", file.width, size)]).reshape(-1, file.width)
+        rest = file.weights[size + 2 * file.width :]
         if file.version == 1:
             outputs = np.frombuffer(rest[: -4 * OUTPUT_BUCKETS], "<i2") / HIDDEN_SCALE
             biases = np.frombuffer(rest[-4 * OUTPUT_BUCKETS :], "<i4") / (SCRELU_INPUT_SCALE**2 * HIDDEN_SCALE)
@@ -80,10 +88,11 @@ class Model:
         hidden = hidden.reshape(-1, FIRST_HIDDEN, 4).swapaxes(1, 2).reshape(OUTPUT_BUCKETS, 2, -1, FIRST_HIDDEN)
         return cls(
             file.king_buckets,
-            np.divide(inputs.reshape(rows, 2, -1), INPUT_SCALE, dtype=np.float32),
+            np.divide(inputs.reshape(len(inputs), 2, -1), INPUT_SCALE, dtype=np.float32),
             np.divide(hidden, HIDDEN_SCALE, dtype=np.float32),
             heads,
             np.divide(threats.swapaxes(1, 2), INPUT_SCALE, dtype=np.float32),
+            file.weight_step,
         )
 
     @classmethod
@@ -124,7 +133,7 @@ class Model:
         new = np.concatenate([new, np.full((1, 2, pairs), FIRST_BIAS)])
         hidden = np.pad(self.hidden, [(0, 0), (0, 0), (0, pairs), (0, 0)])
         inputs = np.concatenate([inputs, new], axis=2, dtype=np.float32)
-        return Model(layout, inputs, hidden, self.heads.copy(), self.threats)
+        return replace(self, king_buckets=layout, inputs=inputs, hidden=hidden, heads=self.heads.copy())
 
     def with_threats(self, threat_width: int) -> "Model":
         """The same function, with at least this threat width. The last pairs, which are the most active, gain them."""
@@ -136,19 +145,37 @@ class Model:
         model.threats = np.pad(model.threats, [(0, 0), (0, 0), (0, new)])
         return model
 
+    def with_weight_step(self, weight_step: int | None) -> "Model":
+        """Nearly the same function, unless weights are too large for that step."""
+        if weight_step not in (None, *range(MAX_WEIGHT_STEP + 1)):
+            raise InputError(f"a weight step is from 0 to {MAX_WEIGHT_STEP}, not {weight_step}")
+        return self if weight_step is None else replace(self, weight_step=weight_step)
+
+    def input_integers(self) -> NDArray[np.int16]:
+        """`inputs` as the engine has them."""
+        step, largest = self.weight_step or 1, np.iinfo(_stored_as(self.weight_step)).max
+        pieces = np.rint(self.inputs[:-1] * (INPUT_SCALE / step)).clip(-largest, largest) * step
+        return np.concatenate([pieces, np.rint(self.inputs[-1:] * INPUT_SCALE)]).astype(np.int16)
+
     def to_file(self, credit: str) -> NetworkFile:
         hidden = np.rint(self.hidden * HIDDEN_SCALE).clip(-128, 127).reshape(-1, 4, FIRST_HIDDEN).swapaxes(1, 2)
-        inputs = np.rint(self.inputs * INPUT_SCALE).astype("<i2")
-        weights = inputs.tobytes() + hidden.astype(np.int8).tobytes() + encode_heads(self.heads)
+        inputs = self.input_integers()
+        pieces = (inputs[:-1] // (self.weight_step or 1)).astype(_stored_as(self.weight_step))
+        weights = pieces.tobytes() + inputs[-1].tobytes() + hidden.astype(np.int8).tobytes() + encode_heads(self.heads)
         threats = np.rint(self.threats * INPUT_SCALE).clip(-128, 127).astype(np.int8).swapaxes(1, 2) ^ THREAT_SIGNS
         weights += threats.tobytes()
-        return NetworkFile(self.width, self.king_buckets, credit, weights, threat_width=self.threat_width)
+        return NetworkFile(self.width, self.king_buckets, credit, weights, VERSION, self.threat_width, self.weight_step)
 
-    def by_activity(self, activity: Floats) -> "Model":
-        """The same function, with the pairs that are seldom active side by side, for the engine to skip in fours."""
-        return self._reordered(np.lexsort([activity, np.arange(len(activity)) >= self.threat_width // 2]))
+    def by_activity(self, active: Activity) -> "Model":
+        """The same function, with its pairs in the order that is quickest for the engine."""
+        parts = np.split(np.arange(self.width // 2), [self.threat_width // 2])
+        return self._reordered(np.concatenate([pairs[sparse_order(active[:, pairs])] for pairs in parts]))
 
     def _reordered(self, order: np.ndarray) -> "Model":
         """The pairs with threats must stay in front."""
         threats = self.threats[:, :, order[: self.threat_width // 2]]
-        return Model(self.king_buckets, self.inputs[:, :, order], self.hidden[:, :, order], self.heads, threats)
+        return replace(self, inputs=self.inputs[:, :, order], hidden=self.hidden[:, :, order], threats=threats)
+
+
+def _stored_as(weight_step: int) -> type[np.int8 | np.int16]:
+    return np.int8 if weight_step else np.int16
