@@ -1,12 +1,9 @@
 """A Stockfish network as the teacher. The installed Stockfish writes out its own, and says how it scores boards."""
 
 import json
-import os
 import random
 import re
-import shutil
 import struct
-import subprocess
 
 import chess
 import numpy as np
@@ -18,31 +15,13 @@ from engine.errors import InputError
 from engine.eval.nnue._network import available_kernels
 from tests.games import random_positions
 from tests.training.boards import board_of
+from tests.training.stockfish import ask
 from zermelo.cli.main import invoke
 from zermelo.training.datagen._stockfish_network import StockfishNetwork, decode_leb128
 from zermelo.training.datagen.shards import read_shard, shard_path
 from zermelo.training.datagen.stockfish_file import read_stockfish_network
 
-# ZERMELO_TEST_STOCKFISH may name another release, from 15.1 to 17.1.
-STOCKFISH = (
-    os.environ.get("ZERMELO_TEST_STOCKFISH")
-    or shutil.which("stockfish")
-    or shutil.which("stockfish", path="/usr/games")
-)
 BUCKET_IN_USE = re.compile(r"\| +([-+ ]) *([\d.]+) +\| +([-+ ]) *([\d.]+) +\|[^|]+\| <-- this bucket is used")
-
-
-def ask(commands, folder=None):
-    return subprocess.run([STOCKFISH], input=commands, cwd=folder, capture_output=True, text=True, check=True).stdout
-
-
-@pytest.fixture(scope="module")
-def teacher(tmp_path_factory):
-    if not STOCKFISH or not re.match(r"Stockfish 1(5\.1|6|7)", ask("quit\n")):
-        pytest.skip("needs Stockfish 15.1 to 17.1")
-    folder = tmp_path_factory.mktemp("teacher")
-    ask("export_net teacher.nnue small.nnue\n", folder)
-    return folder / "teacher.nnue"
 
 
 def test_its_outputs_are_those_of_stockfishs_eval(teacher):

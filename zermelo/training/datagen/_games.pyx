@@ -22,7 +22,9 @@ from zermelo.training.datagen._teachers cimport Teacher
 from zermelo.training.datagen.moves cimport MOST_LINES, propose, random_move, winning_capture
 from zermelo.training.datagen.records cimport Record, write_record
 from zermelo.training.datagen.rng cimport below, between, chance
-from zermelo.training.datagen.set_ups cimport START_COLUMNS, random_ending, random_opening, read_start
+from zermelo.training.datagen.set_ups cimport START_COLUMNS, random_start, read_start, write_start
+
+import numpy as np
 
 from engine.errors import InputError
 
@@ -32,7 +34,6 @@ cdef enum:
     RECENT = 16  # plies within which a game may not repeat itself
     GIVEN_START_PERCENT = 76  # of games, when there are starts
     GIVEN_START_PLIES = 120
-    ENDING_PERCENT = 15  # of the other games
     LONGEST_GAME = 300
     SECOND_BEST_PERCENT = 15
     GIVEN_UP_PERCENT = 20  # of games end at each move while one side is winning
@@ -95,6 +96,17 @@ cdef int walk_percent(const Position* position) noexcept nogil:
     return min(PERCENT_FOR_EACH_PIECE * (pieces - FEWEST_PIECES), <int>WALK_PERCENT)
 
 
+def random_starts(Py_ssize_t count, uint64_t seed):
+    """Rows like those of `read_starts`, for the games that begin from nobody's position."""
+    cdef uint64_t[:, ::1] starts = np.empty((count, START_COLUMNS), np.uint64)
+    cdef Position position
+    cdef Py_ssize_t index
+    for index in range(count):
+        random_start(&seed, &position)
+        write_start(&starts[index, 0], &position)
+    return np.asarray(starts)
+
+
 @cython.final
 cdef class Games:
     """Fills `records`. Each row of `starts` is a position that a game may begin from."""
@@ -136,10 +148,8 @@ cdef class Games:
             if popcount(occupancy(&other)) < popcount(occupancy(&game.position)):
                 game.position = other
             game.most_plies = GIVEN_START_PLIES
-        elif chance(&self.seed, ENDING_PERCENT):
-            random_ending(&self.seed, &game.position)
         else:
-            random_opening(&self.seed, &game.position)
+            random_start(&self.seed, &game.position)
         game.number = self.started
         game.plies = game.score = 0
         game.noise = LEAST_NOISE + below(&self.seed, 1 + below(&self.seed, MOST_NOISE))

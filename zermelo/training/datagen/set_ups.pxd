@@ -36,6 +36,7 @@ from zermelo.training.datagen.rng cimport below, between, chance
 
 
 cdef enum:
+    ENDING_PERCENT = 15  # of random starts
     FEWEST_RANDOM_PLIES = 4
     MOST_RANDOM_PLIES = 9
     SHUFFLED_PERCENT = 25  # start with the home ranks shuffled
@@ -120,6 +121,20 @@ cdef inline void random_ending(uint64_t* seed, Position* position) noexcept nogi
         if not attackers(position, king_square(position, 1), occupancy(position)) & position.colours[0]:
             if count_moves(position):
                 return
+
+
+cdef inline void random_start(uint64_t* seed, Position* position) noexcept nogil:
+    if chance(seed, ENDING_PERCENT):
+        random_ending(seed, position)
+    else:
+        random_opening(seed, position)
+
+
+cdef inline void write_start(uint64_t* start, const Position* position) noexcept nogil:
+    cdef int column
+    for column in range(CASTLING_COLUMN):
+        start[column] = position.kinds[column] if column <= KING else position.colours[column - 6]
+    start[CASTLING_COLUMN], start[TURN_COLUMN] = position.castling_rooks, position.turn
 
 
 cdef inline void read_start(const uint64_t* start, Position* position) noexcept nogil:

@@ -1,0 +1,96 @@
+/* What `kernels.py` calls. A half is a position as one side sees it: 2 * the position's index for the side to move,
+ * and the next number for the other. `halves` lists them in the order of the rows of the first layer. */
+#include "games.cuh"
+
+enum { INPUTS = 768, KING_SQUARES = 32, PAIRED_ONE = 254, PRODUCT_SHIFT = 9, PRODUCT_ONE = 128 };
+
+/* As `View` in features.pxd. */
+struct View {
+    int colour, flip, king;
+    DEVICE View(const Board &board, int side) : colour(board.turn ^ side) {
+        int square = king_square(board, colour);
+        flip = 56 * colour ^ (square & 4 ? 7 : 0);
+        king = ((square ^ flip) >> 3) * 4 + ((square ^ flip) & 7);
+    }
+    DEVICE Bitboard squares(const Board &board, int piece) const { return board.kinds[piece >> 1] & board.colours[(piece & 1) ^ colour]; }
+};
+
+DEVICE inline int output_bucket(const Board &board) { return (popcount(occupancy(board)) - 1) >> 2; }
+DEVICE inline int clipped(Real sum) { return max(0, min((int)(float)sum, (int)PAIRED_ONE)); }
+
+extern "C" {
+int game_size() { return sizeof(Game); }
+
+int advance_games(int64_t count, Game *games, Board *boards, const float *scores, const Board *starts, int64_t start_count) {
+    return for_each(count, [=] DEVICE(int64_t at) {
+        Game game = games[at];
+        Board offered = boards[at];
+        advance(game, offered, (int)scores[at], starts, start_count);
+        games[at] = game, boards[at] = offered;
+    });
+}
+
+/* The king's square of each half, and the output bucket of each position. */
+int find_buckets(int64_t count, const Board *boards, int64_t *kings, int64_t *buckets) {
+    return for_each(count, [=] DEVICE(int64_t at) {
+        for (int side = 0; side < 2; side++) kings[2 * at + side] = View(boards[at], side).king;
+        buckets[at] = output_bucket(boards[at]);
+    });
+}
+
+/* The teacher's material output before it is scaled, and the number of pieces of each kind. */
+int count_material(int64_t count, const Board *boards, const int32_t *weights, float *material, float *pieces) {
+    return for_each(count, [=] DEVICE(int64_t at) {
+        const Board &board = boards[at];
+        int total = 0;
+        for (int side = 0; side < 2; side++) {
+            View view(board, side);
+            const int32_t *row = weights + (output_bucket(board) * KING_SQUARES + view.king) * INPUTS;
+            for (int piece = 0; piece < 12; piece++)
+                for (Bitboard squares = view.squares(board, piece); squares; squares &= squares - 1)
+                    total += (1 - 2 * side) * row[piece * 64 + (lowest_bit(squares) ^ view.flip)];
+        }
+        material[at] = total;
+        for (int kind = PAWN; kind <= KING; kind++) pieces[6 * at + kind] = popcount(board.kinds[kind]);
+    });
+}
+
+int set_inputs(int64_t rows, const int64_t *halves, const Board *boards, Eight *inputs) {
+    return for_each(rows * (INPUTS / 8), [=] DEVICE(int64_t at) {
+        int half = halves[at / (INPUTS / 8)], first = at % (INPUTS / 8) * 8;
+        View view(boards[half >> 1], half & 1);
+        int rank = view.squares(boards[half >> 1], first >> 6) >> ((first ^ view.flip) & 56) & 255;
+        Eight found;
+        for (int file = 0; file < 8; file++) found.at[file] = rank >> (file ^ (view.flip & 7)) & 1 ? 1.f : 0.f;
+        inputs[at] = found;
+    });
+}
+
+/* From the rows' sums, which are the engine's integers, to the products of each half. `eights` counts those. */
+int multiply_pairs(int64_t rows, const int64_t *halves, int64_t eights, const Eight *sums, Eight *products) {
+    return for_each(rows * eights, [=] DEVICE(int64_t at) {
+        int64_t row = (uint32_t)at / (uint32_t)eights, column = at - row * eights;
+        Eight first = sums[2 * row * eights + column], second = sums[(2 * row + 1) * eights + column], found;
+        for (int pair = 0; pair < 8; pair++)
+            found.at[pair] = (clipped(first.at[pair]) * clipped(second.at[pair]) >> PRODUCT_SHIFT) * (1.f / PRODUCT_ONE);
+        products[halves[row] * eights + column] = found;
+    });
+}
+
+/* Replace each sum by the gradient for its weights. `cost` is added to the gradient by each product. */
+int differentiate_pairs(int64_t rows, const int64_t *halves, int64_t eights, Eight *sums, const Eight *by_products, double cost) {
+    float added = cost;
+    return for_each(rows * eights, [=] DEVICE(int64_t at) {
+        int64_t row = (uint32_t)at / (uint32_t)eights, column = at - row * eights;
+        Eight first = sums[2 * row * eights + column], second = sums[(2 * row + 1) * eights + column];
+        Eight by_product = by_products[halves[row] * eights + column];
+        for (int pair = 0; pair < 8; pair++) {
+            int one = clipped(first.at[pair]), other = clipped(second.at[pair]);
+            float gradient = ((float)by_product.at[pair] + added) * ((float)PAIRED_ONE / (PRODUCT_ONE << PRODUCT_SHIFT));
+            first.at[pair] = one > 0 && one < PAIRED_ONE ? gradient * other : 0.f;
+            second.at[pair] = other > 0 && other < PAIRED_ONE ? gradient * one : 0.f;
+        }
+        sums[2 * row * eights + column] = first, sums[(2 * row + 1) * eights + column] = second;
+    });
+}
+}
