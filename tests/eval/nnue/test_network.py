@@ -17,7 +17,8 @@ SHIPPED = read_network(DEFAULT_PATH)
 
 
 def with_random_threats():
-    model = Model.of_file(SHIPPED).with_threats(256)
+    """Its pieces' weights have 16 bits, where the shipped ones have 8."""
+    model = Model.of_file(SHIPPED).with_threats(256).with_weight_step(0)
     model.threats += np.random.default_rng(0).normal(0, 0.02, model.threats.shape)
     return model.to_file("")
 
@@ -32,6 +33,13 @@ def test_every_kernel_searches_the_same_tree(file):
         line = ThreadPool(Network(file, kernel), 1).search(Request(Board(), Control(), depth=9))[0]
         found.add((line.nodes, line.score, *line.moves))
     assert len(found) == 1
+
+
+def test_weights_of_8_bits_and_of_16_search_the_same_tree():
+    files = SHIPPED, Model.of_file(SHIPPED).with_weight_step(0).to_file("")
+    narrow, wide = (ThreadPool(Network(file), 1).search(Request(Board(), Control(), depth=9))[0] for file in files)
+    assert len(files[0].weights) < len(files[1].weights)
+    assert (narrow.nodes, narrow.score) == (wide.nodes, wide.score)
 
 
 @each_network
@@ -68,6 +76,8 @@ def test_the_environment_forces_a_kernel(monkeypatch):
         (lambda whole: b"\x20\x2f\xf3\x7a" + whole, "not a network of Zermelo's"),
         (lambda whole: whole[:8] + struct.pack("<I", 4) + whole[12:], "format version 4"),
         (lambda whole: whole[:16] + struct.pack("<I", 100) + whole[20:], "describes no network"),
+        (lambda whole: whole[:19] + b"\5" + whole[20:], "describes no network"),
+        (lambda whole: whole[:8] + struct.pack("<I", 2) + whole[12:], "describes no network"),
         (lambda whole: whole[:5000] + bytes([whole[5000] ^ 1]) + whole[5001:], "checksum"),
     ],
 )
