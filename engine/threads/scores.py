@@ -26,7 +26,7 @@ EVEN_CHANCE, SPREAD, SPREAD_FOR_EACH_MAN = 216, 27.06, 3.79
 SELF_PLAY = Curve(EVEN_CHANCE, SPREAD, SPREAD_FOR_EACH_MAN)
 # People, who lose many positions that an engine would hold, in centipawns, from `zermelo train curve`. A draw counts as
 # half a win and half a loss, so `win` is the expected share of the point.
-PEOPLE_SLOPE = 0.00565
+PEOPLE_SLOPE = 0.00557
 PEOPLE = Curve(0, spread=1 / PEOPLE_SLOPE)
 
 # A win that the tablebases prove is shown as this, less its distance in plies.

@@ -130,11 +130,15 @@ static void check_threats(Kernels kernels, int16_t *sums, int width, int additio
     free_aligned(words);
 }
 
+static int weight_in(const void *row, int at, int step) {
+    return step ? step * ((const int8_t *)row)[at] : ((const int16_t *)row)[at];
+}
+
 static uint64_t check_kernels(Kernels kernels) {
     int16_t *rows = allocate_aligned(sizeof(int16_t) * WIDEST * (2 * MOST_ROWS + 4));
     CHECK(rows);
     int16_t *source = rows + 2 * MOST_ROWS * WIDEST, *result = source + WIDEST, *weights = result + WIDEST;
-    const int16_t *added[MOST_ROWS], *removed[MOST_ROWS];
+    const void *added[MOST_ROWS], *removed[MOST_ROWS];
     uint64_t checksum = 0;
     seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
@@ -148,12 +152,13 @@ static uint64_t check_kernels(Kernels kernels) {
         for (int row = 0; row < additions; row++) added[row] = rows + row * width;
         for (int row = 0; row < removals; row++) removed[row] = rows + (additions + row) * width;
 
-        kernels.update(result, source, added, additions, removed, removals, width);
+        int step = (int)(draw() % 5); /* With a step, the same memory is read as bytes. */
+        kernels.update_pieces(result, source, added, additions, removed, removals, width, step);
         int64_t output = 0;
         for (int at = 0; at < width; at++) {
             int sum = source[at];
-            for (int row = 0; row < additions; row++) sum += added[row][at];
-            for (int row = 0; row < removals; row++) sum -= removed[row][at];
+            for (int row = 0; row < additions; row++) sum += weight_in(added[row], at, step);
+            for (int row = 0; row < removals; row++) sum -= weight_in(removed[row], at, step);
             CHECK(result[at] == (int16_t)sum);
             output += squared_clip(result[at]) * weights[at] + squared_clip(source[at]) * weights[width + at];
         }
@@ -162,7 +167,7 @@ static uint64_t check_kernels(Kernels kernels) {
         checksum = checksum * 31 + (uint32_t)given;
         checksum = checksum * 31 + (uint32_t)check_hidden_layers(kernels, result, source, width);
 
-        kernels.update(source, source, added, additions, removed, removals, width);
+        kernels.update_pieces(source, source, added, additions, removed, removals, width, step);
         CHECK(!memcmp(source, result, sizeof(int16_t) * width));
         check_threats(kernels, result, width, additions, removals);
     }

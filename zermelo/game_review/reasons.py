@@ -79,7 +79,8 @@ def find_reason(
     if lines.swing >= LARGE_SWING:
         far = _Lines(fault.lengthened(search, FAR_PLIES), search)
         if reason := far.reason() or far.attack():
-            return reason
+            # So long a line only shows that the game is won. One move that decides it says more.
+            return (len(reason.line) > FAR_PLIES and strong_move(near, search)) or reason
     if chance_lost(best.score.pov(board.turn), reply.score.pov(board.turn)) < CLEAR_LOSS:
         return None
     return (

@@ -170,13 +170,14 @@ class Reviewer:
 
     def _is_mated_in_play(self, board: chess.Board) -> bool:
         """Whether the side to move runs into a mate when the engine plays both sides. That is no proof of one."""
+        is_overwhelmed = False
         for _ in range(PLAYED_OUT_MOVES):
             found = self._search(board, None, PLAYED_OUT_LIMIT)
             if found.score.is_mate() or len(found.pv) < 2:
                 break
-            board = positions_of(board, found.pv[:2])[-1]
-        # A short mate that comes so suddenly is an error of the defence.
-        return (found.score.relative.mate() or 0) < -SHORT_MATE
+            board, is_overwhelmed = positions_of(board, found.pv[:2])[-1], found.score.relative <= -OVERWHELMING
+        # A short mate that comes with no warning is an error of the defence.
+        return (found.score.relative.mate() or 0) < (0 if is_overwhelmed else -SHORT_MATE)
 
     def _seek_unavoidable_mate(self, node: _Node, child: _Node) -> None:
         """Likewise before a move is blamed for allowing a mate: the best defence may only put it off."""
