@@ -53,9 +53,11 @@ def test_a_shard_is_kept_and_learnt_from(stored):
     assert Path("new.txt").read_text().startswith("zermelo terms 1")
 
 
-def test_training_goes_on_from_a_checkpoint(stored):
+@releases_with("promised.json")
+@pytest.mark.parametrize("start", [[], ["--start", "default"]], ids=["as begun", "from a network shipped then"])
+def test_training_goes_on_from_a_checkpoint(stored, start):
     training = stored["training"]
-    status, _, errors = run(*training["command"].split())
+    status, _, errors = run(*training["command"].split(), *start)
     assert status == 0, errors
     assert f"from step {training['step']} " in errors
     # The steps in the checkpoint moved the scores far more than the last one can.

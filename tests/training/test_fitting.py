@@ -201,6 +201,19 @@ def test_a_run_goes_on_from_its_checkpoint(dataset, tmp_path, weight_step):
     assert np.array_equal(resumed.learner.heads, unbroken.learner.heads)
 
 
+def test_a_run_from_the_shipped_network_goes_on_when_another_is_shipped(data, tmp_path, monkeypatch, capsys):
+    shipped = tmp_path / "default.nnue"
+    monkeypatch.setattr("zermelo.cli.train.DEFAULT_PATH", shipped)
+    command = ["train", "network", str(data), "--out", str(tmp_path / "out"), "--positions", "400", "--batch", "200"]
+    for king_buckets in (1, 4):
+        shipped.write_bytes(Model.random(128, king_buckets, seed=0).to_file("").encode())
+        assert invoke([*command, "--start", "default"]) == 0
+        assert max(read_network(tmp_path / "out").king_buckets) == 0
+    assert "Going on from step 2" in capsys.readouterr().err
+    assert invoke([*command, "--start", "default", "--width", "256"]) == 2
+    assert "the starting network was" in capsys.readouterr().err
+
+
 def test_ctrl_c_waits_for_the_step_in_hand(dataset, tmp_path, monkeypatch):
     run = Training(Model.random(128, 1, seed=0), dataset, Plan(10, 200, 0.01, 0), tmp_path / "out", 2)
     learn = run.learner.learn

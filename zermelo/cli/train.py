@@ -121,7 +121,11 @@ def network_command(
     plan = Plan(-(-positions // batch), batch, rate, seed)
     dataset = Dataset(data)
     check_output(out, [*dataset.paths, *filter(None, [start])])
-    training = Training(model, dataset, plan, out, threads or usable_cores())
+    shape = {"width": width, "threat-width": threat_width, "king-buckets": king_buckets, "weight-step": weight_step}
+    grown = "".join(f" --{flag} {value}" for flag, value in shape.items() if value is not None)
+    training = Training(
+        model, dataset, plan, out, threads or usable_cores(), f"default{grown}" if start == "default" else None
+    )
     if training.step:
         note(f"Going on from step {training.step:,} of {plan.steps:,}.")
     with progress("Steps", plan.steps, training.step) as advance:

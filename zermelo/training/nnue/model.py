@@ -71,10 +71,8 @@ class Model:
 
     @classmethod
     def of_file(cls, file: NetworkFile) -> "Model":
-        size = file.inputs_size()
-        pieces = np.frombuffer(file.weights[:size], _stored_as(file.weight_step)).astype(np.int16) * (
-            file.weight_step or 1
-        )
+        size, step = file.inputs_size(), file.weight_step or 1
+        pieces = np.frombuffer(file.weights[:size], _stored_as(file.weight_step)).astype(np.int16) * step
         inputs = np.concatenate([pieces, np.frombuffer(file.weights, "<i2", file.width, size)]).reshape(-1, file.width)
         rest = file.weights[size + 2 * file.width :]
         if file.version == 1:
@@ -136,14 +134,11 @@ class Model:
         return replace(self, king_buckets=layout, inputs=inputs, hidden=hidden, heads=self.heads.copy())
 
     def with_threats(self, threat_width: int) -> "Model":
-        """The same function, with at least this threat width. The last pairs, which are the most active, gain them."""
+        """The same function, with at least this threat width. The first pairs, which are the most active, gain them."""
         if threat_width not in range(0, self.width + 1, WIDTH_STEP):
             raise InputError(f"a threat width is a multiple of {WIDTH_STEP} up to {self.width}, not {threat_width}")
-        old, new = self.threat_width // 2, max(0, threat_width - self.threat_width) // 2
-        pairs = np.arange(self.width // 2)
-        model = self._reordered(np.concatenate([pairs[:old], np.roll(pairs[old:], new)]))
-        model.threats = np.pad(model.threats, [(0, 0), (0, 0), (0, new)])
-        return model
+        pairs = max(0, threat_width - self.threat_width) // 2
+        return replace(self, threats=np.pad(self.threats, [(0, 0), (0, 0), (0, pairs)]))
 
     def with_weight_step(self, weight_step: int | None) -> "Model":
         """Nearly the same function, unless weights are too large for that step."""
@@ -167,12 +162,9 @@ class Model:
         return NetworkFile(self.width, self.king_buckets, credit, weights, VERSION, self.threat_width, self.weight_step)
 
     def by_activity(self, active: Activity) -> "Model":
-        """The same function, with its pairs in the order that is quickest for the engine."""
+        """The same function, with its pairs in the order that is quickest. Those with threats stay in front."""
         parts = np.split(np.arange(self.width // 2), [self.threat_width // 2])
-        return self._reordered(np.concatenate([pairs[sparse_order(active[:, pairs])] for pairs in parts]))
-
-    def _reordered(self, order: np.ndarray) -> "Model":
-        """The pairs with threats must stay in front."""
+        order = np.concatenate([pairs[sparse_order(active[:, pairs])] for pairs in parts])
         threats = self.threats[:, :, order[: self.threat_width // 2]]
         return replace(self, inputs=self.inputs[:, :, order], hidden=self.hidden[:, :, order], threats=threats)
 

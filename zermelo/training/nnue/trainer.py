@@ -41,17 +41,23 @@ class Report(NamedTuple):
 
 
 class Training:
-    """Fits `start` to the data, and writes the network to `out`. It goes on from `out.checkpoint`, if any."""
+    """Fits `start` to the data, and writes the network to `out`. It goes on from `out.checkpoint`, if any.
 
-    def __init__(self, start: Model, dataset: Dataset, plan: Plan, out: Path, threads: int) -> None:
+    The shipped network changes from release to release, and a run must outlast that. So a run that starts from it is
+    known by `shipped_as`, the flags that shaped it, and not by its weights.
+    """
+
+    def __init__(
+        self, start: Model, dataset: Dataset, plan: Plan, out: Path, threads: int, shipped_as: str | None = None
+    ) -> None:
         self.plan, self._dataset, self._out = plan, dataset, out
-        inputs = {"the data": dataset.identity, "the starting network": start.to_file("").identity()}
+        inputs = {"the data": dataset.identity, "the starting network": shipped_as or start.to_file("").identity()}
         self._checkpoint = Checkpoint(out, VERSION, plan.flags() | inputs)
         if self._checkpoint.path.exists():
             with self._checkpoint.loading() as saved:
                 self.step, self.learner = int(saved["step"]), learner_of(saved, plan.batch, threads)
                 if saved["version"] < 3:
-                    self._check_old_checkpoint(Plan(*saved["plan"].tolist()), start)
+                    self._check_old_checkpoint(Plan(*saved["plan"].tolist()), None if shipped_as else start)
         else:
             self.step, self.learner, saved = 0, Learner(start, plan.batch, threads), {}
         self.loss_before = float(saved.get("loss_before") or self.held_out_loss())
@@ -80,11 +86,11 @@ class Training:
     def save(self) -> None:
         self._checkpoint.save({"step": self.step, "loss_before": self.loss_before, **arrays_of(self.learner)})
 
-    def _check_old_checkpoint(self, plan: Plan, start: Model) -> None:
+    def _check_old_checkpoint(self, plan: Plan, start: Model | None) -> None:
         """Versions 1 and 2 give the plan and the shape, not the data. Version 1 goes on at twice its flags' width."""
         path, shape = self._checkpoint.path, (self.learner.king_buckets, self.learner.width, 0)
         check_same(plan.flags(), self.plan.flags(), path, ADVICE)
-        if shape not in [(start.king_buckets, factor * start.width, start.threat_width) for factor in (1, 2)]:
+        if start and shape not in [(start.king_buckets, times * start.width, start.threat_width) for times in (1, 2)]:
             raise InputError(f"{path} is from another run: the network's shape differs; {ADVICE}")
         if self.step == self.plan.steps and self._out.exists():
             raise InputError(f"{path} is from a run that has finished; remove it to train again")
