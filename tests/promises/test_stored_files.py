@@ -11,9 +11,12 @@ import chess.pgn
 import numpy as np
 import pytest
 
+from engine.eval.nnue.file import read_network
 from engine.search.tunables import RENAMED
 from tests.promises.conftest import RELEASES
 from tests.promises.surface import human_chances, network_scores, result_of, run, terms_scores
+from zermelo.training.nnue.checkpoint import SHIPPED_SHAPES
+from zermelo.training.nnue.model import Model
 
 
 def releases_with(name):
@@ -53,8 +56,25 @@ def test_a_shard_is_kept_and_learnt_from(stored):
     assert Path("new.txt").read_text().startswith("zermelo terms 1")
 
 
+@pytest.fixture(params=[[], ["--start", "default"]], ids=["as begun", "from the network shipped then"])
+def start(request, stored, monkeypatch):
+    """Small networks stand in for the shipped ones: for its release's, the one that the stored run began from."""
+    Path("shipped.nnue").write_bytes(Model.random(384, 4, seed=0).with_weight_step(3).to_file("").encode())
+    monkeypatch.setattr("zermelo.cli.train.DEFAULT_PATH", "shipped.nnue")
+    network = read_network("network.nnue")
+    monkeypatch.setitem(SHIPPED_SHAPES, network.version, (network.width, max(network.king_buckets) + 1))
+    return request.param
+
+
 @releases_with("promised.json")
-@pytest.mark.parametrize("start", [[], ["--start", "default"]], ids=["as begun", "from a network shipped then"])
+@pytest.mark.parametrize("flag", ["--width 512", "--king-buckets 8", "--threat-width 128", "--weight-step 2"])
+def test_a_checkpoint_is_refused_for_a_run_of_another_shape(stored, start, flag):
+    status, _, errors = run(*stored["training"]["command"].split(), *start, *flag.split())
+    assert status == 2
+    assert "the network's shape differs" in errors
+
+
+@releases_with("promised.json")
 def test_training_goes_on_from_a_checkpoint(stored, start):
     training = stored["training"]
     status, _, errors = run(*training["command"].split(), *start)

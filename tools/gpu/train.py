@@ -16,21 +16,22 @@ from zermelo.formats.output import check_output, write_whole
 from zermelo.training.datagen._games import random_starts
 from zermelo.training.datagen.starts import read_starts
 from zermelo.training.datagen.stockfish_file import read_stockfish_network
-from zermelo.training.nnue.model import Model
+from zermelo.training.nnue.model import Growth, Model
 
 GIVEN_FOR_EACH_RANDOM_START = 6
 
 
 def train(flags: argparse.Namespace) -> None:
     check_output(flags.out, [flags.teacher, flags.start, *flags.games])
-    model = Model.of_file(read_network(flags.start)).grown(flags.width, flags.king_buckets, flags.seed)
+    growth = Growth(flags.width, king_buckets=flags.king_buckets, weight_step=flags.weight_step)
+    model = growth.of(Model.of_file(read_network(flags.start)), flags.seed)
     if model.threat_width:
         raise InputError(f"{flags.start} has threat inputs, which only `zermelo train network` learns")
     teacher, starts = read_stockfish_network(flags.teacher), read_starts(flags.games)
     starts = np.concatenate([starts, random_starts(len(starts) // GIVEN_FOR_EACH_RANDOM_START, flags.seed)])
     with tempfile.TemporaryDirectory() as folder:
         kernels = Kernels(flags.device, Path(folder))
-        student = Student(kernels, model.with_weight_step(flags.weight_step))
+        student = Student(kernels, model)
         plan = Plan(flags.seconds, flags.batch, flags.rate, flags.seed)
         training = Training(kernels, Teacher(kernels, teacher), student, starts, plan)
         for report in training.run():

@@ -22,7 +22,7 @@ from zermelo.training.datagen.dataset import Dataset
 from zermelo.training.datagen.generate import STATIC, Generation, Recipe
 from zermelo.training.datagen.stockfish_file import SUFFIX
 from zermelo.training.hce.fit import fit_hce
-from zermelo.training.nnue.model import Model
+from zermelo.training.nnue.model import Growth, Model
 from zermelo.training.nnue.trainer import Plan, Training
 
 MAX_SHARDS = 1_000_000
@@ -113,19 +113,16 @@ def network_command(
     """Fit a network. Run it again with the same flags to go on from its checkpoint."""
     if not 0 < rate < 1:
         raise InputError(f"the rate is between 0 and 1, not {rate:g}")
+    growth = Growth(width, threat_width, king_buckets, weight_step)
     if start:
-        model = Model.of_file(named_network(start)).grown(width, king_buckets, seed)
+        model = Model.of_file(named_network(start))
     else:
         model = Model.random(WIDTH if width is None else width, king_buckets, seed)
-    model = model.with_threats(threat_width).with_weight_step(weight_step)
+    model = growth.of(model, seed)
     plan = Plan(-(-positions // batch), batch, rate, seed)
     dataset = Dataset(data)
     check_output(out, [*dataset.paths, *filter(None, [start])])
-    shape = {"width": width, "threat-width": threat_width, "king-buckets": king_buckets, "weight-step": weight_step}
-    grown = "".join(f" --{flag} {value}" for flag, value in shape.items() if value is not None)
-    training = Training(
-        model, dataset, plan, out, threads or usable_cores(), f"default{grown}" if start == "default" else None
-    )
+    training = Training(model, dataset, plan, out, threads or usable_cores(), growth if start == "default" else None)
     if training.step:
         note(f"Going on from step {training.step:,} of {plan.steps:,}.")
     with progress("Steps", plan.steps, training.step) as advance:

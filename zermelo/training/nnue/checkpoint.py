@@ -9,6 +9,8 @@ from zermelo.training.nnue.model import Model
 
 VERSION = 3
 MOMENTS = ("input_moments", "hidden_moments", "head_moments", "threat_moments")
+# The width and the king buckets of the network that was shipped with each version that does not record its start.
+SHIPPED_SHAPES = {1: (512, 4), 2: (1024, 8)}
 
 
 def arrays_of(learner: Learner) -> Arrays:

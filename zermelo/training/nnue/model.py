@@ -1,7 +1,7 @@
 """The network as the trainer holds it, in floats: how it starts, how it grows, and the engine's integers for it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,23 @@ THREAT_SIGNS = np.array([-128, 0], np.int8)
 INPUT_SPREAD = 0.05
 PARTING_SPREAD = 0.01
 FIRST_BIAS = 0.1
+
+
+class Growth(NamedTuple):
+    """What the flags ask of a network's shape. None leaves a part as it is."""
+
+    width: int | None = None
+    threat_width: int = 0
+    king_buckets: int | None = None
+    weight_step: int | None = None
+
+    def flags(self) -> str:
+        given = {name: value for name, value in self._asdict().items() if value is not None}
+        return " ".join(f"--{name.replace('_', '-')} {value}" for name, value in given.items())
+
+    def of(self, model: "Model", seed: int) -> "Model":
+        grown = model.grown(self.width, self.king_buckets, seed)
+        return grown.with_threats(self.threat_width).with_weight_step(self.weight_step)
 
 
 @dataclass

@@ -13,9 +13,9 @@ from zermelo.formats.output import write_whole
 from zermelo.jobs.dependencies import check_same
 from zermelo.training.checkpoint import ADVICE, Checkpoint
 from zermelo.training.datagen.dataset import Dataset
-from zermelo.training.nnue.checkpoint import VERSION, arrays_of, learner_of
+from zermelo.training.nnue.checkpoint import SHIPPED_SHAPES, VERSION, arrays_of, learner_of
 from zermelo.training.nnue.learner import Learner
-from zermelo.training.nnue.model import Model
+from zermelo.training.nnue.model import Growth, Model
 from zermelo.training.optimiser import Optimiser, cosine_decay
 
 WARM_UP_STEPS = 200
@@ -44,20 +44,22 @@ class Training:
     """Fits `start` to the data, and writes the network to `out`. It goes on from `out.checkpoint`, if any.
 
     The shipped network changes from release to release, and a run must outlast that. So a run that starts from it is
-    known by `shipped_as`, the flags that shaped it, and not by its weights.
+    known by `from_shipped`, the flags that grew it, and not by its weights.
     """
 
     def __init__(
-        self, start: Model, dataset: Dataset, plan: Plan, out: Path, threads: int, shipped_as: str | None = None
+        self, start: Model, dataset: Dataset, plan: Plan, out: Path, threads: int, from_shipped: Growth | None = None
     ) -> None:
         self.plan, self._dataset, self._out = plan, dataset, out
-        inputs = {"the data": dataset.identity, "the starting network": shipped_as or start.to_file("").identity()}
+        known_as = f"default {from_shipped.flags()}" if from_shipped else start.to_file("").identity()
+        inputs = {"the data": dataset.identity, "the starting network": known_as}
         self._checkpoint = Checkpoint(out, VERSION, plan.flags() | inputs)
         if self._checkpoint.path.exists():
             with self._checkpoint.loading() as saved:
                 self.step, self.learner = int(saved["step"]), learner_of(saved, plan.batch, threads)
-                if saved["version"] < 3:
-                    self._check_old_checkpoint(Plan(*saved["plan"].tolist()), None if shipped_as else start)
+                if shipped := SHIPPED_SHAPES.get(int(saved["version"])):
+                    start = from_shipped.of(Model.random(*shipped, plan.seed), plan.seed) if from_shipped else start
+                    self._check_old_checkpoint(Plan(*saved["plan"].tolist()), start)
         else:
             self.step, self.learner, saved = 0, Learner(start, plan.batch, threads), {}
         self.loss_before = float(saved.get("loss_before") or self.held_out_loss())
@@ -86,11 +88,12 @@ class Training:
     def save(self) -> None:
         self._checkpoint.save({"step": self.step, "loss_before": self.loss_before, **arrays_of(self.learner)})
 
-    def _check_old_checkpoint(self, plan: Plan, start: Model | None) -> None:
+    def _check_old_checkpoint(self, plan: Plan, start: Model) -> None:
         """Versions 1 and 2 give the plan and the shape, not the data. Version 1 goes on at twice its flags' width."""
-        path, shape = self._checkpoint.path, (self.learner.king_buckets, self.learner.width, 0)
+        path, shape = self._checkpoint.path, (self.learner.king_buckets, self.learner.width, 0, 0)
         check_same(plan.flags(), self.plan.flags(), path, ADVICE)
-        if start and shape not in [(start.king_buckets, times * start.width, start.threat_width) for times in (1, 2)]:
+        asked = [(start.king_buckets, times * start.width, start.threat_width, start.weight_step) for times in (1, 2)]
+        if shape not in asked:
             raise InputError(f"{path} is from another run: the network's shape differs; {ADVICE}")
         if self.step == self.plan.steps and self._out.exists():
             raise InputError(f"{path} is from a run that has finished; remove it to train again")
