@@ -4,6 +4,7 @@ Few inputs are set, yet a graphics card multiplies whole matrices faster than it
 the positions are sorted by king bucket, and each bucket is one matrix product.
 """
 
+from functools import cache
 from itertools import accumulate, groupby
 
 import torch
@@ -17,19 +18,23 @@ KING_SQUARES = bytes(range(MAX_KING_BUCKETS))
 OWN_KING = slice(10 * 64, 11 * 64)
 
 
+@cache
+def _kings_order(king_buckets: bytes, device: str) -> tuple[list[int], Tensor, Tensor]:
+    """The king's squares, sorted by bucket. Then, on the device, each square's place among them, and all places."""
+    squares = sorted(KING_SQUARES, key=king_buckets.__getitem__)
+    places = torch.tensor([*map(squares.index, KING_SQUARES)], dtype=torch.uint8, device=device)
+    return squares, places, places.sort().values
+
+
 class Batch:
     def __init__(self, kernels: Kernels, boards: Tensor, king_buckets: bytes) -> None:
         """The layer may have these king buckets, or one for each square."""
         self.kernels, self.boards, self.size = kernels, boards, len(boards)
         kings, self.buckets = (kernels.empty(sides * self.size, kind=torch.int64) for sides in (2, 1))
         kernels.run("find_buckets", self.size, boards, kings, self.buckets)
-        self._squares = sorted(KING_SQUARES, key=king_buckets.__getitem__)
-        places = torch.tensor([*map(self._squares.index, KING_SQUARES)], dtype=torch.uint8, device=kernels.device)
+        self._squares, places, all_places = _kings_order(king_buckets, kernels.device)
         in_order, self._halves = places[kings].sort()
-        ends = torch.searchsorted(
-            in_order, torch.arange(len(places), dtype=torch.uint8, device=kernels.device), right=True
-        )
-        self._bounds: list[int] = [0, *ends.tolist()]
+        self._bounds: list[int] = [0, *torch.searchsorted(in_order, all_places, right=True).tolist()]
         self._inputs = kernels.empty(2 * self.size, INPUTS)
         kernels.run("set_inputs", 2 * self.size, self._halves, boards, self._inputs)
 

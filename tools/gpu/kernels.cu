@@ -1,8 +1,7 @@
 /* What `kernels.py` calls. A half is a position as one side sees it: 2 * the position's index for the side to move,
- * and the next number for the other. `halves` lists them in the order of the rows of the first layer. */
+ * and the next number for the other. `halves` lists them in the order of the rows of the first layer.
+ * The network's sizes and scales come from `CONSTANTS` there. */
 #include "games.cuh"
-
-enum { INPUTS = 768, KING_SQUARES = 32, PAIRED_ONE = 254, PRODUCT_SHIFT = 9, PRODUCT_ONE = 128 };
 
 /* As `View` in features.pxd. */
 struct View {
@@ -38,7 +37,7 @@ int find_buckets(int64_t count, const Board *boards, int64_t *kings, int64_t *bu
     });
 }
 
-/* The teacher's material output before it is scaled, and the number of pieces of each kind. */
+/* The teacher's material output before it is scaled, and the number of pieces of each kind but the king. */
 int count_material(int64_t count, const Board *boards, const int32_t *weights, float *material, float *pieces) {
     return for_each(count, [=] DEVICE(int64_t at) {
         const Board &board = boards[at];
@@ -51,7 +50,7 @@ int count_material(int64_t count, const Board *boards, const int32_t *weights, f
                     total += (1 - 2 * side) * row[piece * 64 + (lowest_bit(squares) ^ view.flip)];
         }
         material[at] = total;
-        for (int kind = PAWN; kind <= KING; kind++) pieces[6 * at + kind] = popcount(board.kinds[kind]);
+        for (int kind = PAWN; kind < KING; kind++) pieces[KING * at + kind] = popcount(board.kinds[kind]);
     });
 }
 

@@ -10,10 +10,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from engine.eval.nnue.file import INPUTS, MAX_KING_BUCKETS
+from zermelo.training.nnue._sparse import PRODUCT_ONE, PRODUCT_SHIFT
+from zermelo.training.nnue.model import INPUT_SCALE
+
 SOURCE = Path(__file__).with_name("kernels.cu")
 COMPILERS = {
     "cuda": ("nvcc", "-arch=native", "--extended-lambda", "-Xcompiler", "-fPIC"),
     "cpu": ("c++", "-fPIC", "-x", "c++"),
+}
+CONSTANTS = {
+    "INPUTS": INPUTS,
+    "KING_SQUARES": MAX_KING_BUCKETS,
+    "PAIRED_ONE": INPUT_SCALE,
+    "PRODUCT_SHIFT": PRODUCT_SHIFT,
+    "PRODUCT_ONE": PRODUCT_ONE,
 }
 
 
@@ -21,7 +32,8 @@ class Kernels:
     def __init__(self, device: str, folder: Path) -> None:
         """The compiled library goes into `folder`."""
         library = folder.resolve() / f"kernels-{device}.so"
-        subprocess.run([*COMPILERS[device], "-std=c++17", "-O3", "-shared", SOURCE, "-o", library], check=True)
+        flags = ["-std=c++17", "-O3", "-shared", *(f"-D{name}={value}" for name, value in CONSTANTS.items())]
+        subprocess.run([*COMPILERS[device], *flags, SOURCE, "-o", library], check=True)
         self._library = ctypes.CDLL(str(library))
         self.device = device
         self.real = torch.float16 if device == "cuda" else torch.float32

@@ -1,25 +1,30 @@
 """A network of Stockfish's, labelling whole batches as `_stockfish_network.pyx` labels one position."""
 
-from typing import TYPE_CHECKING
-
 import torch
 from torch import Tensor
 
 from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS, SECOND_HIDDEN
 from tools.gpu.batch import KING_SQUARES, OWN_KING, Batch
 from tools.gpu.kernels import Kernels
+from zermelo.training.datagen._stockfish_network import (
+    ACTIVATED,
+    ACTIVATION_ONE,
+    CENTIPAWNS,
+    DIRECT_ONE,
+    DISAGREEMENT_THAT_VOIDS,
+    MATERIAL_THAT_DOUBLES,
+    OUTPUT_DIVISOR,
+    PIECE_VALUES,
+    WEIGHT_BITS,
+)
+from zermelo.training.datagen.stockfish_file import StockfishFile
+from zermelo.training.nnue._sparse import PRODUCT_ONE
 
-if TYPE_CHECKING:
-    from zermelo.training.datagen.stockfish_file import StockfishFile
-
-ACTIVATION_ONE, PRODUCT_ONE, WEIGHT_ONE = 127, 128, 64
-OUTPUT_DIVISOR, DIRECT_ONE = 16, 600 * 16
-DISAGREEMENT_THAT_VOIDS, MATERIAL_THAT_DOUBLES, CENTIPAWNS = 18000, 300, 0.227
-PIECE_VALUES = (2.0, 3.0, 3.0, 5.0, 10.0, 0.0)
+WEIGHT_ONE = 1 << WEIGHT_BITS
 
 
 class Teacher:
-    def __init__(self, kernels: Kernels, file: "StockfishFile") -> None:
+    def __init__(self, kernels: Kernels, file: StockfishFile) -> None:
         rows = kernels.tensor(file.inputs, kernels.real)
         self._inputs = rows[:-1].view(len(KING_SQUARES), INPUTS, -1)
         self._inputs[:, OWN_KING] += rows[-1]
@@ -30,7 +35,7 @@ class Teacher:
         self._first_biases, self._second_biases, self._output_weights, self._output_biases = map(
             kernels.tensor, (file.first_biases, file.second_biases, file.output_weights, file.output_biases)
         )
-        self._piece_values = torch.tensor(PIECE_VALUES, device=kernels.device)
+        self._piece_values = torch.tensor(PIECE_VALUES, dtype=torch.float32, device=kernels.device)
 
     def labels(self, batch: Batch) -> Tensor:
         """Centipawns for the side to move. On a graphics card the first hidden sums keep 11 bits."""
@@ -45,7 +50,7 @@ class Teacher:
         products = batch.products(batch.sums(self._inputs, KING_SQUARES))
         sums = batch.in_own_bucket(products @ self._first_hidden, FIRST_HIDDEN).float() * PRODUCT_ONE
         sums = sums + self._first_biases[batch.buckets] / WEIGHT_ONE
-        activated, direct = sums[:, :-1], sums[:, -1]
+        activated, direct = sums[:, :ACTIVATED], sums[:, ACTIVATED]
         first = _activation(torch.cat([activated.square() / PRODUCT_ONE, activated, torch.zeros_like(sums[:, :2])], 1))
         second = batch.in_own_bucket(first @ self._second_weights, SECOND_HIDDEN) + self._second_biases[batch.buckets]
         output = (_activation(second / WEIGHT_ONE) * self._output_weights[batch.buckets]).sum(1)

@@ -5,6 +5,16 @@ from engine.board import Board
 from zermelo.training.datagen._teachers import Teacher
 from zermelo.training.datagen.stockfish_file import StockfishFile
 
+ACTIVATION_ONE: int
+WEIGHT_BITS: int
+OUTPUT_DIVISOR: int
+DIRECT_ONE: int
+ACTIVATED: int
+DISAGREEMENT_THAT_VOIDS: int
+MATERIAL_THAT_DOUBLES: int
+PIECE_VALUES: tuple[int, ...]
+CENTIPAWNS: float
+
 class StockfishNetwork(Teacher):
     @property
     def name(self) -> str: ...

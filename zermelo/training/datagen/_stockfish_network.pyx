@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from engine.board._bitboards cimport pop_square
 from engine.board._board cimport Board
 from engine.board._position cimport Position, king_square, occupancy
-from engine.board.types cimport BISHOP, KNIGHT, PAWN, QUEEN, ROOK, Bitboard
+from engine.board.types cimport KING, Bitboard
 from engine.native.kernels cimport FIRST_HIDDEN, SECOND_HIDDEN, kernels_for
 from engine.native.system cimport allocate_aligned, free_aligned, popcount
 from engine.eval.nnue._network cimport Weights
@@ -23,18 +23,21 @@ from zermelo.training.datagen._teachers cimport Teacher
 from engine.eval.nnue._network import KERNELS, choose_kernel
 
 
-cdef enum:
+cpdef enum:
     # The format's fixed point: 1.0 as an activation and as a weight, and the output's units.
     ACTIVATION_ONE = 127
     WEIGHT_BITS = 6
     OUTPUT_DIVISOR = 16
     DIRECT_ONE = 600 * OUTPUT_DIVISOR
     ACTIVATED = FIRST_HIDDEN - 1  # the last of the first sums goes straight to the output
+    # Stockfish trusts a score less where its two parts disagree, and more with more material. So do the labels.
+    DISAGREEMENT_THAT_VOIDS = 18000
+    MATERIAL_THAT_DOUBLES = 300
 
-# Stockfish trusts a score less where its two parts disagree, and more with more material. So do the labels.
-cdef double DISAGREEMENT_THAT_VOIDS = 18000
-cdef double MATERIAL_THAT_DOUBLES = 300
-cdef double CENTIPAWNS = 0.227  # for each of the network's units: the scale of the labels of UCI teachers
+PIECE_VALUES = (2, 3, 3, 5, 10)  # in that material, from the pawn to the queen
+CENTIPAWNS = 0.227  # for each of the network's units: the scale of the labels of UCI teachers
+cdef int[KING] piece_values = PIECE_VALUES
+cdef double centipawns = CENTIPAWNS
 
 
 cdef inline int16_t activation(int64_t value) noexcept nogil:
@@ -115,16 +118,13 @@ cdef class StockfishNetwork(Teacher):
         return <int>(material // 2 // OUTPUT_DIVISOR), <int>(positional // OUTPUT_DIVISOR)
 
     cdef int label(self, const Position* position) except? -1:
-        cdef int material, positional
+        cdef int material, positional, kind
+        cdef double on_board = 0
         material, positional = self.run(position)
-        cdef int on_board = (
-            2 * popcount(position.kinds[PAWN])
-            + 3 * popcount(position.kinds[KNIGHT] | position.kinds[BISHOP])
-            + 5 * popcount(position.kinds[ROOK])
-            + 10 * popcount(position.kinds[QUEEN])
-        )
-        cdef double trust = max(0, 1 - abs(material - positional) / DISAGREEMENT_THAT_VOIDS)
-        return lround((material + positional) * trust * (1 + on_board / MATERIAL_THAT_DOUBLES) * CENTIPAWNS)
+        for kind in range(KING):
+            on_board += piece_values[kind] * popcount(position.kinds[kind])
+        cdef double trust = max(0, 1 - <double>abs(material - positional) / DISAGREEMENT_THAT_VOIDS)
+        return lround((material + positional) * trust * (1 + on_board / MATERIAL_THAT_DOUBLES) * centipawns)
 
     def outputs(self, Board board not None):
         """The material and the positional output, for the side to move and in the network's own units."""

@@ -5,6 +5,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from zermelo.training.nnue.head import Floats
 
+PRODUCT_SHIFT: int
+PRODUCT_ONE: int
 TILE_PAIRS: int
 
 def aligned_zeros(kind: DTypeLike, *shape: int) -> NDArray[Any]: ...

@@ -42,6 +42,8 @@ cdef enum:
     TERMS_IN_A_SUM = 256  # gradients of the batch's mean length that a 16-bit sum holds
     FLUSHES_FOR_A_HALF = 2 * MOST_ROWS // TERMS_IN_A_SUM + 2  # at most
     ROWS_AHEAD = 48
+
+cpdef enum:  # a pairwise product is shifted by this much, and then this is 1.0
     PRODUCT_SHIFT = 9
     PRODUCT_ONE = 128
 
