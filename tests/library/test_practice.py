@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import chess
@@ -17,13 +19,21 @@ MINUTE, DAY = 60, 86_400
 WHITE, BLACK, LONG = 1, 2, 3  # the games
 
 
+@pytest.fixture(scope="module")
+def reviewed_library(tmp_path_factory):
+    with Library(tmp_path_factory.mktemp("reviewed") / "own.sqlite") as library:
+        library.set_names(["Anna"])
+        add_reviewed(library, MISSED_MATE, WhiteElo=1300)
+        add_reviewed(library, MISSED_BY_BLACK, White="Bela", Black="Anna", BlackElo=1300)
+        add_reviewed(library, **MATE_IN_TWO, WhiteElo=1300)
+        add_reviewed(library, "1. f4 e5 2. g4 Nc6", WhiteElo=1300)  # It is the opponent who misses a mate.
+    return library.path
+
+
 @pytest.fixture
-def practice(library):
-    library.set_names(["Anna"])
-    add_reviewed(library, MISSED_MATE, WhiteElo=1300)
-    add_reviewed(library, MISSED_BY_BLACK, White="Bela", Black="Anna", BlackElo=1300)
-    add_reviewed(library, **MATE_IN_TWO, WhiteElo=1300)
-    add_reviewed(library, "1. f4 e5 2. g4 Nc6", WhiteElo=1300)  # It is the opponent who misses a mate.
+def practice(library, reviewed_library):
+    with closing(sqlite3.connect(reviewed_library)) as source, closing(sqlite3.connect(library.path)) as copy:
+        source.backup(copy)
     practice = Practice(library, lambda: practice.now)
     practice.now = 1_700_000_000
     return practice

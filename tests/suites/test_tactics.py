@@ -20,6 +20,8 @@ SCRIPTED_ENGINE = """
 import sys
 answers = iter(sys.argv[1:])
 for line in sys.stdin:
+    if line.startswith("quit"):
+        break
     if line.startswith("go"):
         print(next(answers).replace("|", "\\n"))
     else:
