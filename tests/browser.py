@@ -97,6 +97,11 @@ def texts(page, selector):
     return page.locator(selector).all_text_contents()
 
 
+def fragment(page):
+    """What follows the # in the address. `page.url` is a copy, which hears of a script's change only a moment later."""
+    return page.evaluate("location.hash.slice(1)")
+
+
 def is_on_screen(page, selector, within="html"):
     """Whether all of an element shows, inside both the window and the element `within`."""
     return page.locator(selector).evaluate(

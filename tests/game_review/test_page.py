@@ -5,7 +5,7 @@ from urllib.request import url2pathname
 import chess
 import pytest
 
-from tests.browser import CAN_EMULATE, PHONE, is_on_screen, on_both_screens, texts, touch
+from tests.browser import CAN_EMULATE, PHONE, fragment, is_on_screen, on_both_screens, texts, touch
 from tests.display.games import OPERA, SCHOLARS_MATE, board_after
 from tests.game_review.pages import faint_text, pieces_of, pieces_on
 from zermelo.cli.main import invoke
@@ -177,12 +177,12 @@ def test_the_place_survives_reload_back_and_a_change_of_game(review):
     review.focus("#games")
     review.select_option("#games", index=1)
     review.keyboard.press("End")
-    assert review.url.endswith("#game=2&ply=7")
+    assert fragment(review) == "game=2&ply=7"
     review.go_back()
     assert_all_show(review, 10)
     assert review.input_value("#games") == "1. Morphy - Allies 1-0 · 1858.11.02"
     review.keyboard.press("PageDown")
-    assert review.url.endswith("#game=2&ply=7")
+    assert fragment(review) == "game=2&ply=7"
 
 
 @on_both_screens
@@ -228,7 +228,7 @@ def test_games_are_found_by_name_date_and_opening_and_a_skipped_one_is_named(rev
         assert [text.split(".")[0] for text in texts(review, "#found button")] == [str(number)]
     review.keyboard.press("Enter")
     review.keyboard.press("ArrowRight")
-    assert review.url.endswith("#game=6&ply=1")
+    assert fragment(review) == "game=6&ply=1"
     review.click("#skipped summary")
     assert "game 5: White's move 2: Ke3 is illegal" in review.inner_text("#skipped")
 
@@ -267,7 +267,7 @@ def test_the_worst_move_is_marked_and_a_missing_game_is_named(review, address):
 def test_a_second_search_replaces_the_first(review):
     for words, number in ("reti", 6), ("morphy", 1):
         review.keyboard.type(f"/{words}\n")
-        assert review.url.endswith(f"#game={number}&ply=0")
+        assert fragment(review) == f"game={number}&ply=0"
 
 
 def test_right_to_left_names_keep_their_order_and_a_date_shows_only_what_is_known(review, address):

@@ -3,7 +3,7 @@ import math
 import chess
 import pytest
 
-from tests.browser import PHONE, is_on_screen, on_both_screens, texts, touch
+from tests.browser import PHONE, fragment, is_on_screen, on_both_screens, texts, touch
 from tests.textbook.trees import THREE_BY_THREE, THREE_PLIES
 from zermelo.textbook import Chess, Dice, Player, TicTacToe, Tree, minimax, to_html, trace
 
@@ -187,7 +187,7 @@ def test_stepping_over_skips_a_subtree_and_the_address_keeps_the_step(show):
     page.click("#over")
     story = page.inner_text("#story")
     assert story.startswith("The value 5 backs up from child 0")
-    assert page.url.endswith(f"#step={page.inner_text('#counter').split()[0]}")
+    assert fragment(page) == f"step={page.inner_text('#counter').split()[0]}"
     page.reload()
     assert page.inner_text("#story") == story
     page.goto(page.url.split("#")[0] + "#step=nonsense")
@@ -208,7 +208,7 @@ def test_play_runs_to_the_end_and_stops_and_its_speed_can_change(show, page, pag
     page.clock.run_for(3000)
     page.keyboard.press("p")
     page.clock.run_for(1000)
-    assert (page.input_value("#speed"), page.url.split("#")[1]) == ("16", "step=43")
+    assert (page.input_value("#speed"), fragment(page)) == ("16", "step=43")
 
 
 class Markup:
