@@ -29,6 +29,7 @@ OPTIONS = {
     "UCI_Chess960": ("check", "false", ""),
     "Log": ("string", "", ""),
     "Gate": ("string", "", ""),
+    "Answers": ("string", "", ""),  # to each `go` in turn, separated by `;`. The lines of one are separated by `|`.
 }
 
 
@@ -48,7 +49,7 @@ def main():
     import chess
 
     settings = {name: default for name, (_, default, _) in OPTIONS.items()}
-    board, played, root, held = chess.Board(), [], None, None
+    board, played, root, held, searches = chess.Board(), [], None, None, 0
     sys.stdout.reconfigure(line_buffering=True)
     for line in sys.stdin:
         command, *words = line.split()
@@ -74,6 +75,10 @@ def main():
             for move in moves[len(played) :]:
                 board.push_uci(move)
             played = moves
+        elif command == "go" and settings["Answers"]:
+            answers = settings["Answers"].split(";")
+            print(answers[searches % len(answers)].replace("|", "\n"))
+            searches += 1
         elif command == "go":
             held = search(board, settings, pondering="ponder" in words)
         elif command in ("stop", "ponderhit") and held:

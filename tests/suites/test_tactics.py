@@ -1,6 +1,5 @@
 import signal
 import subprocess
-import sys
 import threading
 
 import chess
@@ -8,6 +7,7 @@ import chess.engine
 import pytest
 
 from engine.interrupts import safe_interrupts
+from tests.fake_engine import FAKE
 from zermelo.client.players import Player
 from zermelo.formats.epd.tactics import Problem
 from zermelo.formats.records import Place
@@ -15,29 +15,15 @@ from zermelo.jobs import close_kept
 from zermelo.suites import tactics
 from zermelo.suites.tactics import attempt_problem
 
-# Answers each `go` with its next argument, whose lines are separated by `|`.
-SCRIPTED_ENGINE = """
-import sys
-answers = iter(sys.argv[1:])
-for line in sys.stdin:
-    if line.startswith("quit"):
-        break
-    if line.startswith("go"):
-        print(next(answers).replace("|", "\\n"))
-    else:
-        print({"uci": "uciok", "isready": "readyok"}.get(line.strip(), ""))
-    sys.stdout.flush()
-"""
 E4, D4, E5, NF3 = (chess.Move.from_uci(uci) for uci in ("e2e4", "d2d4", "e7e5", "g1f3"))
 
 
 @pytest.fixture
-def attempt(tmp_path):
-    script = tmp_path / "scripted.py"
-    script.write_text(SCRIPTED_ENGINE)
+def attempt():
+    """With no answers to give, the engine crashes."""
 
     def run(*answers, fen=chess.STARTING_FEN, **solution):
-        player = Player(" ".join(f'"{word}"' for word in (sys.executable, script, *answers)))
+        player = Player.of(FAKE, {"Answers": ";".join(answers), "Fault": "crash", "FaultFromMove": 1})
         problem = Problem(Place("suite.epd", 1), "", chess.Board(fen), **solution)
         return attempt_problem(player, chess.engine.Limit(time=0.01), problem)
 

@@ -1,6 +1,5 @@
 import json
 import shutil
-import sys
 
 import chess
 import numpy as np
@@ -14,19 +13,6 @@ from tests.training.boards import board_of
 from tests.training.conftest import generate
 from zermelo.training.datagen.dataset import Dataset
 from zermelo.training.datagen.shards import read_shard, shard_path
-
-FAULTY_TEACHER = """
-import sys
-for line in sys.stdin:
-    if line.strip() == "quit":
-        break
-    print({"uci": "uciok", "isready": "readyok", "go depth 1": ANSWER}.get(line.strip(), ""), flush=True)
-"""
-
-
-def faulty_teacher(folder, answer):
-    (folder / "faulty.py").write_text(f"ANSWER = {answer!r}" + FAULTY_TEACHER)
-    return f'"{sys.executable}" "{folder / "faulty.py"}"'
 
 
 def test_records_are_quiet_positions_labelled_for_the_side_to_move(data):
@@ -83,7 +69,7 @@ def test_shards_of_another_recipe_are_not_kept(data, tmp_path, capsys):
     folder = shutil.copytree(data, tmp_path / "shards")
     (tmp_path / "game.pgn").write_text("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 *")
     for flags, difference in [
-        (["--teacher", faulty_teacher(tmp_path, "")], "--teacher was Zermelo"),
+        (["--teacher", FAKE], "--teacher was Zermelo"),
         (["--depth", "2"], "effort was go depth 1 and is now go depth 2"),
         (["--option", "Use NNUE=false"], "option Use NNUE was not given"),
         (["--proposer", "default"], "--proposer was not given"),
@@ -98,9 +84,8 @@ def test_shards_of_another_recipe_are_not_kept(data, tmp_path, capsys):
 
 
 def test_a_teacher_that_gives_an_illegal_move_ends_the_run(tmp_path, capsys):
-    assert (
-        generate(tmp_path / "out", "--teacher", faulty_teacher(tmp_path, "info score cp 1 pv a1h7\nbestmove a1h7")) == 2
-    )
+    answer = "info score cp 1 pv a1h7|bestmove a1h7"
+    assert generate(tmp_path / "out", "--teacher", FAKE, "--option", f"Answers={answer}") == 2
     assert "illegal move" in capsys.readouterr().err
     assert not list((tmp_path / "out").iterdir())
 
