@@ -75,6 +75,15 @@ def test_a_checkpoint_is_refused_for_a_run_of_another_shape(stored, start, flag)
 
 
 @releases_with("promised.json")
+def test_only_a_checkpoint_of_version_1_goes_on_at_twice_the_width_of_its_flags(stored):
+    network = read_network("network.nnue")
+    half = Model.of_file(network).width // 2
+    command = stored["training"]["command"].replace("--start network.nnue", f"--width {half} --king-buckets 4")
+    status, _, errors = run(*command.split())
+    assert (status, "the network's shape differs" in errors) == ((0, False) if network.version == 1 else (2, True))
+
+
+@releases_with("promised.json")
 def test_training_goes_on_from_a_checkpoint(stored, start):
     training = stored["training"]
     status, _, errors = run(*training["command"].split(), *start)

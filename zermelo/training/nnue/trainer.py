@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.interrupts import interrupts_deferred
 from zermelo.formats.output import write_whole
 from zermelo.jobs.dependencies import check_same
-from zermelo.training.checkpoint import ADVICE, Checkpoint
+from zermelo.training.checkpoint import ADVICE, Arrays, Checkpoint
 from zermelo.training.datagen.dataset import Dataset
 from zermelo.training.nnue.checkpoint import SHIPPED_SHAPES, VERSION, arrays_of, learner_of
 from zermelo.training.nnue.learner import Learner
@@ -59,7 +59,7 @@ class Training:
                 self.step, self.learner = int(saved["step"]), learner_of(saved, plan.batch, threads)
                 if shipped := SHIPPED_SHAPES.get(int(saved["version"])):
                     start = from_shipped.of(Model.random(*shipped, plan.seed), plan.seed) if from_shipped else start
-                    self._check_old_checkpoint(Plan(*saved["plan"].tolist()), start)
+                    self._check_old_checkpoint(saved, start)
         else:
             self.step, self.learner, saved = 0, Learner(start, plan.batch, threads), {}
         self.loss_before = float(saved.get("loss_before") or self.held_out_loss())
@@ -88,12 +88,15 @@ class Training:
     def save(self) -> None:
         self._checkpoint.save({"step": self.step, "loss_before": self.loss_before, **arrays_of(self.learner)})
 
-    def _check_old_checkpoint(self, plan: Plan, start: Model) -> None:
-        """Versions 1 and 2 give the plan and the shape, not the data. Version 1 goes on at twice its flags' width."""
+    def _check_old_checkpoint(self, saved: Arrays, start: Model) -> None:
+        """Versions 1 and 2 give the plan and the shape, not the data. Version 1 goes on at twice its width.
+
+        A network of version 1 is doubled when it is read, but a width that a flag gives is not.
+        """
         path, shape = self._checkpoint.path, (self.learner.king_buckets, self.learner.width, 0, 0)
-        check_same(plan.flags(), self.plan.flags(), path, ADVICE)
-        asked = [(start.king_buckets, times * start.width, start.threat_width, start.weight_step) for times in (1, 2)]
-        if shape not in asked:
+        check_same(Plan(*saved["plan"].tolist()).flags(), self.plan.flags(), path, ADVICE)
+        widths = (start.width, 2 * start.width) if saved["version"] == 1 else (start.width,)
+        if shape not in [(start.king_buckets, width, start.threat_width, start.weight_step) for width in widths]:
             raise InputError(f"{path} is from another run: the network's shape differs; {ADVICE}")
         if self.step == self.plan.steps and self._out.exists():
             raise InputError(f"{path} is from a run that has finished; remove it to train again")
