@@ -9,7 +9,7 @@ torch = pytest.importorskip("torch")
 from engine.board import Board  # noqa: E402
 from engine.eval.nnue.file import read_network  # noqa: E402
 from tests.training.boards import board_of  # noqa: E402
-from tools.gpu.batch import KING_SQUARES, Batch  # noqa: E402
+from tools.gpu.batch import BUCKET_FOR_EACH_SQUARE, Batch  # noqa: E402
 from tools.gpu.kernels import Kernels  # noqa: E402
 from tools.gpu.student import LOSS_SCALE, Student  # noqa: E402
 from tools.gpu.teacher import Teacher  # noqa: E402
@@ -51,7 +51,9 @@ def judge_of(row):
 
 
 def test_the_labels_are_those_of_the_teacher_on_the_processor(kernels, teacher, records):
-    labels = Teacher(kernels, read_stockfish_network(teacher)).labels(batch_of(kernels, records, KING_SQUARES))
+    labels = Teacher(kernels, read_stockfish_network(teacher)).labels(
+        batch_of(kernels, records, BUCKET_FOR_EACH_SQUARE)
+    )
     assert labels.numpy() == pytest.approx(records["score"], abs=1.5)
 
 

@@ -10,10 +10,10 @@ from itertools import accumulate, groupby
 import torch
 from torch import Tensor
 
-from engine.eval.nnue.file import INPUTS, MAX_KING_BUCKETS
+from engine.eval.nnue.file import INPUTS, KING_SQUARES
 from tools.gpu.kernels import Kernels
 
-KING_SQUARES = bytes(range(MAX_KING_BUCKETS))
+BUCKET_FOR_EACH_SQUARE = bytes(range(KING_SQUARES))
 # Every half has just one of these inputs, so their rows can carry the biases.
 OWN_KING = slice(10 * 64, 11 * 64)
 
@@ -21,8 +21,8 @@ OWN_KING = slice(10 * 64, 11 * 64)
 @cache
 def _kings_order(king_buckets: bytes, device: str) -> tuple[list[int], Tensor, Tensor]:
     """The king's squares, sorted by bucket. Then, on the device, each square's place among them, and all places."""
-    squares = sorted(KING_SQUARES, key=king_buckets.__getitem__)
-    places = torch.tensor([*map(squares.index, KING_SQUARES)], dtype=torch.uint8, device=device)
+    squares = sorted(range(KING_SQUARES), key=king_buckets.__getitem__)
+    places = torch.tensor([*map(squares.index, range(KING_SQUARES))], dtype=torch.uint8, device=device)
     return squares, places, places.sort().values
 
 

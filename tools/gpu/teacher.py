@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS, SECOND_HIDDEN
-from tools.gpu.batch import KING_SQUARES, OWN_KING, Batch
+from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, KING_SQUARES, OUTPUT_BUCKETS, SECOND_HIDDEN
+from tools.gpu.batch import BUCKET_FOR_EACH_SQUARE, OWN_KING, Batch
 from tools.gpu.kernels import Kernels
 from zermelo.training.datagen._stockfish_network import (
     ACTIVATED,
@@ -26,7 +26,7 @@ WEIGHT_ONE = 1 << WEIGHT_BITS
 class Teacher:
     def __init__(self, kernels: Kernels, file: StockfishFile) -> None:
         rows = kernels.tensor(file.inputs, kernels.real)
-        self._inputs = rows[:-1].view(len(KING_SQUARES), INPUTS, -1)
+        self._inputs = rows[:-1].view(KING_SQUARES, INPUTS, -1)
         self._inputs[:, OWN_KING] += rows[-1]
         first_hidden = file.first_hidden.transpose(1, 3, 0, 2).reshape(-1, OUTPUT_BUCKETS * FIRST_HIDDEN)
         self._first_hidden = kernels.tensor(first_hidden, kernels.real) / WEIGHT_ONE
@@ -47,7 +47,7 @@ class Teacher:
         return (material + positional) * trust * (1 + pieces @ self._piece_values / MATERIAL_THAT_DOUBLES) * CENTIPAWNS
 
     def _positional(self, batch: Batch) -> Tensor:
-        products = batch.products(batch.sums(self._inputs, KING_SQUARES))
+        products = batch.products(batch.sums(self._inputs, BUCKET_FOR_EACH_SQUARE))
         sums = batch.in_own_bucket(products @ self._first_hidden, FIRST_HIDDEN).float() * PRODUCT_ONE
         sums = sums + self._first_biases[batch.buckets] / WEIGHT_ONE
         activated, direct = sums[:, :ACTIVATED], sums[:, ACTIVATED]

@@ -19,7 +19,7 @@ THREAT_INPUTS = 8608  # as threats.pxd counts them
 OUTPUT_BUCKETS = 8
 WIDTH_STEP = 128
 MAX_WIDTH = 4096
-MAX_KING_BUCKETS = 32
+KING_SQUARES = 32  # on a mirrored board, and so the most king buckets
 MAX_WEIGHT_STEP = 4
 SCORE_SCALE = 400  # the score for an output of 1.0
 FIRST_HIDDEN = 16
@@ -73,7 +73,7 @@ def _check_shape(contents: Contents) -> None:
         or file.threat_width > file.width
         or file.weight_step > MAX_WEIGHT_STEP
         or (file.version < 3 and (file.threat_width or file.weight_step))
-        or max(file.king_buckets) >= MAX_KING_BUCKETS
+        or max(file.king_buckets) >= KING_SQUARES
     ):
         raise InputError("it is damaged: its header describes no network")
     if excess := len(contents.body) - file.weights_size():
