@@ -6,9 +6,11 @@ import shutil
 import pytest
 
 NO_DOWNLOAD_PANEL = {"browser.download.alwaysOpenPanel": False}  # It would take the keyboard from the page.
+# The headless shell draws pages as the others do, and is quicker, since it has no window around them.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 # The names of each one's program, and how it is launched. "moz-firefox" is Firefox as Mozilla ships it.
 BROWSERS = {
-    "chromium": (("chromium", "chromium-browser", "google-chrome", "chrome"), {"args": ["--disable-gpu"]}),
+    "chromium": (CHROMIUMS, {"args": ["--disable-gpu"]}),
     "firefox": (("firefox", "firefox-esr"), {"channel": "moz-firefox", "firefox_user_prefs": NO_DOWNLOAD_PANEL}),
 }
 BROWSER = os.environ.get("ZERMELO_TEST_BROWSER", "chromium")
