@@ -181,6 +181,24 @@ def test_a_folded_node_opens_down_to_the_end_of_the_game(show):
     assert page.inner_text("#turn") == "nobody"
 
 
+@pytest.mark.parametrize(
+    ("key", "plies"), [({"key": "ArrowDown", "shiftKey": True}, 5), ({"key": "Home"}, 1)], ids=["down", "home"]
+)
+def test_a_key_pressed_while_a_fold_opens_acts_after_it(show, key, plies):
+    page = show(TicTacToe("X........", max_mark="O"), "minimax")
+    page.click("#last")
+    page.locator(".node.folded.best").evaluate(
+        """async (node, key) => {
+            node.dispatchEvent(new MouseEvent("click", {bubbles: true}));
+            document.dispatchEvent(new KeyboardEvent("keydown", key));
+            await new Promise(setTimeout);
+            await folds;
+        }""",
+        key,
+    )
+    assert len(page.inner_text("#path").split(" → ")) == plies
+
+
 @on_both_screens
 def test_stepping_over_skips_a_subtree_and_the_address_keeps_the_step(show):
     page = show(Tree(THREE_PLIES))

@@ -8,6 +8,12 @@ const ADDRESS_BURST = 30;
 let timer = null;
 let addressTimer = null;
 let addressDue = 0;
+let lastAction = Promise.resolve();
+
+// A fold takes a moment to open. Whatever the reader does meanwhile waits, so that it acts on the result.
+function inTurn(action) {
+  lastAction = lastAction.then(action).catch(reportError);
+}
 
 function go(step) {
   goTo(step);
@@ -97,20 +103,20 @@ const actions = [
 ];
 const actionsByKey = new Map(actions.flatMap(([action, , ...keys]) => keys.map((key) => [key.toLowerCase(), action])));
 
-for (const [action, id] of actions) byId(id)?.addEventListener("click", action);
+for (const [action, id] of actions) byId(id)?.addEventListener("click", () => inTurn(action));
 byId("speed").addEventListener("change", () => changeSpeed(0));
-byId("slider").addEventListener("input", jump(() => Number(byId("slider").value)));
+byId("slider").addEventListener("input", ({ target: { value } }) => inTurn(jump(() => Number(value))));
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   const action = (event.shiftKey && actionsByKey.get(`shift+${key}`)) || actionsByKey.get(key);
   if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  action();
+  inTurn(action);
 });
 tree.addEventListener("click", (event) => {
   const target = event.target.closest("[data-id]");
-  if (target) look(() => nodes[target.dataset.id])();
+  if (target) inTurn(look(() => nodes[target.dataset.id]));
 });
 addEventListener("resize", show);
-addEventListener("hashchange", readAddress);
+addEventListener("hashchange", () => inTurn(readAddress));
 readAddress();
