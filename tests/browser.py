@@ -1,17 +1,16 @@
 """A real browser for the tests of HTML pages: Chromium, or the one named in ZERMELO_TEST_BROWSER."""
 
 import os
-import shutil
 
 import pytest
 
+from tools.browsers import find_browser
+
 NO_DOWNLOAD_PANEL = {"browser.download.alwaysOpenPanel": False}  # It would take the keyboard from the page.
-# The headless shell draws pages as the others do, and is quicker, since it has no window around them.
-CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
-# The names of each one's program, and how it is launched. "moz-firefox" is Firefox as Mozilla ships it.
-BROWSERS = {
-    "chromium": (CHROMIUMS, {"args": ["--disable-gpu"]}),
-    "firefox": (("firefox", "firefox-esr"), {"channel": "moz-firefox", "firefox_user_prefs": NO_DOWNLOAD_PANEL}),
+# How each one is launched. "moz-firefox" is Firefox as Mozilla ships it.
+SETTINGS = {
+    "chromium": {"args": ["--disable-gpu"]},
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": NO_DOWNLOAD_PANEL},
 }
 BROWSER = os.environ.get("ZERMELO_TEST_BROWSER", "chromium")
 CAN_EMULATE = BROWSER == "chromium"  # a finger, or a dark screen. In Firefox a phone is a small window with a mouse.
@@ -25,8 +24,7 @@ on_both_screens = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desk
 def browser():
     """Lasts one module: playwright keeps an event loop running, which would upset later tests that start their own."""
     sync_api = pytest.importorskip("playwright.sync_api")
-    names, settings = BROWSERS[BROWSER]
-    program = next(filter(None, map(shutil.which, names)), None)
+    program, settings = find_browser(BROWSER), SETTINGS[BROWSER]
     if program is None:
         pytest.skip(f"{BROWSER} is not on PATH")
     with sync_api.sync_playwright() as playwright:

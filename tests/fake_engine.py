@@ -29,7 +29,7 @@ OPTIONS = {
     "UCI_Chess960": ("check", "false", ""),
     "Log": ("string", "", ""),
     "Gate": ("string", "", ""),
-    "Answers": ("string", "", ""),  # to each `go` in turn, separated by `;`. The lines of one are separated by `|`.
+    "Answers": ("string", "", ""),  # to the first `go` commands, separated by `;`, with `|` between one's lines
 }
 
 
@@ -49,7 +49,7 @@ def main():
     import chess
 
     settings = {name: default for name, (_, default, _) in OPTIONS.items()}
-    board, played, root, held, searches = chess.Board(), [], None, None, 0
+    board, played, root, held = chess.Board(), [], None, None
     sys.stdout.reconfigure(line_buffering=True)
     for line in sys.stdin:
         command, *words = line.split()
@@ -76,9 +76,8 @@ def main():
                 board.push_uci(move)
             played = moves
         elif command == "go" and settings["Answers"]:
-            answers = settings["Answers"].split(";")
-            print(answers[searches % len(answers)].replace("|", "\n"))
-            searches += 1
+            answer, _, settings["Answers"] = settings["Answers"].partition(";")
+            print(answer.replace("|", "\n"))
         elif command == "go":
             held = search(board, settings, pondering="ponder" in words)
         elif command in ("stop", "ponderhit") and held:

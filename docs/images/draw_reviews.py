@@ -1,13 +1,14 @@
 """Takes the pictures of the app and of a review from a running `zermelo app` with reviewed games. Needs Chromium.
 
-python docs/images/draw_reviews.py ADDRESS GAME PLY, where the move at PLY of GAME is one of the player's faults
+python -m docs.images.draw_reviews ADDRESS GAME PLY, where the move at PLY of GAME is one of the player's faults
 """
 
-import shutil
 import sys
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
+
+from tools.browsers import find_browser
 
 DESKTOP = {"viewport": {"width": 1240, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
@@ -20,7 +21,7 @@ def take(page: Page, name: str, awaited: str) -> None:
 
 def main(address: str, game: str, ply: str) -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_browser())
         page = browser.new_page(**DESKTOP)
         page.goto(f"{address}#game={game}&ply={ply}")
         take(page, "review", ".peers")

@@ -1,11 +1,14 @@
-"""Takes the pictures of docs/how-it-searches.md from the pages that `zermelo tree` writes. Needs Chromium."""
+"""Takes the pictures of docs/how-it-searches.md from the pages that `zermelo tree` writes. Needs Chromium.
 
-import shutil
+python -m docs.images.draw_trees
+"""
+
 from pathlib import Path
 
 import chess
 from playwright.sync_api import sync_playwright
 
+from tools.browsers import find_browser
 from zermelo.textbook import Chess, TicTacToe, Tree, to_html, trace
 
 THREE_PLIES = Tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])
@@ -26,7 +29,7 @@ PICTURES = {
 
 def main() -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_browser())
         for name, (search, keys, part) in PICTURES.items():
             page = browser.new_page(viewport={"width": WINDOW_WIDTH, "height": WINDOW_HEIGHT})
             page.set_content(to_html(search))

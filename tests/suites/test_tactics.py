@@ -20,7 +20,7 @@ E4, D4, E5, NF3 = (chess.Move.from_uci(uci) for uci in ("e2e4", "d2d4", "e7e5", 
 
 @pytest.fixture
 def attempt():
-    """With no answers to give, the engine crashes."""
+    """Asked for more answers than it has, the engine crashes."""
 
     def run(*answers, fen=chess.STARTING_FEN, **solution):
         player = Player.of(FAKE, {"Answers": ";".join(answers), "Fault": "crash", "FaultFromMove": 1})

@@ -6,7 +6,6 @@ The saved page repeats the file's first games. LIBRARY is one that `tools.librar
 runs from the navigation, the typed words or the random legal move to the frame that shows the answer.
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ import typer
 from chess.engine import Limit
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from tools.browsers import find_browser
 from zermelo.formats.pgn import GameRecord, read_games
 from zermelo.game_review.batch import review_game
 from zermelo.game_review.outputs import Outputs
@@ -94,7 +94,7 @@ def time_app(page: Page, address: str, tries: int) -> None:
 
 def main(file: str, library: Path, games: int = 500, tries: int = 40) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_browser())
         if games:
             write_page(file, games, Path(folder, "review.html"))
             time_opening(browser, Path(folder, "review.html"))
