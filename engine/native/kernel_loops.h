@@ -42,8 +42,9 @@ TARGET static void NAMED(update_pieces)(int16_t *result, const int16_t *source, 
  * A word of a row holds a pair's two 8-bit weights, as 256 * second + first + 128. Summing the words, and their high bytes
  * apart, gives both sums without widening any byte. */
 TARGET static void NAMED(update_threats)(int16_t *sums, int half, const int16_t *rows, int pairs, const uint16_t *added,
-                                         int additions, const uint16_t *removed, int removals) {
+                                         int additions, int removals) {
     enum { LANES = sizeof(SHORTS) / sizeof(int16_t), HELD = LANES < 32 ? 4 : 2 };
+    const uint16_t *removed = added + additions;
     for (int block = 0; block < pairs; block += HELD * LANES) {
         SHORTS words[HELD], seconds[HELD];
         for (int part = 0; part < HELD; part++) {

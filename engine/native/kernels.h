@@ -23,7 +23,7 @@ typedef struct { /* one output bucket's layers, but for the first hidden layer's
 
 typedef struct {
     void (*update_pieces)(int16_t *, const int16_t *, const void **, int, const void **, int, int, int);
-    void (*update_threats)(int16_t *, int, const int16_t *, int, const uint16_t *, int, const uint16_t *, int);
+    void (*update_threats)(int16_t *, int, const int16_t *, int, const uint16_t *, int, int);
     int32_t (*screlu_output)(const int16_t *, const int16_t *, const int16_t *, int);
     void (*first_hidden)(const int16_t *, const int16_t *, const int8_t *, int, int32_t *);
     int32_t (*head_output)(const Head *, const int32_t *);

@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 from engine.board._bitboards cimport pop_square
 from engine.board._position cimport Position, clear_position, king_square, occupancy
 from engine.board.types cimport BLACK, KING, MAX_PLY, WHITE, Bitboard, Key
-from engine.eval.nnue.threats cimport MOST_THREAT_INPUTS, Attacks, ThreatList, find_attacks, list_threats, threat_inputs
+from engine.eval.nnue.threats cimport Attacks, ThreatChanges, find_attacks, list_threat_changes
 from engine.native.kernels cimport FIRST_HIDDEN, FIRST_SUM_BITS
 from engine.native.system cimport allocate_aligned, popcount
 from engine.eval.nnue._network cimport Weights
@@ -37,8 +37,7 @@ cdef struct Difference:  # between two positions
     const Position* old
     const Position* new
     Bitboard squares
-    ThreatList gained
-    ThreatList lost
+    ThreatChanges threats
 
 
 cdef inline bint start_accumulators(Accumulators* stack, const Weights* weights) noexcept nogil:
@@ -78,10 +77,10 @@ cdef inline void compare(
     const Attacks* attacks,
     Difference* difference,
 ) noexcept nogil:
+    """The caller has set the views of `difference.threats`."""
     difference.old, difference.new, difference.squares = old, new, changed_squares(old, new)
     if weights.threat_width:
-        list_threats(new, attacks, old_attacks, difference.squares, &difference.gained)
-        list_threats(old, old_attacks, attacks, difference.squares, &difference.lost)
+        list_threat_changes(old, old_attacks, new, attacks, difference.squares, &difference.threats)
 
 
 cdef inline int piece_rows(
@@ -102,18 +101,16 @@ cdef inline void update(
     """Turn the old position's sums into the new one's."""
     cdef const void* added[MOST_PIECES]
     cdef const void* removed[MOST_PIECES]
-    cdef uint16_t gained[MOST_THREAT_INPUTS]
-    cdef uint16_t lost[MOST_THREAT_INPUTS]
+    cdef const uint16_t* threats = difference.threats.inputs[view.colour]
     cdef int additions = piece_rows(weights, view, difference.new, difference.squares, added)
     cdef int removals = piece_rows(weights, view, difference.old, difference.squares, removed)
     weights.kernels.update_pieces(
         sums, old_sums, added, additions, removed, removals, weights.width, weights.weight_step
     )
     if weights.threat_width:
-        additions = threat_inputs(view, &difference.gained, gained)
-        removals = threat_inputs(view, &difference.lost, lost)
+        additions, removals = difference.threats.gained, difference.threats.count - difference.threats.gained
         weights.kernels.update_threats(
-            sums, weights.width // 2, weights.threats, weights.threat_width // 2, gained, additions, lost, removals
+            sums, weights.width // 2, weights.threats, weights.threat_width // 2, threats, additions, removals
         )
 
 
@@ -128,6 +125,7 @@ cdef inline const int16_t* refresh(
         clear_position(&entry.position)  # the empty board is nearer
         memset(&entry.attacks, 0, sizeof(Attacks))
         old_sums = stack.weights.input_biases
+    difference.threats.views[WHITE] = difference.threats.views[BLACK] = view
     compare(stack.weights, &entry.position, &entry.attacks, position, attacks, &difference)
     update(stack.weights, view, &difference, old_sums, entry.sums)
     entry.position, entry.attacks = position[0], attacks[0]
@@ -145,10 +143,12 @@ cdef inline void accumulate(Accumulators* stack, const Position* position, int p
         back += 1
     if weights.threat_width:
         find_attacks(position, attacks)
+    for colour in range(2):
+        difference.threats.views[colour] = view_from(colour, king_square(position, colour), weights.king_buckets)
     if back <= ply:
         compare(weights, position - back, attacks - back, position, attacks, &difference)
     for colour in range(2):
-        view = view_from(colour, king_square(position, colour), weights.king_buckets)
+        view = difference.threats.views[colour]
         if back <= ply:
             earlier = view_from(colour, king_square(position - back, colour), weights.king_buckets)
             if earlier.flip == view.flip and earlier.king_bucket == view.king_bucket:

@@ -25,7 +25,7 @@ from engine.board.types cimport (
     rank_of,
 )
 from engine.eval.nnue.features cimport View
-from engine.native.system cimport lowest_bit
+from engine.native.system cimport lowest_bit, popcount
 
 
 cdef enum:
@@ -41,11 +41,11 @@ cdef enum:
 cdef struct Attacks:
     Bitboard victims[ATTACKERS]  # by the attacking piece
 
-cdef struct ThreatList:  # as White sees the board, so that one list serves both sides
-    int threat_count
-    int pair_count
-    uint16_t threats[MOST_THREATS]
-    uint16_t pawn_pairs[MOST_PAWN_PAIRS][2]  # each pawn is its colour * 64 + its square
+cdef struct ThreatChanges:  # between two positions. Both sides gain and lose the same things, under other numbers.
+    View views[2]
+    int gained
+    int count
+    uint16_t inputs[2][2 * MOST_THREAT_INPUTS]  # for each of the views: those gained, and then those lost
 
 
 cdef inline Bitboard cover(const Position* position, int kind, int colour) noexcept nogil:
@@ -66,52 +66,68 @@ cdef inline void find_attacks(const Position* position, Attacks* attacks) noexce
         attacks.victims[piece_of(QUEEN, colour)] = victims & cover(position, QUEEN, colour)
 
 
-cdef inline void list_threats(
-    const Position* position, const Attacks* attacks, const Attacks* others, Bitboard changed, ThreatList* found
-) noexcept nogil:
-    """What `position` has and another position lacks, given the other's attacks and the squares where they differ."""
-    cdef Bitboard fresh[ATTACKERS]
-    cdef Bitboard attackers = 0, pawns = position.kinds[PAWN], moved = pawns & changed, partners
-    cdef int count = 0, attacker, victim, square, other
-    for attacker in range(ATTACKERS):
-        fresh[attacker] = attacks.victims[attacker] & (changed | ~others.victims[attacker])
-        attackers |= <Bitboard>(fresh[attacker] != 0) << attacker
-    # One loop over all attackers' victims, since the processor cannot foresee where a loop for each would end.
-    while attackers:
-        attacker = lowest_bit(attackers)
-        square = pop_square(&fresh[attacker])
-        attackers ^= <Bitboard>(fresh[attacker] == 0) << attacker
-        victim = position.squares[square]
-        found.threats[count] = (
-            (KING * kind_of(attacker) + kind_of(victim)) * 4 + colour_of(attacker) * 2 + colour_of(victim)
-        ) * 64 + square
-        count += 1
-    found.threat_count, count = count, 0
+cdef inline int threat_input(View view, int attacker, int victim, int square) noexcept nogil:
+    cdef int kinds = KING * kind_of(attacker) + kind_of(victim), colours = 2 * colour_of(attacker) + colour_of(victim)
+    return ((4 * kinds + colours) * 64 + square) ^ (3 * view.colour * 64 + view.flip)
+
+
+cdef inline int pawn_number(View view, const Position* position, int square) noexcept nogil:
+    """Pawns are counted file by file."""
+    cdef int seen = square ^ view.flip, theirs = colour_of(position.squares[square]) ^ view.colour
+    return file_of(seen) * PAWNS_ON_A_FILE + 2 * (rank_of(seen) - 1) + theirs
+
+
+cdef inline int pawn_pair_input(View view, const Position* position, int square, int partner) noexcept nogil:
+    cdef int one = pawn_number(view, position, square), other = pawn_number(view, position, partner)
+    return THREATS + min(one, other) * PARTNERS + abs(one - other) - 1
+
+
+cdef inline void list_pawn_pairs(const Position* position, Bitboard changed, ThreatChanges* changes) noexcept nogil:
+    """Append those that have a pawn on a changed square."""
+    cdef Bitboard pawns = position.kinds[PAWN], moved = pawns & changed, partners
+    cdef int square, partner, side
     while moved:
         square = pop_square(&moved)
         pawns ^= bit(square)
         partners = file_mask(file_of(square))
         partners = pawns & (west(partners) | partners | east(partners))
         while partners:
-            other = pop_square(&partners)
-            found.pawn_pairs[count][0] = colour_of(position.squares[square]) * 64 + square
-            found.pawn_pairs[count][1] = colour_of(position.squares[other]) * 64 + other
-            count += 1
-    found.pair_count = count
+            partner = pop_square(&partners)
+            for side in range(2):
+                changes.inputs[side][changes.count] = pawn_pair_input(changes.views[side], position, square, partner)
+            changes.count += 1
 
 
-cdef inline int pawn_number(View view, int pawn) noexcept nogil:
-    """Pawns are counted file by file."""
-    cdef int square = pawn & 63 ^ view.flip
-    return file_of(square) * PAWNS_ON_A_FILE + 2 * (rank_of(square) - 1) + (pawn >> 6 ^ view.colour)
-
-
-cdef inline int threat_inputs(View view, const ThreatList* found, uint16_t* inputs) noexcept nogil:
-    """Write the list's inputs as one side sees them, and return their number."""
-    cdef int turned = view.colour * 3 * 64 + view.flip, at, one, other
-    for at in range(found.threat_count):
-        inputs[at] = found.threats[at] ^ turned
-    for at in range(found.pair_count):
-        one, other = pawn_number(view, found.pawn_pairs[at][0]), pawn_number(view, found.pawn_pairs[at][1])
-        inputs[found.threat_count + at] = THREATS + min(one, other) * PARTNERS + abs(one - other) - 1
-    return found.threat_count + found.pair_count
+cdef inline void list_threat_changes(
+    const Position* old,
+    const Attacks* old_attacks,
+    const Position* new,
+    const Attacks* attacks,
+    Bitboard changed,
+    ThreatChanges* changes,
+) noexcept nogil:
+    """Complete `changes`, which has its views. `changed` has the squares where the positions differ."""
+    cdef Bitboard victims[2 * ATTACKERS]  # each attacker's new ones, and then each one's old ones
+    cdef Bitboard pending = 0
+    cdef int at, attacker, victim, square, side
+    cdef bint is_lost
+    changes.count = 0
+    list_pawn_pairs(new, changed, changes)
+    changes.gained = changes.count
+    for attacker in range(ATTACKERS):
+        victims[attacker] = attacks.victims[attacker] & (changed | ~old_attacks.victims[attacker])
+        victims[ATTACKERS + attacker] = old_attacks.victims[attacker] & (changed | ~attacks.victims[attacker])
+        changes.gained += popcount(victims[attacker])
+    for at in range(2 * ATTACKERS):
+        pending |= <Bitboard>(victims[at] != 0) << at
+    # One loop over all of the victims, since the processor cannot foresee where a loop for each attacker would end.
+    while pending:
+        at = lowest_bit(pending)
+        square = pop_square(&victims[at])
+        pending ^= <Bitboard>(victims[at] == 0) << at
+        is_lost = at >= ATTACKERS
+        attacker, victim = at - ATTACKERS * is_lost, (old if is_lost else new).squares[square]
+        for side in range(2):
+            changes.inputs[side][changes.count] = threat_input(changes.views[side], attacker, victim, square)
+        changes.count += 1
+    list_pawn_pairs(old, changed, changes)

@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from engine.board._bitboards cimport pop_square, rank_mask
-from engine.board._position cimport Position, king_square, occupancy, pieces_of
+from engine.board._position cimport Position, clear_position, king_square, occupancy, pieces_of
 from engine.board.types cimport BLACK, KING, PAWN, WHITE, Bitboard
 from engine.eval.nnue.features cimport (
     KING_SQUARES,
@@ -19,7 +19,7 @@ from engine.eval.nnue.features cimport (
     output_bucket,
     view_from,
 )
-from engine.eval.nnue.threats cimport MOST_THREAT_INPUTS, Attacks, ThreatList, find_attacks, list_threats, threat_inputs
+from engine.eval.nnue.threats cimport MOST_THREAT_INPUTS, Attacks, ThreatChanges, find_attacks, list_threat_changes
 from engine.native.system cimport popcount
 from zermelo.training.datagen.records cimport Record, read_record
 
@@ -47,9 +47,9 @@ cdef inline bint decode(
     const Record* record, const uint8_t* king_buckets, int first_threat, bint with_threats, Half* halves, uint16_t* rows
 ) noexcept nogil:
     """Complete two halves, of which the first has its position and first row. False if the record is no position."""
-    cdef Position position
-    cdef Attacks attacks
-    cdef ThreatList threats
+    cdef Position position, empty
+    cdef Attacks attacks, no_attacks
+    cdef ThreatChanges threats
     if not read_record(record, &position) or position.kinds[PAWN] & (rank_mask(0) | rank_mask(7)):
         return False
     if popcount(pieces_of(&position, KING, WHITE)) != 1 or popcount(pieces_of(&position, KING, BLACK)) != 1:
@@ -58,24 +58,28 @@ cdef inline bint decode(
     cdef int pieces = popcount(squares), side, square, at
     cdef uint16_t* own
     cdef View view
-    threats.threat_count = threats.pair_count = 0
+    for side in range(2):
+        threats.views[side] = view_from(side, king_square(&position, side), king_buckets)
+    threats.count = 0
     if with_threats:
         find_attacks(&position, &attacks)
-        list_threats(&position, &attacks, &attacks, squares, &threats)
+        clear_position(&empty)
+        memset(&no_attacks, 0, sizeof(Attacks))
+        list_threat_changes(&empty, &no_attacks, &position, &attacks, squares, &threats)
     halves[0].count_without_threats = 1 + pieces
-    halves[0].count = 1 + pieces + threats.threat_count + threats.pair_count
+    halves[0].count = 1 + pieces + threats.count
     halves[1] = halves[0]
     halves[1].first_row += halves[0].count
     for side in range(2):
-        view, squares = view_from(side, king_square(&position, side), king_buckets), occupancy(&position)
+        view, squares = threats.views[side], occupancy(&position)
         halves[side].king_bucket, halves[side].hidden_set = view.king_bucket, 2 * output_bucket(pieces) + side
         own = rows + halves[side].first_row
         own[0] = first_threat - 1
         for at in range(1, 1 + pieces):
             square = pop_square(&squares)
             own[at] = input_of(view, position.squares[square], square)
-        for at in range(threat_inputs(view, &threats, own + 1 + pieces)):
-            own[1 + pieces + at] += first_threat
+        for at in range(threats.count):
+            own[1 + pieces + at] = first_threat + threats.inputs[side][at]
     return True
 
 
