@@ -57,9 +57,10 @@ def test_the_labels_are_those_of_the_teacher_on_the_processor(kernels, teacher, 
     assert labels.numpy() == pytest.approx(records["score"], abs=1.5)
 
 
-def test_the_loss_and_its_gradient_are_those_of_the_trainer_on_the_processor(kernels, records):
-    model = Model.random(128, 16, seed=0).with_weight_step(3)
-    for numbers, spread in (model.inputs, 0.1), (model.hidden, 0.1), (model.heads, 0.2):
+@pytest.mark.parametrize("threat_width", [0, 128])
+def test_the_loss_and_its_gradient_are_those_of_the_trainer_on_the_processor(kernels, records, threat_width):
+    model = Model.random(256, 16, seed=0).with_weight_step(3).with_threats(threat_width)
+    for numbers, spread in (model.inputs, 0.1), (model.threats, 0.05), (model.hidden, 0.1), (model.heads, 0.2):
         numbers[:] = np.random.default_rng(0).normal(0, spread, numbers.shape)
     student, learner = Student(kernels, model), Learner(model, len(records), 1)
     _, loss = student.learn(batch_of(kernels, records, model.king_buckets), kernels.tensor(records["score"]))
@@ -69,15 +70,15 @@ def test_the_loss_and_its_gradient_are_those_of_the_trainer_on_the_processor(ker
 
     def keep(tile, by_input, by_hidden):
         gradient.inputs[tile], gradient.hidden[tile] = by_input[: len(model.inputs)], by_hidden
+        gradient.threats[tile : tile + 1] = by_input[len(model.inputs) :]
         by_input[:] = by_hidden[:] = 0
 
     learner.learn(records, keep)
     wanted = gradient.model()
-    for layer, numbers in zip(
-        student.layers, (wanted.inputs[:-1], wanted.inputs[-1], wanted.hidden, learner.head_gradient), strict=True
-    ):
+    by_layer = wanted.inputs[:-1], wanted.inputs[-1], wanted.hidden, learner.head_gradient, wanted.threats
+    for layer, numbers in zip(student.layers, by_layer, strict=True):
         found = layer.own.grad.numpy().ravel() / LOSS_SCALE
-        assert np.linalg.norm(found - numbers.ravel()) < 0.03 * np.linalg.norm(numbers)
+        assert np.linalg.norm(found - numbers.ravel()) <= 0.03 * np.linalg.norm(numbers)
 
 
 def test_games_offer_quiet_positions_and_a_try_is_a_legal_move(kernels):
@@ -107,7 +108,8 @@ def test_the_command_writes_a_network(teacher, tmp_path, capsys):
     start, games, out = tmp_path / "start.nnue", tmp_path / "games.pgn", tmp_path / "out.nnue"
     start.write_bytes(Model.random(128, 1, seed=0).to_file("").encode())
     games.write_text("1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 *\n" * 20)
-    flags = ["--start", start, "--out", out, "--weight-step", 2, "--seconds", 0.001, "--batch", 64]
-    main(list(map(str, [teacher, games, *flags, "--device", "cpu"])))
+    flags = ["--start", start, "--out", out, "--weight-step", 2, "--threat-width", 128, "--seconds", 0.001]
+    main(list(map(str, [teacher, games, *flags, "--batch", 64, "--device", "cpu"])))
     assert capsys.readouterr().out.startswith("64 positions")
-    assert (read_network(out).weight_step, read_network(out).credit[:22]) == (2, "labelled by Stockfish'")
+    network = read_network(out)
+    assert (network.weight_step, network.threat_width, network.credit[:22]) == (2, 128, "labelled by Stockfish'")

@@ -1,7 +1,8 @@
 """Positions on their way through a first layer, the teacher's or the student's.
 
 Few inputs are set, yet a graphics card multiplies whole matrices faster than it gathers their rows. So the halves of
-the positions are sorted by king bucket, and each bucket is one matrix product.
+the positions are sorted by king bucket, and each bucket is one matrix product. Threat inputs are too many for
+that, so their rows are gathered.
 """
 
 from functools import cache
@@ -45,6 +46,16 @@ class Batch:
             torch.mm(self._inputs[rows], weights[bucket], out=sums[rows])
         return sums
 
+    def threat_sums(self, weights: Tensor) -> Tensor:
+        """What the threat inputs add to the first sums of those accumulators, given [input][sum]."""
+        if not weights.numel():
+            return weights[0].expand(len(self._halves), 0)
+        counts = torch.empty_like(self._halves)
+        self.kernels.run("count_threat_inputs", len(counts), self._halves, self.boards, counts)
+        starts, inputs = counts.cumsum(0) - counts, counts.new_empty(int(counts.sum()))
+        self.kernels.run("list_threat_inputs", len(counts), self._halves, self.boards, starts, inputs)
+        return torch.nn.functional.embedding_bag(inputs, weights, starts, mode="sum")
+
     def products(self, sums: Tensor) -> Tensor:
         """For each position, the pairwise products of the side to move and then of the other."""
         products = self.kernels.empty(self.size, sums.shape[1])
@@ -52,7 +63,7 @@ class Batch:
         return products
 
     def gradient(self, sums: Tensor, by_products: Tensor, cost: float, king_buckets: bytes) -> Tensor:
-        """The gradient by the weights behind `sums`, which it overwrites. Each product adds `cost` to the loss."""
+        """The gradient by the weights behind `sums`, which become their own. Each product adds `cost` to the loss."""
         self.kernels.run("differentiate_pairs", len(sums), self._halves, sums.shape[1] // 16, sums, by_products, cost)
         gradient = sums.new_zeros(max(king_buckets) + 1, INPUTS, sums.shape[1])
         for bucket, rows in self._rows(king_buckets):

@@ -17,6 +17,31 @@ struct View {
 DEVICE inline int output_bucket(const Board &board) { return (popcount(occupancy(board)) - 1) >> 2; }
 DEVICE inline int clipped(Real sum) { return max(0, min((int)(float)sum, (int)PAIRED_ONE)); }
 
+/* Call `found` with each threat input of a half, as threats.pxd numbers them. */
+template <class Found> DEVICE inline void each_threat_input(const Board &board, View view, Found found) {
+    enum { PAWNS_ON_A_FILE = 12, PARTNERS = 2 * PAWNS_ON_A_FILE - 1, THREATS = THREAT_INPUTS - 8 * PAWNS_ON_A_FILE * PARTNERS };
+    auto is_theirs = [&](int square) { return (int)(board.colours[view.colour ^ 1] >> square & 1); };
+    for (int attacker = 0; attacker < 2 * KING; attacker++) {
+        Bitboard covered = 0;
+        for (Bitboard pieces = view.squares(board, attacker); pieces; pieces &= pieces - 1)
+            covered |= attacks_of(attacker >> 1, (attacker & 1) ^ view.colour, lowest_bit(pieces), occupancy(board));
+        for (Bitboard victims = covered & occupancy(board) & ~board.kinds[KING]; victims; victims &= victims - 1) {
+            int square = lowest_bit(victims), kinds = KING * (attacker >> 1) + kind_on(board, square);
+            found((4 * kinds + 2 * (attacker & 1) + is_theirs(square)) * 64 + (square ^ view.flip));
+        }
+    }
+    auto pawn_number = [&](int square) {
+        return ((square ^ view.flip) & 7) * PAWNS_ON_A_FILE + 2 * (((square ^ view.flip) >> 3) - 1) + is_theirs(square);
+    };
+    for (Bitboard pawns = board.kinds[PAWN]; pawns; pawns &= pawns - 1) {
+        Bitboard file = FILE_A << (lowest_bit(pawns) & 7);
+        for (Bitboard partners = pawns & (pawns - 1) & (file | beside(file)); partners; partners &= partners - 1) {
+            int one = pawn_number(lowest_bit(pawns)), other = pawn_number(lowest_bit(partners));
+            found(THREATS + min(one, other) * PARTNERS + abs(one - other) - 1);
+        }
+    }
+}
+
 extern "C" {
 int game_size() { return sizeof(Game); }
 
@@ -62,6 +87,23 @@ int set_inputs(int64_t rows, const int64_t *halves, const Board *boards, Eight *
         Eight found;
         for (int file = 0; file < 8; file++) found.at[file] = rank >> (file ^ (view.flip & 7)) & 1 ? 1.f : 0.f;
         inputs[at] = found;
+    });
+}
+
+int count_threat_inputs(int64_t rows, const int64_t *halves, const Board *boards, int64_t *counts) {
+    return for_each(rows, [=] DEVICE(int64_t row) {
+        const Board &board = boards[halves[row] >> 1];
+        int count = 0;
+        each_threat_input(board, View(board, halves[row] & 1), [&](int) { count++; });
+        counts[row] = count;
+    });
+}
+
+int list_threat_inputs(int64_t rows, const int64_t *halves, const Board *boards, const int64_t *starts, int64_t *inputs) {
+    return for_each(rows, [=] DEVICE(int64_t row) {
+        const Board &board = boards[halves[row] >> 1];
+        int64_t *next = inputs + starts[row];
+        each_threat_input(board, View(board, halves[row] & 1), [&](int input) { *next++ = input; });
     });
 }
 

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from engine.eval.nnue.file import INPUTS, KING_SQUARES
+from engine.eval.nnue.file import INPUTS, KING_SQUARES, THREAT_INPUTS
 from zermelo.training.nnue._sparse import PRODUCT_ONE, PRODUCT_SHIFT
 from zermelo.training.nnue.model import INPUT_SCALE
 
@@ -21,6 +21,7 @@ COMPILERS = {
 }
 CONSTANTS = {
     "INPUTS": INPUTS,
+    "THREAT_INPUTS": THREAT_INPUTS,
     "KING_SQUARES": KING_SQUARES,
     "PAIRED_ONE": INPUT_SCALE,
     "PRODUCT_SHIFT": PRODUCT_SHIFT,

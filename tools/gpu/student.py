@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS, SECOND_HIDDEN
+from engine.eval.nnue.file import FIRST_HIDDEN, INPUTS, OUTPUT_BUCKETS, SECOND_HIDDEN, THREAT_INPUTS
 from tools.gpu.batch import OWN_KING, Batch
 from tools.gpu.kernels import Kernels
 from zermelo.training.loss import LABEL_SCALE, WIDE_FACTOR, WIDE_SHARE
@@ -50,21 +50,21 @@ class Student:
         self.biases = Factorised(kernels, inputs[-1:], LIMIT)
         self.hidden = Factorised(kernels, model.hidden.reshape(OUTPUT_BUCKETS, -1, FIRST_HIDDEN), LIMIT)
         self.heads = Factorised(kernels, model.heads, LIMIT)
-        self.layers = self.inputs, self.biases, self.hidden, self.heads
+        self.threats = Factorised(kernels, model.threats.reshape(1, THREAT_INPUTS, model.threat_width), BYTE_LIMIT)
+        self.layers = self.inputs, self.biases, self.hidden, self.heads, self.threats
 
     def model(self) -> Model:
-        inputs, biases, hidden, heads = (layer.weights().cpu().numpy() for layer in self.layers)
+        inputs, biases, hidden, heads, threats = (layer.weights().cpu().numpy() for layer in self.layers)
         inputs = np.concatenate([*inputs, biases]).reshape(self._start.inputs.shape)
-        return dataclasses.replace(
-            self._start, inputs=inputs, hidden=hidden.reshape(self._start.hidden.shape), heads=heads
-        )
+        hidden, threats = hidden.reshape(self._start.hidden.shape), threats.reshape(self._start.threats.shape)
+        return dataclasses.replace(self._start, inputs=inputs, hidden=hidden, heads=heads, threats=threats)
 
     def learn(self, batch: Batch, labels: Tensor, product_cost: float = 0) -> tuple[Tensor, Tensor]:
         """Give each layer the gradient of the summed loss. Returns the scores in centipawns, and the mean loss."""
         hidden = ((self.hidden.weights() * HIDDEN_SCALE).round() / HIDDEN_SCALE).to(self._real).requires_grad_()
         heads = self.heads.weights().requires_grad_()
 
-        sums = self._accumulators(batch)
+        sums, threats, threat_sums = self._accumulators(batch)
         products = batch.products(sums).requires_grad_()
         first_sums = batch.in_own_bucket(products @ hidden.transpose(0, 1).flatten(1), FIRST_HIDDEN).float()
         outputs = _head_outputs(batch, heads, first_sums)
@@ -73,17 +73,27 @@ class Student:
         by_products, by_hidden, by_heads = torch.autograd.grad(loss * LOSS_SCALE, [products, hidden, heads])
         by_inputs = batch.gradient(sums, by_products, float(product_cost * LOSS_SCALE), self.king_buckets)
         by_biases = by_inputs[:, OWN_KING].float().sum((0, 1))[None]
-        for layer, gradient in zip(self.layers, (by_inputs, by_biases, by_hidden.contiguous(), by_heads), strict=True):
+        (by_threats,) = torch.autograd.grad(threat_sums, threats, self._seeing_threats(sums).float())
+        gradients = by_inputs, by_biases, by_hidden.contiguous(), by_heads, by_threats
+        for layer, gradient in zip(self.layers, gradients, strict=True):
             layer.give_gradient(gradient)
         return outputs.detach() * LABEL_SCALE, loss.detach() / batch.size
 
     def activity(self, batch: Batch) -> Activity:
-        return np.asarray(batch.products(self._accumulators(batch)).view(2 * batch.size, -1).cpu() > 0)
+        return np.asarray(batch.products(self._accumulators(batch)[0]).view(2 * batch.size, -1).cpu() > 0)
 
-    def _accumulators(self, batch: Batch) -> Tensor:
+    def _accumulators(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """The sums. Then, for the way back, the threats' weights and their share of the sums."""
         inputs = self.inputs.weights().mul_(INPUT_SCALE / self._step).round_().to(self._real).mul_(self._step)
         inputs[:, OWN_KING] += (self.biases.weights() * INPUT_SCALE).round().to(self._real)
-        return batch.sums(inputs, self.king_buckets)
+        threats = self.threats.weights().mul_(INPUT_SCALE).round_().requires_grad_()
+        sums = batch.sums(inputs, self.king_buckets)
+        threat_sums = batch.threat_sums(threats[0]).view_as(self._seeing_threats(sums))
+        self._seeing_threats(sums).add_(threat_sums.detach())
+        return sums, threats, threat_sums
+
+    def _seeing_threats(self, sums: Tensor) -> Tensor:
+        return sums.view(len(sums), 2, -1)[:, :, : self._start.threat_width // 2]
 
 
 def _head_outputs(batch: Batch, heads: Tensor, first_sums: Tensor) -> Tensor:

@@ -23,10 +23,8 @@ GIVEN_FOR_EACH_RANDOM_START = 6
 
 def train(flags: argparse.Namespace) -> None:
     check_output(flags.out, [flags.teacher, flags.start, *flags.games])
-    growth = Growth(flags.width, king_buckets=flags.king_buckets, weight_step=flags.weight_step)
+    growth = Growth(flags.width, flags.threat_width or 0, flags.king_buckets, flags.weight_step)
     model = growth.of(Model.of_file(read_network(flags.start)), flags.seed)
-    if model.threat_width:
-        raise InputError(f"{flags.start} has threat inputs, which only `zermelo train network` learns")
     teacher, starts = read_stockfish_network(flags.teacher), read_starts(flags.games)
     starts = np.concatenate([starts, random_starts(len(starts) // GIVEN_FOR_EACH_RANDOM_START, flags.seed)])
     with tempfile.TemporaryDirectory() as folder:
@@ -46,7 +44,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("games", type=Path, nargs="+", help="PGN files, whose positions the training games begin from")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--start", type=Path, default=Path(DEFAULT_PATH), help="the network to go on from")
-    for flag in ("--width", "--king-buckets", "--weight-step"):
+    for flag in ("--width", "--threat-width", "--king-buckets", "--weight-step"):
         parser.add_argument(flag, type=int, help="as for `zermelo train network`")
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--batch", type=int, default=131072)
