@@ -36,3 +36,14 @@ def test_the_command_counts_its_games_and_refuses_too_few(tmp_path, capsys):
     (tmp_path / "many.pgn").write_text(GAME * 30 + GAME.replace("0-1", "1/2-1/2") * 30)
     assert invoke(["train", "chances", str(tmp_path / "many.pgn"), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["games"] == 60
+
+
+@pytest.mark.parametrize("leader", chess.COLORS)
+def test_the_command_says_how_often_a_lead_was_won(tmp_path, capsys, leader):
+    scores, win = (("+1.00", "-1.05"), "1-0") if leader else (("-1.05", "+1.00"), "0-1")
+    results = [win] * 25 + ["1/2-1/2"] * 50 + [win[::-1]] * 25
+    games = (f'[Result "{end}"]\n\n1. e4 {{{scores[0]}/9}} e5 {{{scores[1]}/9}} {end}\n\n' for end in results)
+    (tmp_path / "games.pgn").write_text("".join(games))
+    assert invoke(["train", "chances", str(tmp_path / "games.pgn")]) == 0
+    # The margin is that of 100 games, not of 200 positions: 1.96 * sqrt(0.25 * 0.75 / 100).
+    assert capsys.readouterr().out.splitlines()[4:] == ["At +1.00 the curve in use says 51%, and 25% ± 8% were won."]

@@ -48,7 +48,7 @@ def chances_command(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Fit the curve behind UCI_ShowWDL and the scale of scores, and print its three numbers."""
+    """Fit the curve behind UCI_ShowWDL and the scale of scores, print its three numbers, and check the one in use."""
     fit = fit_self_play(games, encoding)
     if as_json:
         print_json(fit)
@@ -56,3 +56,6 @@ def chances_command(
     say("From {positions:,} positions of {games:,} games:".format(**fit))
     for name in Curve._fields:
         say(f"{name.upper()} = {fit[name]:.2f}")
+    for check in fit["checks"]:
+        outcome = "the curve in use says {foreseen:.0%}, and {won:.0%} ± {margin:.0%} were won".format(**check)
+        say(f"At {check['centipawns'] / 100:+.2f} {outcome}.")
