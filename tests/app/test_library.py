@@ -77,6 +77,7 @@ def test_a_file_is_read_in_the_encoding_that_was_chosen(page, server, tmp_path):
     for encoding, outcome in ("gb18030", "not gb18030; choose another encoding"), ("windows-1251", "1 game added."):
         page.select_option("#encoding", encoding)
         page.set_input_files("#file", tmp_path / "old.pgn")
+        assert not page.input_value("#file")  # so it is ready for the same file before the server has answered
         wait_for(page, "#imported", outcome)
     wait_for(page, "#list a", "Таль - Ботвинник")
 

@@ -68,7 +68,8 @@ onSubmit(byId("from-paste"), async () => {
 });
 byId("file").addEventListener("change", telling(async ({ target }) => {
   const [file] = target.files;
-  if (file) await importBlob(file, file.name, byId("encoding").value).finally(() => (target.value = ""));
+  target.value = ""; // or choosing the same file again would be no change
+  if (file) await importBlob(file, file.name, byId("encoding").value);
 }));
 byId("to-adding").addEventListener("click", () => {
   byId("adding").scrollIntoView();
