@@ -7,7 +7,7 @@ from zermelo.cli.main import invoke
 
 
 def generate(folder, *flags):
-    return invoke(["train", "generate", str(folder), "--shard-size", "4000", "--lines", "3", *flags])
+    return invoke(["train", "generate", str(folder), "--shard-size", "4000", *flags])
 
 
 @pytest.fixture(scope="package")

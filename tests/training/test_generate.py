@@ -27,6 +27,13 @@ def test_records_are_quiet_positions_labelled_for_the_side_to_move(data):
     assert np.corrcoef(scores, shard.records["score"][::8])[0, 1] > 0.7
 
 
+def test_a_game_gives_few_positions_and_more_with_more_lines(data, tmp_path):
+    assert generate(tmp_path, "--shards", "1", "--lines", "8") == 0
+    alone, in_rows = (len(set(read_shard(shard_path(folder, 0)).records["game"])) for folder in (data, tmp_path))
+    assert alone > 4000 / 10
+    assert in_rows < alone / 3
+
+
 def test_a_second_run_makes_only_what_is_missing_or_damaged_and_makes_it_the_same(data, tmp_path, capsys):
     folder = shutil.copytree(data, tmp_path / "shards")
     whole = shard_path(folder, 1).read_bytes()

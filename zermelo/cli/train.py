@@ -48,9 +48,9 @@ def generate_command(
     ] = None,
     shards: Annotated[int, count_option("--shards", MAX_SHARDS, "Shards to end with.")] = 10,
     shard_size: Annotated[int, count_option("--shard-size", MAX_SHARD_POSITIONS, "Positions in each.")] = 1_000_000,
-    lines: Annotated[int, count_option("--lines", MAX_LINES, "Moves that the teacher judges at each turn.")] = 3,
+    lines: Annotated[int, count_option("--lines", MAX_LINES, "Moves of a game that are labelled in a row.")] = 1,
     proposer: Annotated[
-        str | None, typer.Option(metavar="NETWORK", help="Let this network, or `default`, propose those moves.")
+        str | None, typer.Option(metavar="NETWORK", help="Play the games with this network, not the shipped one.")
     ] = None,
     depth: flags.Depth = None,
     nodes: flags.Nodes = None,

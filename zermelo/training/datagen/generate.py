@@ -12,8 +12,9 @@ import numpy as np
 
 from engine._eval import Evaluator
 from engine.errors import InputError, NewerFormatError
-from engine.eval.nnue._network import Network
+from engine.eval.nnue._network import Network, choose_kernel
 from engine.eval.nnue.file import NetworkFile
+from engine.eval.nnue.loading import load_network
 from zermelo.client.identity import identify
 from zermelo.client.players import Player
 from zermelo.formats.output import write_whole
@@ -26,7 +27,7 @@ from zermelo.training.datagen.shards import RECORD, Shard, encode_shard, read_sh
 from zermelo.training.datagen.starts import NO_STARTS, Starts, read_starts
 from zermelo.training.datagen.stockfish_file import read_stockfish_network
 
-POSITIONS_FOR_EACH_START = 20  # a shard is sent several times as many starts as it can use
+POSITIONS_FOR_EACH_START = 4  # a shard is sent about as many starts as it has games
 STATIC = "eval"  # in place of a `go` command
 
 
@@ -35,8 +36,8 @@ class Recipe:
     teacher: Player | Path  # a UCI engine, or one of Stockfish's networks
     go: str  # the command that sets an engine's effort
     positions: int  # in each shard
-    lines: int  # moves that the teacher judges at each turn
-    proposer: NetworkFile | None  # what proposes those moves; the hand-crafted evaluation if None
+    lines: int  # tries that the teacher labels in a row
+    proposer: NetworkFile | None  # what plays the games; the shipped network if None
 
     def open_teacher(self) -> Teacher:
         if isinstance(self.teacher, Path):
@@ -103,7 +104,8 @@ def make_shard(recipe: Recipe, depends_on: Dependencies, job: tuple[int, Starts]
     """The seed, and the contents of its shard."""
     seed, starts = job
     key, records = (recipe.teacher, recipe.go), bytearray(recipe.positions * RECORD.itemsize)
-    teacher, proposer = kept(key, recipe.open_teacher), Evaluator(recipe.proposer and Network(recipe.proposer))
+    teacher = kept(key, recipe.open_teacher)
+    proposer = Evaluator(Network(recipe.proposer) if recipe.proposer else load_network("", choose_kernel()))
     try:
         teacher.new_shard()
         Games(seed, proposer, teacher, recipe.lines, starts, records).fill()

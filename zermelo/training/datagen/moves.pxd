@@ -1,25 +1,21 @@
-"""How training games find moves without the teacher: a winning capture, a random move, or a few proposals."""
+"""How training games find moves without an evaluation: random ones that are mostly sound, and winning captures."""
 
 from libc.stdint cimport uint64_t
 
-from engine._eval cimport evaluate
 from engine.board._movegen cimport legal_moves, noisy_moves
-from engine.board._position cimport Position, captured_kind, is_noisy, make_move, moved_piece
+from engine.board._position cimport Position, captured_kind, is_noisy, make_move, moved_piece, pieces_of
 from engine.board.see cimport see_reaches, see_value
-from engine.board.types cimport MAX_MOVES, NO_MOVE, Move, kind_of
-from engine.eval.nnue.accumulators cimport Accumulators
+from engine.board.types cimport KING, MAX_MOVES, NO_MOVE, Move, kind_of
+from engine.native.system cimport popcount
 from engine.search.scores cimport MATE
 from zermelo.training.datagen.rng cimport below, chance
 
 
 cdef enum:
-    MOST_LINES = 8
-    WILD_PERCENT = 50  # of proposals have one move that is wholly random
-    MOVES_WEIGHED = 12  # at random, and any other captures. All of them would cost a third more, and teach no more.
-    SETTLING_PLIES = 3
-    RASH_PERCENT = 5  # of random moves that lose material are tried all the same
-    CAPTURE_PERCENT = 10  # of random moves are drawn from the captures
-    DRAWS = 6  # tries for a sound move
+    CAPTURE_DRAWS = 3  # so a capture is about this much likelier than a quiet move
+    MOST_SETTLING_PLIES = 10
+    RASH_PERCENT = 6  # of the moves that give away the piece that moves are tried all the same
+    CARELESS_PERCENT = 18  # and of those that lose material in another way
 
 
 cdef inline Move winning_capture(const Position* position, int least_gain) noexcept nogil:
@@ -34,56 +30,59 @@ cdef inline Move winning_capture(const Position* position, int least_gain) noexc
     return best
 
 
-cdef inline Move random_move(uint64_t* seed, const Position* position) noexcept nogil:
-    """Mostly one that loses nothing; NO_MOVE if there is none at all."""
-    cdef Move moves[MAX_MOVES]
-    cdef Move move = NO_MOVE
-    cdef int count = noisy_moves(position, moves) if chance(seed, CAPTURE_PERCENT) else 0
-    count = count or legal_moves(position, moves)
-    for _ in range(DRAWS if count else 0):
-        move = moves[below(seed, count)]
-        if see_reaches(position, move, 0) or chance(seed, RASH_PERCENT):
+cdef inline Move draw_move(uint64_t* seed, const Position* position, Move* moves, int* count) noexcept nogil:
+    """Take one of the moves out of their list, which is not empty."""
+    cdef int index = 0
+    for _ in range(CAPTURE_DRAWS):
+        index = below(seed, count[0])
+        if is_noisy(position, moves[index]):
             break
+    cdef Move move = moves[index]
+    count[0] -= 1
+    moves[index] = moves[count[0]]
     return move
 
 
-cdef inline int settled(Accumulators* proposer, Position* position, int ply, int alpha, int beta) noexcept nogil:
-    """The score once sound captures are played out, for a few plies."""
+cdef inline Move random_evasion(uint64_t* seed, const Position* position) noexcept nogil:
+    """One that loses nothing if there is any; NO_MOVE after a mate."""
     cdef Move moves[MAX_MOVES]
-    cdef int best = evaluate(proposer, position, ply), index
-    if best >= beta or ply >= SETTLING_PLIES:
-        return best
-    for index in range(noisy_moves(position, moves)):
-        if best < beta and see_reaches(position, moves[index], 0):
-            make_move(position, moves[index], position + 1)
-            best = max(best, -settled(proposer, position + 1, ply + 1, -beta, -max(alpha, best)))
-    return best
+    cdef Move move = NO_MOVE
+    cdef int count = legal_moves(position, moves)
+    while count and (move == NO_MOVE or not see_reaches(position, move, 0)):
+        move = draw_move(seed, position, moves, &count)
+    return move
 
 
-cdef inline int propose(
-    uint64_t* seed, Accumulators* proposer, const Position* position, int noise, int wanted, Move* best
-) noexcept nogil:
-    """Write the moves that the teacher is to judge, and return their number."""
-    cdef Move moves[MAX_MOVES]
-    cdef Position line[SETTLING_PLIES + 2]
-    cdef int scores[MOST_LINES + 1]
-    cdef int count = legal_moves(position, moves), index, score, at, blur
-    wanted = min(wanted, count)
-    cdef int wild = below(seed, count) if chance(seed, WILD_PERCENT) else -1
-    cdef int unweighed = MOVES_WEIGHED
-    line[0] = position[0]
-    for at in range(wanted):
-        scores[at] = -MATE
-    for index in range(count):
-        if index != wild and not is_noisy(&line[0], moves[index]) and below(seed, count - index) >= unweighed:
-            continue
-        unweighed -= 1
-        make_move(&line[0], moves[index], &line[1])
-        blur = below(seed, noise)
-        score = MATE if index == wild else blur - settled(proposer, &line[1], 1, -MATE, blur - scores[wanted - 1])
-        at = wanted
-        while at and score > scores[at - 1]:
-            scores[at], best[at] = scores[at - 1], best[at - 1]
-            at -= 1
-        scores[at], best[at] = score, moves[index]
-    return wanted
+cdef inline bint settle(uint64_t* seed, Position* position) noexcept nogil:
+    """Play out checks and winning captures. False if that ends in no quiet position, as after a mate."""
+    cdef Position before
+    cdef Move move
+    for _ in range(MOST_SETTLING_PLIES):
+        move = winning_capture(position, 0 if position.checkers else 1)
+        if move == NO_MOVE and position.checkers:
+            move = random_evasion(seed, position)
+        if move == NO_MOVE:
+            return not position.checkers
+        before = position[0]
+        make_move(&before, move, position)
+    return False
+
+
+cdef inline int material_lead(const Position* position, int colour) noexcept nogil:
+    cdef int lead = 0, kind
+    for kind in range(KING):
+        lead += see_value(kind) * (2 * popcount(pieces_of(position, kind, colour)) - popcount(position.kinds[kind]))
+    return lead
+
+
+cdef inline bint try_move(uint64_t* seed, const Position* position, Move move, Position* quiet) noexcept nogil:
+    """Find the quiet position that a move leads to. False if there is none, and mostly if the move loses material."""
+    cdef bint is_rash = not see_reaches(position, move, 0)
+    if is_rash and not chance(seed, RASH_PERCENT):
+        return False
+    make_move(position, move, quiet)
+    return settle(seed, quiet) and (
+        is_rash
+        or material_lead(quiet, position.turn) >= material_lead(position, position.turn)
+        or chance(seed, CARELESS_PERCENT)
+    )
