@@ -125,7 +125,7 @@ static void check_threats(Kernels kernels, int16_t *sums, int width, int additio
             expected[width / 2 + pair] = (int16_t)(expected[width / 2 + pair] + sign * bytes[2 * pair + 1]);
         }
     }
-    kernels.update_threats(sums, width / 2, words, pairs, rows, additions, rows + additions, removals);
+    kernels.update_threats(sums, width / 2, words, pairs, rows, additions, removals);
     CHECK(!memcmp(sums, expected, sizeof(int16_t) * width));
     free_aligned(words);
 }
