@@ -3,10 +3,10 @@
 from libc.stdint cimport uint64_t
 
 from engine.board._movegen cimport legal_moves, noisy_moves
-from engine.board._position cimport Position, captured_kind, is_noisy, make_move, moved_piece, pieces_of
+from engine.board._position cimport Position, captured_kind, is_noisy, make_move, moved_piece
 from engine.board.see cimport see_reaches, see_value
-from engine.board.types cimport KING, MAX_MOVES, NO_MOVE, Move, kind_of
-from engine.native.system cimport popcount
+from engine.board.types cimport MAX_MOVES, NO_MOVE, Move, kind_of
+from engine.eval.material cimport material_units
 from engine.search.scores cimport MATE
 from zermelo.training.datagen.rng cimport below, chance
 
@@ -69,10 +69,7 @@ cdef inline bint settle(uint64_t* seed, Position* position) noexcept nogil:
 
 
 cdef inline int material_lead(const Position* position, int colour) noexcept nogil:
-    cdef int lead = 0, kind
-    for kind in range(KING):
-        lead += see_value(kind) * (2 * popcount(pieces_of(position, kind, colour)) - popcount(position.kinds[kind]))
-    return lead
+    return material_units(position, colour) - material_units(position, colour ^ 1)
 
 
 cdef inline bint try_move(uint64_t* seed, const Position* position, Move move, Position* quiet) noexcept nogil:
