@@ -78,7 +78,7 @@ def test_the_loss_and_its_gradient_are_those_of_the_trainer_on_the_processor(ker
     by_layer = wanted.inputs[:-1], wanted.inputs[-1], wanted.hidden, learner.head_gradient, wanted.threats
     for layer, numbers in zip(student.layers, by_layer, strict=True):
         found = layer.own.grad.numpy().ravel() / LOSS_SCALE
-        assert np.linalg.norm(found - numbers.ravel()) <= 0.03 * np.linalg.norm(numbers)
+        assert not numbers.size or np.linalg.norm(found - numbers.ravel()) < 0.03 * np.linalg.norm(numbers)
 
 
 def test_games_offer_quiet_positions_and_a_try_is_a_legal_move(kernels):
